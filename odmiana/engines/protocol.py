@@ -1,0 +1,138 @@
+"""What an engine must do. Engines know no linguistics: names, keys, words and tags are opaque strings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from odmiana.model import Document, Mention, Rejection
+
+FORMAT_VERSION = 1
+MAX_PROMINENCE = 8
+
+
+class IndexedName(Struct, frozen=True, gc=False):
+    """One spelling of a person in one document."""
+
+    name: str
+    keys: tuple[str, ...]
+    """What the name is looked up by. The same name always comes with the same keys."""
+    prominence: int
+    """From 1 to MAX_PROMINENCE."""
+
+
+class Record(Struct, frozen=True):
+    """A document with all that analysis found in it."""
+
+    document: Document
+    lang: str
+    words: str
+    """The content's words, folded and joined by single spaces. Searched, never returned."""
+    names: tuple[IndexedName, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    """Offsets point into `document.content`."""
+    tags: tuple[str, ...] = ()
+    """What field filters match, such as `division=kultura`."""
+
+
+class Filters(Struct, frozen=True):
+    since: date | None = None
+    until: date | None = None
+    """Both bounds are inclusive, and go by the day that the document's own date shows."""
+    tags: tuple[tuple[str, ...], ...] = ()
+    """A document needs at least one tag from each group."""
+
+
+class NameClause(Struct, frozen=True):
+    """Matches documents with any of the names; scores the best `weight * (MAX_PROMINENCE + prominence)`."""
+
+    weights: Mapping[str, float]
+    only_in: Mapping[str, Sequence[str]] = {}
+    """Names of `weights` that count only in the documents with these ids."""
+
+
+class WordClause(Struct, frozen=True):
+    """Matches documents with any of the phrases (one word or more each); scores the engine's BM25."""
+
+    phrases: tuple[str, ...]
+
+
+class Query(Struct, frozen=True):
+    """Every clause must match, and their scores add up. No clause: every document. An empty one: none."""
+
+    names: tuple[NameClause, ...] = ()
+    words: tuple[WordClause, ...] = ()
+    filters: Filters = Filters()
+
+
+Detail = Literal["id", "names", "document"]
+Order = Literal["score", "date"]
+
+
+class EngineHit(Struct, frozen=True):
+    id: str
+    score: float
+    names: Mapping[str, int] = {}
+    """The document's names with their prominence; filled from the detail `names` up."""
+    document: Document | None = None
+    mentions: tuple[Mention, ...] = ()
+
+
+class EnginePage(Struct, frozen=True):
+    total: int
+    """Exact, however many documents match."""
+    hits: list[EngineHit]
+
+
+class EngineInfo(Struct, frozen=True):
+    engine: str
+    """Product and version, such as `SQLite 3.40.1`."""
+    documents: int
+    size: int
+    """In bytes."""
+    format_version: int
+
+
+class Engine(Protocol):
+    """One index. Nothing but `create` makes one: the other calls raise MissingIndexError without it."""
+
+    @property
+    def location(self) -> str:
+        """The path or URL, with no secret in it."""
+
+    def create(self) -> None:
+        """Make the index unless it exists. One that is not ours, or newer, is refused and left untouched."""
+
+    def settings(self) -> dict[str, str]:
+        """What the layers above saved with the index."""
+
+    def save_settings(self, settings: Mapping[str, str]) -> None:
+        """Add or overwrite these settings, and keep the others."""
+
+    def write(self, records: Sequence[Record]) -> list[Rejection]:
+        """Store the records durably, replacing by id (the last wins), and return the refused ones."""
+
+    def delete(self, ids: Sequence[str]) -> list[str]:
+        """Remove documents, and return the ids that were there."""
+
+    def refresh(self) -> None:
+        """Make all writes and deletes visible to searches."""
+
+    def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
+        """Every name under one of the keys, with its exact number of live documents within the filters."""
+
+    def count_names(self, query: Query, limit: int) -> dict[str, int]:
+        """The commonest names in the matching documents, with their numbers of documents."""
+
+    def search(
+        self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
+    ) -> EnginePage:
+        """A page at any depth, or with no limit every hit. Ties go to the newer date, then the lower id."""
+
+    def scan(self) -> Iterator[Document]:
+        """Every document, in bounded memory."""
+
+    def info(self) -> EngineInfo: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,55 @@
+"""The frozen types that the layers pass to each other."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Gender = Literal["m", "f"]
+Case = Literal["nom", "gen", "dat", "acc", "inst", "loc", "voc"]
+Role = Literal["given", "surname", "initial", "particle", "suffix"]
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    """An article. `fields` holds whatever else its source had, as JSON values."""
+
+    id: str
+    text: str = ""
+    title: str = ""
+    snippet: str = ""
+    url: str = ""
+    date: datetime | None = None
+    fields: dict[str, Any] = {}
+
+    @property
+    def content(self) -> str:
+        """All that is searched: title, snippet and text, each on its own line."""
+        return "\n".join(filter(None, (self.title, self.snippet, self.text)))
+
+
+class Rejection(Struct, frozen=True):
+    """A row or document that was left out, with its place (`news.jsonl:17`, or an id) and the cause."""
+
+    place: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
+
+class Mention(Struct, frozen=True, gc=False):
+    """A person's name in a text. Offsets count code points."""
+
+    start: int
+    end: int
+    text: str
+    base: str
+    """The mention's own words in the nominative."""
+    person: str
+    """The fullest name that the document gives for this person."""
+    names: tuple[str, ...] = ()
+    """Every plausible reading of `person`, best first, as the index spells it."""
+    eponym: bool = False
+    """True inside the name of a street, prize or institution."""
+    stage: str = ""
+    """The step of the extraction cascade that decided."""
