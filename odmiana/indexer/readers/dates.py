@@ -1,0 +1,105 @@
+"""Dates as exports and news sites write them. Nothing is guessed: an unclear date is refused."""
+
+import re
+import reprlib
+from datetime import UTC, datetime, time, timedelta
+
+from odmiana.errors import InputError
+
+_MONTH_NAMES = (
+    "stycznia styczeń styczen sty january jan i",
+    "lutego luty lut february feb ii",
+    "marca marzec mar march iii",
+    "kwietnia kwiecień kwiecien kwi april apr iv",
+    "maja maj may v",
+    "czerwca czerwiec cze june jun vi",
+    "lipca lipiec lip july jul vii",
+    "sierpnia sierpień sierpien sie august aug viii",
+    "września wrzesnia wrzesień wrzesien wrz september sept sep ix",
+    "października pazdziernika październik pazdziernik paź paz october oct x",
+    "listopada listopad lis november nov xi",
+    "grudnia grudzień grudzien gru december dec xii",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+
+# RFC 2822's zone names, and those of Central Europe, in hours east of Greenwich.
+_ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2}
+_ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+
+_WEEKDAY = r"(?:(?:pon|wt|[śs]r|czw|pi[ąa]|pt|sob|niedz|mon|tue|wed|thu|fri|sat|sun)\w*\.?,? )?"
+_TIME = (
+    r"(?: ?r(?:oku|\.)?)?"
+    r"(?:[ ,|t–-]+(?:(?:o |at )?(?:godz\.? ?)?)"
+    r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9}))?)?"
+    r" ?(?P<half>[ap]m)?"
+    rf" ?(?P<zone>{'|'.join(_ZONES)}|[+-]\d\d:?\d\d)?(?: \(\w+\))?)?"
+)
+_LAYOUTS = tuple(
+    re.compile(_WEEKDAY + day + _TIME)
+    for day in (
+        r"(?P<day>\d\d?)[ .-](?P<month>[^\W\d]+)[.,]?[ .-](?P<year>\d{4})",
+        r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
+        r"(?P<year>\d{4})[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)",
+        r"(?P<month>[^\W\d]+)\.? (?P<day>\d\d?),? (?P<year>\d{4})",
+        r"(?P<day>\d\d?)(?P<either_order>[/-])(?P<month>\d\d?)[/-](?P<year>\d{4})",
+    )
+)
+# Seconds or milliseconds from 2001 to 2033. Other runs of digits, like 2018042114, may be compact dates.
+_UNIX_TIME = re.compile(r"(1\d{9})(\d{3})?(?:\.\d+)?")
+_ISO_START = re.compile(r"\d{4}-?(?:\d\d-?\d\d|W\d\d-?\d)(?:[Tt ]|$)")
+_MAX_LENGTH = 100
+
+_quoting = reprlib.Repr()
+_quoting.maxstring = _MAX_LENGTH
+
+
+def parse_date(text: str) -> datetime:
+    """Read a date, with its time and zone if it has them. Raises InputError if it is unclear."""
+    tidy = " ".join(text.split())
+    try:
+        if len(tidy) <= _MAX_LENGTH and (moment := _parse(tidy)):
+            return moment
+    except ValueError:
+        pass
+    raise InputError(
+        f"cannot read the date {_quoting.repr(text)}; write it like 2018-04-21, 21.04.2018 "
+        "or 21 kwietnia 2018, with an optional time"
+    )
+
+
+def _parse(text: str) -> datetime | None:
+    lowered = text.lower()
+    for layout in _LAYOUTS:
+        if match := layout.fullmatch(lowered):
+            parts = match.groupdict(default="")
+            return datetime.combine(_day(parts, text), _time(parts))
+    if _ISO_START.match(text):
+        return datetime.fromisoformat(text)
+    if match := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(match[1]), UTC) + timedelta(milliseconds=int(match[2] or 0))
+    return None
+
+
+def _day(parts: dict[str, str], text: str) -> datetime:
+    day, month = int(parts["day"]), _MONTHS.get(parts["month"]) or int(parts["month"])
+    if parts.get("either_order"):
+        if month > 12:
+            day, month = month, day
+        elif day <= 12 and day != month:
+            raise InputError(
+                f"the date {text!r} is ambiguous: the day or the month may come first; write it as YYYY-MM-DD"
+            )
+    return datetime(int(parts["year"]), month, day)
+
+
+def _time(parts: dict[str, str]) -> time:
+    if not parts["hour"]:
+        return time()
+    hour = int(parts["hour"])
+    if parts["half"] and hour <= 12:
+        hour = hour % 12 + (12 if parts["half"] == "pm" else 0)
+    zone = parts["zone"]
+    offset = f"{_ZONES[zone]:+03}:00" if zone in _ZONES else zone
+    return time.fromisoformat(
+        f"{hour:02}:{parts['minute']}:{parts['second'] or '00'}.{parts['fraction'] or '0'}{offset}"
+    )

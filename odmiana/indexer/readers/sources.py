@@ -1,0 +1,74 @@
+"""From the sources that a user names to the files behind them."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from odmiana.errors import InputError
+from odmiana.model import Rejection
+
+Source = str | os.PathLike[str]
+
+_ARCHIVE_SUFFIXES = (".gz", ".xz")
+
+
+class File(NamedTuple):
+    path: Path | None
+    """None for standard input."""
+    size: int | None
+    """Bytes on disk; None for a pipe."""
+    in_folder: bool = False
+
+    @property
+    def place(self) -> str:
+        return "<stdin>" if self.path is None else printable(self.path)
+
+    @property
+    def suffix(self) -> str:
+        """The suffix that tells the format: `.txt` for `A.TXT.gz`."""
+        if self.path is None:
+            return ""
+        name = Path(self.path.name.lower())
+        return Path(name.stem).suffix if name.suffix in _ARCHIVE_SUFFIXES else name.suffix
+
+
+def printable(path: Path) -> str:
+    """The path with bytes that are not UTF-8 escaped, since nothing can print or store those."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def find_files(source: Source) -> list[File | Rejection]:
+    """The files of a source in reading order, with a Rejection for each entry that is no readable file."""
+    if source == "-":
+        return [File(None, None)]
+    # Path("") is the current folder, and an unset shell variable must not index that.
+    if not os.fspath(source):
+        raise InputError("the name of a source is empty; give a file, a folder or -")
+    path = Path(source)
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        raise InputError(f"{printable(path)}: no such file or folder") from None
+    except OSError as error:
+        raise InputError(f"{printable(path)}: {error.strerror}") from None
+    if stat.S_ISDIR(status.st_mode):
+        return list(_walk(path, set()))
+    return [File(path, status.st_size if stat.S_ISREG(status.st_mode) else None)]
+
+
+def _walk(path: Path, visited: set[Path]) -> Iterator[File | Rejection]:
+    try:
+        status = path.stat()
+        if stat.S_ISREG(status.st_mode):
+            yield File(path, status.st_size, in_folder=True)
+        elif not stat.S_ISDIR(status.st_mode):
+            yield Rejection(printable(path), "not a regular file")
+        elif (folder := path.resolve()) not in visited:  # Symbolic links can form a loop.
+            visited.add(folder)
+            for entry in sorted(path.iterdir()):
+                if not entry.name.startswith("."):
+                    yield from _walk(entry, visited)
+    except OSError as error:
+        yield Rejection(printable(path), error.strerror or str(error))
