@@ -33,7 +33,8 @@ def path_id(path: Path) -> str:
     """The real, absolute path: it is the same however the file was named, and no other file has it."""
     real = path.resolve()
     name = printable(real)
-    if name == str(real) and len(name.encode()) <= MAX_ID_BYTES:
+    # An escaped name could be another file's real one.
+    if name.encode() == bytes(real) and len(bytes(real)) <= MAX_ID_BYTES:
         return name
     return f"{_digest(bytes(real))}/{printable(Path(real.name))[-100:]}"
 
