@@ -1,0 +1,112 @@
+"""Transactions on the file, from any thread, with SQLite's failures put in the user's terms."""
+
+import sqlite3
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from odmiana.engines.common import check_format
+from odmiana.engines.sqlite.schema import APPLICATION_ID, SCHEMA
+from odmiana.errors import EngineError, MissingIndexError
+
+LOCK_WAIT_SECONDS = 30.0
+CACHE_KIB = 32_000
+
+_FAILURES = {
+    sqlite3.SQLITE_BUSY: "{path} is locked by another writer: try again when it has finished",
+    sqlite3.SQLITE_FULL: "cannot write to {path}: the disk is full",
+    sqlite3.SQLITE_IOERR: "cannot use {path}: input/output error (is the disk full?)",
+    sqlite3.SQLITE_READONLY: "cannot write to {path}: the file or its folder is read-only",
+    sqlite3.SQLITE_CANTOPEN: "cannot open {path}: it must be a file in an existing, writable folder",
+    sqlite3.SQLITE_NOTADB: "{path} is not an Odmiana index",
+    sqlite3.SQLITE_CORRUPT: "{path} is damaged: restore it, or index the documents into a new file",
+}
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = path.absolute()
+        # A pool and not a connection a thread, since web servers start a thread for each request.
+        self._idle: deque[sqlite3.Connection] = deque()
+
+    def create(self) -> None:
+        with self._explained(), closing(self._connect("rwc")) as connection:
+            if self._holds_index(connection):
+                return
+            # Articles are too large to fill the default pages of 4 KiB well.
+            connection.execute("PRAGMA page_size = 8192")
+            connection.execute("PRAGMA journal_mode = WAL")
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                if not self._holds_index(connection):  # another process may have got the lock first
+                    for statement in SCHEMA:
+                        connection.execute(statement)
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """One snapshot of the index. What is written in it is stored whole or not at all."""
+        with self._explained():
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._open_index()
+            try:
+                with connection:
+                    connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                    yield connection
+            finally:
+                self._idle.append(connection)
+
+    def close(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
+    def _open_index(self) -> sqlite3.Connection:
+        missing = MissingIndexError(f"there is no index at {self.path}")
+        if not self._file.exists():
+            raise missing
+        connection = self._connect("rw")
+        try:
+            if not self._holds_index(connection):
+                raise missing
+            connection.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
+            connection.execute("PRAGMA synchronous = FULL")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def _connect(self, mode: str) -> sqlite3.Connection:
+        return sqlite3.connect(
+            f"{self._file.as_uri()}?mode={mode}",
+            uri=True,
+            timeout=LOCK_WAIT_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+
+    def _holds_index(self, connection: sqlite3.Connection) -> bool:
+        """True for our index and False for an empty database. Anything else is refused."""
+        application, version, tables = connection.execute(
+            """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+            FROM pragma_application_id, pragma_user_version"""
+        ).fetchone()
+        if application == APPLICATION_ID:
+            check_format(version, str(self.path))
+            return True
+        # SQLite takes a file of one byte for an empty database.
+        if application or version or tables or self._file.stat().st_size == 1:
+            raise EngineError(_FAILURES[sqlite3.SQLITE_NOTADB].format(path=self.path))
+        return False
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            message = _FAILURES.get(primary_code, "cannot use {path}: {error}")
+            raise EngineError(message.format(path=self.path, error=error)) from error

@@ -1,0 +1,114 @@
+"""The engine protocol on a SQLite file."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from odmiana.engines.common import screen, well_formed
+from odmiana.engines.protocol import Detail, EngineHit, EngineInfo, EnginePage, Filters, Order, Query, Record
+from odmiana.engines.sqlite import queries, writing
+from odmiana.engines.sqlite.database import Database
+from odmiana.engines.sqlite.schema import decode_body, json_list
+from odmiana.model import Document, Rejection
+
+
+class SqliteEngine:
+    def __init__(self, path: Path) -> None:
+        self._database = Database(path)
+
+    @property
+    def location(self) -> str:
+        return str(self._database.path)
+
+    def create(self) -> None:
+        self._database.create()
+
+    def settings(self) -> dict[str, str]:
+        with self._database.transaction() as connection:
+            return dict(connection.execute("SELECT key, value FROM settings"))
+
+    def save_settings(self, settings: Mapping[str, str]) -> None:
+        with self._database.transaction(write=True) as connection:
+            connection.executemany("REPLACE INTO settings VALUES (?, ?)", well_formed(settings).items())
+
+    def write(self, records: Sequence[Record]) -> list[Rejection]:
+        accepted, rejections = screen(records)
+        with self._database.transaction(write=True) as connection:
+            writing.remove(connection, [record.document.id for record in accepted])
+            writing.insert(connection, accepted)
+        return rejections
+
+    def delete(self, ids: Sequence[str]) -> list[str]:
+        with self._database.transaction(write=True) as connection:
+            return writing.remove(connection, well_formed(list(ids)))
+
+    def refresh(self) -> None:
+        """Writes are visible once they return, which leaves only the tidying."""
+        with self._database.transaction() as connection:
+            due = writing.needs_purge(connection)
+        if due:
+            with self._database.transaction(write=True) as connection:
+                writing.purge(connection)
+
+    def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
+        statement = queries.names_under(well_formed(list(keys)), well_formed(filters), prefix)
+        with self._database.transaction() as connection:
+            return {name: documents for name, documents in connection.execute(*statement) if documents}
+
+    def count_names(self, query: Query, limit: int) -> dict[str, int]:
+        with self._database.transaction() as connection:
+            return dict(connection.execute(*queries.commonest_names(well_formed(query), limit)))
+
+    def search(
+        self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
+    ) -> EnginePage:
+        query = well_formed(query)
+        with self._database.transaction() as connection:
+            rows = connection.execute(*queries.page(query, offset, limit, order)).fetchall()
+            if not rows:
+                skipped_any = offset > 0 or limit == 0
+                total = connection.execute(*queries.total(query)).fetchone()[0] if skipped_any else 0
+                return EnginePage(total, [])
+            names = _names_by_doc(connection, [] if detail == "id" else [row[0] for row in rows])
+            hits = [
+                EngineHit(document_id, score, names[doc], *decode_body(document_id, _body(connection, doc)))
+                if detail == "document"
+                else EngineHit(document_id, score, names[doc])
+                for doc, document_id, score, _ in rows
+            ]
+        return EnginePage(rows[0][3], hits)
+
+    def scan(self) -> Iterator[Document]:
+        statement = "SELECT id, body FROM bodies CROSS JOIN documents USING (doc)"
+        with self._database.transaction() as connection, closing(connection.execute(statement)) as rows:
+            for document_id, body in rows:
+                yield decode_body(document_id, body)[0]
+
+    def info(self) -> EngineInfo:
+        with self._database.transaction() as connection:
+            documents, size, version = connection.execute(
+                """SELECT (SELECT count(*) FROM documents), page_count * page_size, user_version
+                FROM pragma_page_count, pragma_page_size, pragma_user_version"""
+            ).fetchone()
+        return EngineInfo(f"SQLite {sqlite3.sqlite_version}", documents, size, version)
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _names_by_doc(connection: sqlite3.Connection, docs: list[int]) -> defaultdict[int, dict[str, int]]:
+    names: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for doc, name, prominence in connection.execute(
+        """SELECT doc, name, prominence FROM json_each(?)
+        CROSS JOIN postings ON doc = value CROSS JOIN names USING (name_id)""",
+        [json_list(docs)],
+    ):
+        names[doc][name] = prominence
+    return names
+
+
+def _body(connection: sqlite3.Connection, doc: int) -> bytes:
+    body: bytes = connection.execute("SELECT body FROM bodies WHERE doc = ?", [doc]).fetchone()[0]
+    return body

@@ -1,0 +1,140 @@
+"""Queries as SQL. CROSS JOIN fixes the order of every join, so that no plan depends on statistics."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from odmiana.engines.common import SCORE_STEPS, bounded_term, bounded_words, has_empty_clause
+from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Order, Query, WordClause
+from odmiana.engines.sqlite.schema import json_list, tag_number
+
+Statement = tuple[str, list[Any]]
+
+_ORDERS = {"score": "score DESC, instant DESC, id", "date": "instant DESC, id"}
+_LAST_CHARACTER = 0x10FFFF
+
+
+class _Parameters(list[Any]):
+    def bind(self, value: object) -> str:
+        self.append(value)
+        return f"?{len(self)}"
+
+
+def page(query: Query, offset: int, limit: int | None, order: Order) -> Statement:
+    """Rows of doc, id, score and the total."""
+    parameters = _Parameters()
+    return (
+        f"""{_matches(query, parameters)}
+        SELECT doc, id, score, (SELECT count(*) FROM matches) FROM matches ORDER BY {_ORDERS[order]}
+        LIMIT {parameters.bind(-1 if limit is None else limit)} OFFSET {parameters.bind(offset)}""",
+        parameters,
+    )
+
+
+def total(query: Query) -> Statement:
+    parameters = _Parameters()
+    return f"{_matches(query, parameters)} SELECT count(*) FROM matches", parameters
+
+
+def commonest_names(query: Query, limit: int) -> Statement:
+    parameters = _Parameters()
+    return (
+        f"""{_matches(query, parameters)}
+        SELECT name, documents FROM (
+            SELECT name_id, count(*) AS documents
+            FROM matches CROSS JOIN postings USING (doc) GROUP BY name_id
+        ) CROSS JOIN names USING (name_id)
+        ORDER BY documents DESC, name LIMIT {parameters.bind(limit)}""",
+        parameters,
+    )
+
+
+def names_under(keys: Sequence[str], filters: Filters, prefix: bool) -> Statement:
+    """Rows of name and number of documents, which is 0 for a name whose documents are gone or filtered."""
+    parameters = _Parameters()
+    wanted = parameters.bind(json_list([bounded_term(key) for key in keys]))
+    key_matches = f"BETWEEN wanted.value AND wanted.value || char({_LAST_CHARACTER})"
+    documents = "" if filters == Filters() else "CROSS JOIN documents USING (doc)"
+    return (
+        f"""SELECT name, (
+            SELECT count(*) FROM postings {documents}
+            WHERE postings.name_id = names.name_id AND {_within(filters, parameters)}
+        )
+        FROM names WHERE name_id IN (
+            SELECT name_id FROM json_each({wanted}) AS wanted
+            CROSS JOIN name_keys ON name_keys.key {key_matches if prefix else "= wanted.value"}
+        )""",
+        parameters,
+    )
+
+
+def _matches(query: Query, parameters: _Parameters) -> str:
+    """A WITH clause that ends in the table `matches (doc, id, instant, score)`."""
+    within = "FALSE" if has_empty_clause(query) else _within(query.filters, parameters)
+    if within == "FALSE" or not (query.names or query.words):
+        return f"""WITH matches AS NOT MATERIALIZED (
+            SELECT doc, id, instant, 0.0 AS score FROM documents WHERE {within}
+        )"""
+    clauses = [_name_scores(clause, parameters) for clause in query.names]
+    for clause in query.words:
+        # BM25 is the costly part, so it is kept to the documents that the clause before has matched.
+        narrowed = f" AND +rowid IN (SELECT doc FROM clause{len(clauses) - 1})" if clauses else ""
+        clauses.append(_word_scores(clause, parameters) + narrowed)
+    tables = ", ".join(f"clause{n} (doc, score) AS MATERIALIZED ({sql})" for n, sql in enumerate(clauses))
+    scores = "clause0"
+    if len(clauses) > 1:
+        union = " UNION ALL ".join(f"SELECT * FROM clause{n}" for n in range(len(clauses)))
+        scores = (
+            f"(SELECT doc, sum(score) AS score FROM ({union}) GROUP BY doc HAVING count(*) = {len(clauses)})"
+        )
+    return f"""WITH {tables}, matches AS MATERIALIZED (
+        SELECT doc, id, instant, score FROM {scores} CROSS JOIN documents USING (doc) WHERE {within}
+    )"""
+
+
+def _name_scores(clause: NameClause, parameters: _Parameters) -> str:
+    anywhere = [(name, weight) for name, weight in clause.weights.items() if name not in clause.only_in]
+    restricted = [
+        (name, weight, document_id)
+        for name, weight in clause.weights.items()
+        for document_id in clause.only_in.get(name, ())
+        if "\0" not in document_id  # SQLite's JSON would cut the id there
+    ]
+    # The weights are materialized so that their JSON is parsed once a name, and not once a posting.
+    return f"""WITH weights AS MATERIALIZED (
+            SELECT name_id, json_extract(value, '$[1]') AS weight
+            FROM json_each({parameters.bind(json_list(anywhere))})
+            CROSS JOIN names ON name = json_extract(value, '$[0]')
+        )
+        SELECT doc, CAST(max(weight * ({MAX_PROMINENCE} + prominence)) * {SCORE_STEPS} + 0.5 AS INTEGER)
+            / {SCORE_STEPS}.0
+        FROM (
+            SELECT doc, weight, prominence FROM weights CROSS JOIN postings USING (name_id)
+            UNION ALL
+            SELECT doc, json_extract(value, '$[1]'), prominence
+            FROM json_each({parameters.bind(json_list(restricted))})
+            CROSS JOIN names ON name = json_extract(value, '$[0]')
+            CROSS JOIN documents ON documents.id = json_extract(value, '$[2]')
+            CROSS JOIN postings USING (doc, name_id)
+        ) GROUP BY doc"""
+
+
+def _word_scores(clause: WordClause, parameters: _Parameters) -> str:
+    # Quotes keep FTS5's operators as text. NUL would end the expression early.
+    phrases = (bounded_words(phrase).replace('"', '""').replace("\0", " ") for phrase in clause.phrases)
+    expression = " OR ".join(f'"{phrase}"' for phrase in dict.fromkeys(phrases) if phrase)
+    return f"SELECT rowid, -bm25(words) FROM words WHERE words MATCH {parameters.bind(expression)}"
+
+
+def _within(filters: Filters, parameters: _Parameters) -> str:
+    """A condition on the table `documents`."""
+    conditions = []
+    if filters.since:
+        conditions.append(f"day >= {parameters.bind(filters.since.toordinal())}")
+    if filters.until:
+        conditions.append(f"day <= {parameters.bind(filters.until.toordinal())}")
+    for group in filters.tags:
+        numbers = ", ".join(str(tag_number(tag)) for tag in group)
+        conditions.append(
+            f"EXISTS (SELECT 1 FROM tags WHERE tags.doc = documents.doc AND tag IN ({numbers}))"
+        )
+    return " AND ".join(conditions) or "TRUE"
