@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from odmiana.engines import open_engine
@@ -63,7 +63,8 @@ documents = st.builds(
     st.dictionaries(st.text(), json_values, max_size=4),
 )
 # Each example costs a server several refreshes, so it checks many queries at once.
-fewer_examples = settings(max_examples=settings().max_examples // 2)
+# Shrinking one takes minutes there.
+fewer_examples = settings(max_examples=settings().max_examples // 2, phases=[Phase.generate])
 
 
 def is_within(stored: Record, filters: Filters) -> bool:

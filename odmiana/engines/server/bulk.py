@@ -1,0 +1,83 @@
+"""Bulk requests: cut by size, with each item's result checked and retried where that can help."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from odmiana.engines.server.connection import Connection, Json, RefusedError, attempts, will_pass
+from odmiana.engines.server.documents import server_id
+
+# Far below the servers' default limit of 100 MB, and small enough for a small heap.
+BATCH_BYTES = 5_000_000
+_ENCODER = msgspec.json.Encoder()
+
+
+class Action(NamedTuple):
+    document_id: str
+    lines: bytes
+
+
+def index_action(document_id: str, source: Json) -> Action:
+    return Action(document_id, _ENCODER.encode_lines([{"index": {"_id": server_id(document_id)}}, source]))
+
+
+def delete_action(document_id: str) -> Action:
+    return Action(document_id, _ENCODER.encode_lines([{"delete": {"_id": server_id(document_id)}}]))
+
+
+def run(connection: Connection, actions: Iterable[Action]) -> dict[str, Json]:
+    """Each document's result. An `error` in it is that document's own fault: all other failures raise."""
+    results: dict[str, Json] = {}
+    for batch in _batches(actions):
+        results |= _run_batch(connection, batch)
+    return results
+
+
+def _batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
+    batch: list[Action] = []
+    size = 0
+    for action in actions:
+        if batch and size + len(action.lines) > BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(action)
+        size += len(action.lines)
+    if batch:
+        yield batch
+
+
+def _run_batch(connection: Connection, batch: list[Action]) -> dict[str, Json]:
+    results: dict[str, Json] = {}
+    for _ in attempts():
+        waiting = []
+        for action, result in zip(batch, _send(connection, batch), strict=True):
+            results[action.document_id] = result
+            if will_pass(result["status"], result.get("error")):
+                waiting.append(action)
+            elif "error" in result and not _is_documents_fault(result):
+                raise connection.failure(result["status"], result["error"])
+        if not waiting:
+            return results
+        batch = waiting
+    stuck = results[batch[0].document_id]
+    raise connection.failure(stuck["status"], stuck.get("error"))
+
+
+def _is_documents_fault(result: Json) -> bool:
+    return result["status"] in (400, 413) and result["error"].get("type") != "index_closed_exception"
+
+
+def _send(connection: Connection, batch: list[Action]) -> list[Json]:
+    path = f"{connection.index_path}/_bulk?filter_path=error,items.*.status,items.*.result,items.*.error"
+    try:
+        answer = connection.request("POST", path, b"".join(action.lines for action in batch))
+    except RefusedError as error:
+        # The server, or a proxy before it, may take less than we send.
+        if error.status != 413:
+            raise
+        if len(batch) == 1:
+            return [{"status": 413, "error": {"reason": "the document is larger than the server accepts"}}]
+        half = len(batch) // 2
+        return _send(connection, batch[:half]) + _send(connection, batch[half:])
+    return [result for item in answer["items"] for result in item.values()]

@@ -1,0 +1,117 @@
+"""The one request function: back-off, and every failure or partial answer as an error of one line."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from odmiana.engines.server.address import check_index_name, parse_target
+from odmiana.engines.server.senders import ClientSender, DirectSender, Sender
+from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
+
+Json = dict[str, Any]
+
+BACKOFF_SECONDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0)
+_PASSING_STATUSES = frozenset({429, 502, 503, 504})
+
+
+class RefusedError(EngineError):
+    """An error answer that has no meaning of its own to a user, but may have one to the caller."""
+
+    def __init__(self, message: str, status: int = 0, kind: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+        self.kind = kind
+
+
+class Connection:
+    def __init__(self, sender: Sender, index_name: str, location: str) -> None:
+        self.sender = sender
+        self.location = location
+        self.index_path = "/" + quote(index_name, safe="")
+
+    def request(self, method: str, path: str, body: Json | bytes | None = None) -> Json:
+        """Send a dict as JSON, or bytes as JSON Lines."""
+        headers = {"accept": "application/json"}
+        if body is not None:
+            headers["content-type"] = (
+                "application/x-ndjson" if isinstance(body, bytes) else "application/json"
+            )
+        payload = msgspec.json.encode(body) if isinstance(body, dict) else body
+        for _ in attempts():
+            status, answer = self.sender.send(method, path, payload, headers)
+            error = answer.get("error") if isinstance(answer, dict) else None
+            if not will_pass(status, error):
+                break
+        if status >= 300:
+            raise self.failure(status, error)
+        if not isinstance(answer, dict):
+            raise EngineError(f"{self.location} does not answer like Elasticsearch or OpenSearch")
+        self._check_whole(answer)
+        return answer
+
+    def failure(self, status: int, error: object) -> EngineError:
+        kind = _kind(error)
+        if kind == "index_not_found_exception":
+            return MissingIndexError(f"there is no index at {self.location}")
+        if kind == "cluster_block_exception":
+            return EngineError(f"{self.location} is blocked (is the server's disk full?): {describe(error)}")
+        if status == 401:
+            return AuthenticationError(
+                f"{self.location} wants valid credentials: "
+                "check ODMIANA_API_KEY, or ODMIANA_USERNAME and ODMIANA_PASSWORD"
+            )
+        if status == 403:
+            return AuthenticationError(
+                f"{self.location} forbids this to these credentials: {describe(error)}"
+            )
+        return RefusedError(f"{self.location} answered {status}: {describe(error)}", status, kind)
+
+    def _check_whole(self, answer: Json) -> None:
+        """Time-outs and failed shards come with status 200."""
+        if answer.get("timed_out"):
+            raise EngineError(f"{self.location} ran out of time and gave only part of the answer")
+        shards = answer.get("_shards", {})
+        # A search does not count a shard with no live copy as failed.
+        absent = shards.get("total", 0) - shards.get("successful", 0) if "hits" in answer else 0
+        if failed := shards.get("failed") or absent:
+            reason = (shards.get("failures") or [{}])[0].get("reason")
+            raise EngineError(
+                f"{self.location}: {failed} of {shards['total']} shards failed: {describe(reason)}"
+            )
+
+
+def connect(target: str, client: object | None) -> Connection:
+    if client is not None:
+        return Connection(ClientSender(client, check_index_name(target)), target, target)
+    address, authorization = parse_target(target)
+    return Connection(DirectSender(address, authorization), address.index_name, address.location)
+
+
+def attempts() -> Iterator[None]:
+    """Yields at once, and then after each of a few growing pauses."""
+    yield
+    for seconds in BACKOFF_SECONDS:
+        time.sleep(seconds)
+        yield
+
+
+def will_pass(status: int, error: object) -> bool:
+    """Whether trying again may help. A full disk also says 429, but waiting does not empty it."""
+    return status in _PASSING_STATUSES and _kind(error) != "cluster_block_exception"
+
+
+def describe(error: object) -> str:
+    if isinstance(error, dict):
+        # A search's outer error says only "all shards failed".
+        cause = (error.get("root_cause") or [error])[0]
+        if not cause.get("reason"):
+            cause = error.get("caused_by", cause)
+        error = cause.get("reason") or cause.get("type")
+    return " ".join(str(error or "no reason given").split())[:300]
+
+
+def _kind(error: object) -> str:
+    return error.get("type", "") if isinstance(error, dict) else ""

@@ -1,0 +1,133 @@
+"""The engine protocol on an Elasticsearch or OpenSearch index."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+
+from odmiana.engines.common import check_format, screen, well_formed
+from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record
+from odmiana.engines.server import bulk, documents, paging
+from odmiana.engines.server.connection import Connection, Json, RefusedError, describe
+from odmiana.engines.server.names import aggregate, names_under
+from odmiana.engines.server.queries import SORTS, to_query
+from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
+from odmiana.model import Document, Rejection
+
+
+class ServerEngine:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._known_ours = False
+
+    @property
+    def location(self) -> str:
+        return self._connection.location
+
+    def create(self) -> None:
+        with suppress(MissingIndexError):
+            self._metadata()
+            return
+        try:
+            self._request("PUT", "", documents.INDEX_DEFINITION)
+        except RefusedError as error:
+            if error.kind != "resource_already_exists_exception":  # another process was quicker
+                raise
+        self._metadata()
+
+    def settings(self) -> dict[str, str]:
+        return dict(self._metadata()["odmiana"]["settings"])
+
+    def save_settings(self, settings: Mapping[str, str]) -> None:
+        metadata = self._metadata()
+        metadata["odmiana"]["settings"].update(well_formed(settings))
+        self._request("PUT", "/_mapping", {"_meta": metadata})
+
+    def write(self, records: Sequence[Record]) -> list[Rejection]:
+        accepted, rejections = screen(records)
+        # Checked before every write, since a bulk request would silently create a missing index.
+        self._metadata()
+        actions = (bulk.index_action(record.document.id, documents.to_source(record)) for record in accepted)
+        return rejections + [
+            Rejection(document_id, describe(result["error"]))
+            for document_id, result in bulk.run(self._connection, actions).items()
+            if "error" in result
+        ]
+
+    def delete(self, ids: Sequence[str]) -> list[str]:
+        self._metadata()
+        results = bulk.run(self._connection, map(bulk.delete_action, dict.fromkeys(well_formed(list(ids)))))
+        for result in results.values():
+            if "error" in result:
+                raise self._connection.failure(result["status"], result["error"])
+        return [document_id for document_id, result in results.items() if result["result"] == "deleted"]
+
+    def refresh(self) -> None:
+        self._check_ours()
+        self._request("POST", "/_refresh")
+
+    def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
+        self._check_ours()
+        return names_under(self._connection, well_formed(list(keys)), well_formed(filters), prefix)
+
+    def count_names(self, query: Query, limit: int) -> dict[str, int]:
+        self._check_ours()
+        if not limit:
+            return {}
+        # Each shard offers far more names than are wanted, so that their counts add up fully.
+        terms = {"field": "odmiana.names", "size": limit, "shard_size": limit + 5000}
+        counted = aggregate(self._connection, to_query(well_formed(query)), {"terms": terms})
+        return {bucket["key"]: bucket["doc_count"] for bucket in counted["buckets"]}
+
+    def search(
+        self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
+    ) -> EnginePage:
+        self._check_ours()
+        body = {"query": to_query(well_formed(query)), "sort": SORTS[order], "track_scores": True}
+        total, hits = paging.page(self._connection, body | documents.fetch_options(detail), offset, limit)
+        return EnginePage(total, [documents.to_hit(hit) for hit in hits])
+
+    def scan(self) -> Iterator[Document]:
+        self._check_ours()
+        with closing(paging.scroll(self._connection, {"sort": ["_doc"]})) as hits:
+            for hit in hits:
+                yield documents.to_document(hit["_source"])
+
+    def info(self) -> EngineInfo:
+        version = self._metadata()["odmiana"]["format_version"]
+        count = self._request("POST", "/_search", {"size": 0, "track_total_hits": True})["hits"]["total"]
+        store = self._request("GET", "/_stats/store")["_all"]["primaries"]["store"]
+        return EngineInfo(self._product(), count["value"], store["size_in_bytes"], version)
+
+    def close(self) -> None:
+        self._connection.sender.close()
+
+    def _request(self, method: str, endpoint: str, body: Json | None = None) -> Json:
+        return self._connection.request(method, self._connection.index_path + endpoint, body)
+
+    def _check_ours(self) -> None:
+        if not self._known_ours:
+            self._metadata()
+
+    def _metadata(self) -> Json:
+        """The mapping's `_meta`, once the index (or each one behind an alias) has proved to be ours."""
+        found: list[Json] = [
+            index.get("mappings", {}).get("_meta", {}) if isinstance(index, dict) else {}
+            for index in self._request("GET", "/_mapping").values()
+        ]
+        for metadata in found or [{}]:
+            if "format_version" not in metadata.get("odmiana", {}):
+                raise EngineError(f"{self.location} is not an Odmiana index")
+            check_format(metadata["odmiana"]["format_version"], self.location)
+        self._known_ours = True
+        return found[0]
+
+    def _product(self) -> str:
+        try:
+            try:
+                version = self._connection.request("GET", "/")["version"]
+            except RefusedError:  # Elasticsearch's minimal distribution has no root endpoint
+                nodes = self._connection.request("GET", "/_nodes/_local?filter_path=nodes.*.version")["nodes"]
+                version = {"number": next(iter(nodes.values()))["version"]}
+        except AuthenticationError:  # credentials for one index may not look at the cluster
+            return "Elasticsearch or OpenSearch"
+        product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
+        return f"{product} {version['number']}"

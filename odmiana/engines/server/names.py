@@ -1,0 +1,91 @@
+"""Names by their keys, counted from the documents themselves, so that no dictionary can go stale or leak.
+
+Each document holds a term `key<TAB>name` for each key of its names. The terms that start with a wanted key
+are picked by a regular expression, which the server runs against its sorted terms.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from odmiana.engines.common import bounded_term
+from odmiana.engines.protocol import Filters
+from odmiana.engines.server.connection import Connection, Json
+from odmiana.engines.server.documents import SEPARATOR
+from odmiana.engines.server.queries import to_filters
+
+# Lucene takes long to compile a large alternation, and refuses a huge one.
+KEYS_PER_PATTERN = 64
+MAX_BUCKETS = 10_000
+_FIELD = "odmiana.keyed_names"
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+def names_under(
+    connection: Connection, keys: Sequence[str], filters: Filters, prefix: bool
+) -> dict[str, int]:
+    wanted = sorted({bounded_term(key) for key in keys})
+    conditions = to_filters(filters)
+    if not prefix and len(wanted) > KEYS_PER_PATTERN:
+        # A long list is mostly guesses at a typo, of which few are in the index.
+        wanted = [key for some in _chunks(wanted, MAX_BUCKETS) for key in _existing(connection, some)]
+    names = {}
+    for some in _chunks(wanted, KEYS_PER_PATTERN):
+        if prefix:
+            starts, has_key = some, _any_prefix(some)
+        else:
+            starts, has_key = [key + SEPARATOR for key in some], {"terms": {"odmiana.keys": some}}
+        for term, documents in _terms_starting(connection, starts, [has_key, *conditions]):
+            names[term.partition(SEPARATOR)[2]] = documents
+    return names
+
+
+def _any_prefix(prefixes: list[str]) -> Json:
+    return {"bool": {"should": [{"prefix": {"odmiana.keys": prefix}} for prefix in prefixes]}}
+
+
+def _existing(connection: Connection, keys: list[str]) -> list[str]:
+    aggregation = {"terms": {"field": "odmiana.keys", "include": keys, "size": len(keys)}}
+    counted = aggregate(connection, {"terms": {"odmiana.keys": keys}}, aggregation)
+    return [bucket["key"] for bucket in counted["buckets"]]
+
+
+def _terms_starting(
+    connection: Connection, starts: list[str], conditions: list[Json]
+) -> Iterator[tuple[str, int]]:
+    query = {"bool": {"filter": conditions}}
+    escaped = "|".join(_PUNCTUATION.sub(r"\\\g<0>", start) or "()" for start in starts)
+    aggregation = {"terms": {"field": _FIELD, "include": f"({escaped}).*", "size": MAX_BUCKETS}}
+    counted = aggregate(connection, query, aggregation)
+    if not counted["sum_other_doc_count"]:
+        yield from ((bucket["key"], bucket["doc_count"]) for bucket in counted["buckets"])
+    else:
+        for start in starts:
+            yield from _walk(connection, start, query)
+
+
+def _walk(connection: Connection, start: str, query: Json) -> Iterator[tuple[str, int]]:
+    """Page through the terms from `start` on, where there are too many for one answer."""
+    after = start
+    while True:
+        sources = [{"term": {"terms": {"field": _FIELD}}}]
+        page = {"composite": {"sources": sources, "after": {"term": after}, "size": MAX_BUCKETS}}
+        buckets = aggregate(connection, query, page)["buckets"]
+        for bucket in buckets:
+            after = bucket["key"]["term"]
+            if not after.startswith(start):
+                return
+            yield after, bucket["doc_count"]
+        if len(buckets) < MAX_BUCKETS:
+            return
+
+
+def aggregate(connection: Connection, query: Json, aggregation: Json) -> Json:
+    body = {"size": 0, "track_total_hits": False, "query": query, "aggs": {"counted": aggregation}}
+    counted: Json = connection.request("POST", f"{connection.index_path}/_search", body)["aggregations"][
+        "counted"
+    ]
+    return counted
+
+
+def _chunks(keys: list[str], size: int) -> Iterator[list[str]]:
+    return (keys[start : start + size] for start in range(0, len(keys), size))

@@ -1,0 +1,51 @@
+"""Hits at any depth. Scrolling is the one deep paging that all four server versions share."""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from itertools import islice
+
+from odmiana.engines.server.connection import Connection, Json
+from odmiana.errors import EngineError
+
+# The servers' default `index.max_result_window`.
+WINDOW = 10_000
+SCROLL_PAGE = 1000
+# The time a caller may spend on one page.
+KEEP_ALIVE = "10m"
+
+
+def page(connection: Connection, body: Json, offset: int, limit: int | None) -> tuple[int, list[Json]]:
+    """The total, and the hits from `offset` on."""
+    end = None if limit is None else offset + limit
+    start = min(offset, WINDOW)
+    size = min(WINDOW if end is None else end, WINDOW) - start
+    window = {"from": start if size else 0, "size": size, "track_total_hits": True}
+    hits = connection.request("POST", f"{connection.index_path}/_search", body | window)["hits"]
+    total = hits["total"]["value"]
+    if min(total, total if end is None else end) <= max(offset, WINDOW):
+        return total, hits["hits"]
+    with closing(scroll(connection, body)) as scrolled:
+        deep = list(islice(scrolled, offset, end))
+    # Scrolling takes a snapshot of its own, which may be newer.
+    return (offset + len(deep) if deep and end is None else total), deep
+
+
+def scroll(connection: Connection, body: Json) -> Generator[Json, None, None]:
+    """Every hit, from one snapshot."""
+    path = f"{connection.index_path}/_search?scroll={KEEP_ALIVE}"
+    answer = connection.request("POST", path, body | {"size": SCROLL_PAGE, "track_total_hits": True})
+    remaining = answer["hits"]["total"]["value"]
+    try:
+        while hits := answer["hits"]["hits"]:
+            yield from hits
+            remaining -= len(hits)
+            if not remaining:
+                return
+            next_page = {"scroll": KEEP_ALIVE, "scroll_id": answer["_scroll_id"]}
+            answer = connection.request("POST", "/_search/scroll", next_page)
+        # A request that is repeated after a gateway lost its answer gets the page after the lost one.
+        if remaining:
+            raise EngineError(f"{connection.location} left out {remaining} of the documents: try again")
+    finally:
+        with suppress(EngineError, KeyError):  # left alone, it expires
+            connection.request("DELETE", "/_search/scroll", {"scroll_id": answer["_scroll_id"]})
