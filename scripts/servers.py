@@ -1,0 +1,262 @@
+"""Install, start and stop throw-away Elasticsearch and OpenSearch servers on loopback.
+
+    eval "$(python3 scripts/servers.py start)"     # or name some: start opensearch-3 elasticsearch-9
+    python3 scripts/servers.py stop
+
+`start` prints the variables that the tests read. It needs micromamba, with which it installs OpenSearch,
+Java and (unless `mvn` is on the path) Maven, with which it fetches Elasticsearch.
+"""
+
+import argparse
+import base64
+import os
+import pwd
+import secrets
+import shlex
+import shutil
+import signal
+import socket
+import ssl
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Server(NamedTuple):
+    product: str
+    version: str
+    port: int
+    secure: bool = False
+
+
+SERVERS = {
+    "opensearch-3": Server("opensearch", "3.5.0", 9200),
+    "elasticsearch-9": Server("elasticsearch", "9.1.5", 9201),
+    "opensearch-2": Server("opensearch", "2.19.1", 9202),
+    "elasticsearch-8": Server("elasticsearch", "8.19.5", 9203),
+    "elasticsearch-secure": Server("elasticsearch", "9.1.5", 9204, secure=True),
+}
+JAVA = "openjdk=21"  # the one version that all of them run on
+START_SECONDS = 300
+# Not in the checkout: under root the servers run as `nobody`, who may be unable to reach that.
+HOME = Path(
+    os.environ.get("ODMIANA_SERVERS_HOME") or f"{tempfile.gettempdir()}/odmiana-servers-{os.getuid()}"
+)
+
+
+def run(*command: object, **options: Any) -> None:
+    result = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
+    if result.returncode:
+        sys.exit(f"{command[0]} failed:\n{result.stdout[-3000:]}{result.stderr[-3000:]}")
+
+
+def conda_environment(*packages: str) -> Path:
+    prefix = HOME / packages[0].replace("=", "-")
+    if not (prefix / ".complete").exists():
+        if not shutil.which("micromamba"):
+            sys.exit("micromamba is needed to install the servers")
+        print(f"installing {packages[0]}", file=sys.stderr)
+        shutil.rmtree(prefix, ignore_errors=True)
+        run("micromamba", "create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", *packages)
+        (prefix / ".complete").touch()
+    return prefix
+
+
+def install(server: Server) -> tuple[Path, Path]:
+    """The server's home and Java's."""
+    if server.product == "opensearch":
+        prefix = conda_environment(f"opensearch={server.version}", JAVA)
+        (prefix / "libexec/opensearch/plugins").mkdir(exist_ok=True)  # needed, and not in the package
+        return prefix / "libexec/opensearch", prefix / "lib/jvm"
+    java = conda_environment(JAVA) / "lib/jvm"
+    home = HOME / f"elasticsearch-{server.version}"
+    if not (home / ".complete").exists():
+        print(f"installing {home.name}", file=sys.stderr)
+        maven = shutil.which("mvn") or conda_environment("maven", JAVA) / "bin/mvn"
+        artifact = f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{server.version}:zip"
+        fetch = (maven, "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={HOME}")
+        run(*fetch, cwd=HOME, env=os.environ | {"JAVA_HOME": str(java)})
+        archive = HOME / f"{home.name}.zip"
+        shutil.unpack_archive(archive, HOME)
+        archive.unlink()
+        for program in (home / "bin").iterdir():
+            program.chmod(0o755)
+        (home / ".complete").touch()
+    return home, java
+
+
+def configure(server: Server, home: Path, folder: Path) -> None:
+    config = folder / "config"
+    shutil.copytree(home / "config", config)
+    (folder / "logs").mkdir()
+    (folder / "tmp").mkdir()
+    # The stock options write logs and dumps into the installation, which the servers share.
+    stock = (config / "jvm.options").read_text().splitlines()
+    kept = [line for line in stock if not any(word in line for word in ("gc.log", "HeapDump", "ErrorFile"))]
+    (config / "jvm.options").write_text("\n".join([*kept, "-Xms768m", "-Xmx768m", ""]))
+    settings: dict[str, object] = {
+        "discovery.type": "single-node",
+        "network.host": "127.0.0.1",
+        "http.port": server.port,
+        "transport.port": server.port + 100,
+        "path.data": folder / "data",
+        "path.logs": folder / "logs",
+        # A nearly full disk would make every index read-only.
+        "cluster.routing.allocation.disk.threshold_enabled": "false",
+    }
+    if server.product == "elasticsearch":
+        settings["xpack.security.enabled"] = str(server.secure).lower()
+    if server.secure:
+        settings |= {
+            "xpack.security.http.ssl.enabled": "true",
+            "xpack.security.http.ssl.key": "server.key",
+            "xpack.security.http.ssl.certificate": "server.crt",
+        }
+    (config / f"{server.product}.yml").write_text("".join(f"{k}: {v}\n" for k, v in settings.items()))
+
+
+def secure(home: Path, config: Path, environment: dict[str, str]) -> None:
+    """Make a certificate authority, a certificate from it and a superuser."""
+    certificate = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "30")
+    authority = "-subj /CN=test-authority -keyout ca.key -out ca.crt -addext keyUsage=keyCertSign"
+    leaf = (
+        "-subj /CN=test-server -keyout server.key -out server.crt -CA ca.crt -CAkey ca.key "
+        "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+    )
+    for arguments in (authority, leaf):
+        run(*certificate, *arguments.split(), cwd=config)
+    password = secrets.token_hex(12)
+    (config / "password").touch(0o600)
+    (config / "password").write_text(password)
+    users = home / "bin/elasticsearch-users"
+    run(users, "useradd", "tester", "-p", password, "-r", "superuser", env=environment)
+
+
+def launch(name: str, server: Server) -> subprocess.Popen[bytes]:
+    with socket.socket() as probe:
+        if probe.connect_ex(("127.0.0.1", server.port)) == 0:
+            sys.exit(f"{name}: port {server.port} is in use (--port-offset moves the servers)")
+    home, java = install(server)
+    folder = folder_of(server)
+    shutil.rmtree(folder, ignore_errors=True)
+    configure(server, home, folder)
+    variable = "ES" if server.product == "elasticsearch" else "OPENSEARCH"
+    environment = {
+        "PATH": os.environ["PATH"],
+        f"{variable}_JAVA_HOME": str(java),
+        f"{variable}_PATH_CONF": str(folder / "config"),
+        f"{variable}_TMPDIR": str(folder / "tmp"),
+    }
+    if server.secure:
+        secure(home, folder / "config", environment)
+    account: dict[str, Any] = {}
+    if os.getuid() == 0:  # both products refuse to run as root
+        nobody = pwd.getpwnam("nobody")
+        account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        run("chown", "-R", "nobody", folder)
+    with (folder / "console.log").open("wb") as log:
+        process = subprocess.Popen(
+            [home / "bin" / server.product],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            **account,
+        )
+    (folder / "pid").write_text(str(process.pid))
+    return process
+
+
+def folder_of(server: Server) -> Path:
+    return HOME / "running" / str(server.port)
+
+
+def credentials(server: Server) -> str:
+    return "tester:" + (folder_of(server) / "config/password").read_text()
+
+
+def is_ready(server: Server) -> bool:
+    scheme, headers, context = "http", {}, None
+    if server.secure:
+        scheme = "https"
+        headers = {"Authorization": "Basic " + base64.b64encode(credentials(server).encode()).decode()}
+        context = ssl.create_default_context(cafile=folder_of(server) / "config/ca.crt")
+    url = f"{scheme}://127.0.0.1:{server.port}/_cluster/health?wait_for_status=yellow&timeout=2s"
+    handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=context)
+    try:
+        urllib.request.build_opener(*handlers).open(urllib.request.Request(url, headers=headers), timeout=5)
+    except OSError:
+        return False
+    return True
+
+
+def running_pid(server: Server) -> int | None:
+    """None also where the number has since gone to another program."""
+    with suppress(FileNotFoundError):
+        pid = (folder_of(server) / "pid").read_text()
+        command = subprocess.run(
+            ["ps", "-ww", "-o", "args=", "-p", pid], capture_output=True, text=True
+        ).stdout
+        if str(HOME) in command:
+            return int(pid)
+    return None
+
+
+def start(servers: dict[str, Server]) -> None:
+    launched = {name: launch(name, server) for name, server in servers.items() if not running_pid(server)}
+    deadline = time.monotonic() + START_SECONDS
+    for name, server in servers.items():
+        while not is_ready(server):
+            if time.monotonic() > deadline or (name in launched and launched[name].poll() is not None):
+                log = (folder_of(server) / "console.log").read_text()
+                stop({name: servers[name] for name in launched})
+                sys.exit(f"{name} did not start:\n{log[-3000:]}")
+            time.sleep(0.5)
+        print(f"{server.product} {server.version} is up on port {server.port}", file=sys.stderr)
+    urls = [f"http://127.0.0.1:{server.port}" for server in servers.values() if not server.secure]
+    variables = {"ODMIANA_TEST_SERVERS": " ".join(urls)}
+    for server in servers.values():
+        if server.secure:
+            variables["ODMIANA_TEST_SECURE_SERVER"] = f"https://{credentials(server)}@127.0.0.1:{server.port}"
+            variables["ODMIANA_TEST_CA_FILE"] = str(folder_of(server) / "config/ca.crt")
+    for variable, value in variables.items():
+        print(f"export {variable}={shlex.quote(value)}")
+
+
+def stop(servers: dict[str, Server]) -> None:
+    for server in servers.values():
+        if pid := running_pid(server):
+            os.killpg(pid, signal.SIGKILL)  # nothing of its data is kept
+            while running_pid(server):
+                time.sleep(0.1)
+        shutil.rmtree(folder_of(server), ignore_errors=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("action", choices=["start", "stop"])
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(SERVERS)} (default: all)")
+    parser.add_argument("--port-offset", type=int, default=0, help="added to every port")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(SERVERS):
+        parser.error(f"no such server: {', '.join(sorted(unknown))}")
+    os.umask(0o022)
+    HOME.mkdir(parents=True, exist_ok=True)
+    if HOME.stat().st_uid != os.getuid():
+        sys.exit(f"{HOME} belongs to another user: set ODMIANA_SERVERS_HOME")
+    servers = {
+        name: SERVERS[name]._replace(port=SERVERS[name].port + arguments.port_offset)
+        for name in arguments.names or SERVERS
+    }
+    {"start": start, "stop": stop}[arguments.action](servers)
+
+
+if __name__ == "__main__":
+    main()
