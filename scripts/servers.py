@@ -43,6 +43,11 @@ SERVERS = {
 }
 JAVA = "openjdk=21"  # the one version that all of them run on
 START_SECONDS = 300
+# The privileges that docs/engines.md tells users to grant.
+ROLES = """
+writer: {indices: [{names: ["odmiana-test-*"], privileges: [manage, read, write]}]}
+reader: {indices: [{names: ["odmiana-test-*"], privileges: [read, view_index_metadata]}]}
+"""
 # Not in the checkout: under root the servers run as `nobody`, who may be unable to reach that.
 HOME = Path(
     os.environ.get("ODMIANA_SERVERS_HOME") or f"{tempfile.gettempdir()}/odmiana-servers-{os.getuid()}"
@@ -121,7 +126,7 @@ def configure(server: Server, home: Path, folder: Path) -> None:
 
 
 def secure(home: Path, config: Path, environment: dict[str, str]) -> None:
-    """Make a certificate authority, a certificate from it and a superuser."""
+    """Make a certificate authority, a certificate from it, and three users with one password."""
     certificate = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "30")
     authority = "-subj /CN=test-authority -keyout ca.key -out ca.crt -addext keyUsage=keyCertSign"
     leaf = (
@@ -133,8 +138,9 @@ def secure(home: Path, config: Path, environment: dict[str, str]) -> None:
     password = secrets.token_hex(12)
     (config / "password").touch(0o600)
     (config / "password").write_text(password)
-    users = home / "bin/elasticsearch-users"
-    run(users, "useradd", "tester", "-p", password, "-r", "superuser", env=environment)
+    (config / "roles.yml").write_text(ROLES)
+    for user, role in (("tester", "superuser"), ("writer", "writer"), ("reader", "reader")):
+        run(home / "bin/elasticsearch-users", "useradd", user, "-p", password, "-r", role, env=environment)
 
 
 def launch(name: str, server: Server) -> subprocess.Popen[bytes]:

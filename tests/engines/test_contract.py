@@ -190,6 +190,12 @@ def test_date_filters_go_by_the_day_that_the_document_shows(engine):
     assert found(engine, Query(filters=Filters(until=date(2020, 1, 1)))) == ["naive", "old"]
 
 
+def test_keys_before_and_after_all_others_find_nothing(engine):
+    store(engine, record("a", names={JAN: 1}))
+    for key in ("a", "żyła"):
+        assert engine.names([key], EVERYWHERE) == engine.names([key], EVERYWHERE, prefix=True) == {}
+
+
 def test_long_keys_and_tags_match_exactly(engine):
     long = "ż" * 20_000
     store(engine, Record(Document("a"), "pl", "", (IndexedName(JAN, (long,), 1),), tags=(long,)))

@@ -54,7 +54,8 @@ def _terms_starting(
 ) -> Iterator[tuple[str, int]]:
     query = {"bool": {"filter": conditions}}
     escaped = "|".join(_PUNCTUATION.sub(r"\\\g<0>", start) or "()" for start in starts)
-    aggregation = {"terms": {"field": _FIELD, "include": f"({escaped}).*", "size": MAX_BUCKETS}}
+    # Not ".*": OpenSearch 2.19 has a short cut for that, which crashes on a prefix past its last term.
+    aggregation = {"terms": {"field": _FIELD, "include": f"({escaped}).+", "size": MAX_BUCKETS}}
     counted = aggregate(connection, query, aggregation)
     if not counted["sum_other_doc_count"]:
         yield from ((bucket["key"], bucket["doc_count"]) for bucket in counted["buckets"])

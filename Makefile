@@ -1,0 +1,32 @@
+# Each target sets up what it needs in .venv. Only Python 3.11+ and make are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: test demo lint pack
+
+test: .venv/.dev
+	$(BIN)/python -m pytest $(PYTEST_ARGS)
+
+demo: .venv/.runtime
+	$(BIN)/python demo/run.py
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+pack: .venv/.train
+	$(if $(DATA),,$(error Name the training data: make pack DATA=path))
+	$(BIN)/python -m odmiana.lab.build pl $(DATA)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/.dev .venv/.train: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[$*]'
+	touch $@
