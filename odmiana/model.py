@@ -37,6 +37,26 @@ class Rejection(Struct, frozen=True):
         return f"{self.place}: {self.cause}"
 
 
+class Part(Struct, frozen=True):
+    text: str
+    base: str
+    role: Role
+
+
+class Reading(Struct, frozen=True):
+    """One way to read a written name. Its parts agree in case and gender."""
+
+    base: str
+    parts: tuple[Part, ...]
+    gender: Gender
+    cases: tuple[Case, ...]
+    """The cases that the written form can be in."""
+    plural: bool
+    score: float
+    """A probability: the scores of all a name's readings add up to 1."""
+    reason: str
+
+
 class Mention(Struct, frozen=True, gc=False):
     """A person's name in a text. Offsets count code points."""
 

@@ -1,0 +1,96 @@
+"""Each language as data: a zip file of a manifest and tables, which are read on first use."""
+
+import zipfile
+import zlib
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from odmiana.errors import PackError
+from odmiana.packs.schema import FORMAT_VERSION, Ending, Entry, Grammar, Guess, Manifest, Models
+from odmiana.packs.table import Table
+
+BUNDLED = Path(__file__).parent
+
+
+def languages() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.pack"))
+
+
+def find(lang: str | Path) -> Path:
+    """The file for a bundled language's code, or for a path."""
+    if isinstance(lang, str) and lang.lower() in languages():
+        return BUNDLED / f"{lang.lower()}.pack"
+    if not Path(lang).is_file():
+        raise PackError(f"no language pack {str(lang)!r}: give one of {', '.join(languages())}, or a pack's path")
+    return Path(lang).resolve()
+
+
+def write(path: Path, manifest: Manifest, members: Mapping[str, bytes]) -> None:
+    """Write a pack whose bytes depend on its content alone."""
+    draft = path.with_suffix(".draft")
+    with zipfile.ZipFile(draft, "w") as archive:
+        described = msgspec.json.format(msgspec.json.encode(manifest, order="deterministic"))
+        for name, data in {"manifest.json": described, **members}.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    draft.replace(path)
+
+
+class Pack:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        described = self.read("manifest.json")
+        try:
+            version = msgspec.json.decode(described, type=dict).get("format_version")
+            if version != FORMAT_VERSION:
+                raise PackError(f"{path} has pack format {version}; this Odmiana reads {FORMAT_VERSION}: upgrade it")
+            self.manifest = msgspec.json.decode(described, type=Manifest)
+        except msgspec.DecodeError as error:
+            raise PackError(f"{path} has a damaged manifest: {error}") from error
+
+    def read(self, member: str) -> bytes:
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                return archive.read(member)
+        except (OSError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+            raise PackError(f"{self.path} is not a readable language pack: {error}") from error
+
+    @cached_property
+    def grammar(self) -> Grammar:
+        return msgspec.msgpack.decode(self.read("grammar"), type=Grammar)
+
+    @cached_property
+    def names(self) -> Table[tuple[Entry, ...]]:
+        """By base form, in lower case."""
+        return Table(self.read("names"), tuple[Entry, ...])
+
+    @cached_property
+    def rules(self) -> Table[tuple[int, ...]]:
+        """Every pattern that any paradigm allows, by the reversed ending that it strips."""
+        return Table(self.read("rules"), tuple[int, ...])
+
+    @cached_property
+    def endings(self) -> Table[Ending]:
+        """The likely patterns of unlisted names, by the form's reversed ending."""
+        return Table(self.read("endings"), Ending)
+
+    @cached_property
+    def guesses(self) -> Table[Guess]:
+        """The likely paradigms of unlisted names, by the base form's reversed ending."""
+        return Table(self.read("guesses"), Guess)
+
+    @cached_property
+    def words(self) -> Table[tuple[str, ...]]:
+        """What dictionaries and word lists say of a word, by its form in lower case."""
+        return Table(self.read("words"), tuple[str, ...])
+
+    @cached_property
+    def stems(self) -> Table[tuple[tuple[str, ...], ...]]:
+        """The sets of endings that a common word takes, all folded, by its stem."""
+        return Table(self.read("stems"), tuple[tuple[str, ...], ...])
+
+    @cached_property
+    def models(self) -> Models:
+        return msgspec.msgpack.decode(self.read("models"), type=Models)

@@ -1,0 +1,162 @@
+"""One word of a name: from a form to its possible base forms, and back."""
+
+from functools import lru_cache
+from math import exp
+
+from odmiana.packs import Pack
+from odmiana.packs.schema import (
+    EVERY_CASE,
+    KINDS,
+    PLURAL,
+    PROBABILITIES,
+    Paradigm,
+    Pattern,
+    mask_of,
+)
+from odmiana.text import fold
+
+Analysis = tuple[int, float, float, str, int, bool]
+"""Mask, probability among natives and among foreigners, base form, kind, and whether a list has it."""
+
+CACHED_WORDS = 1 << 17
+LONGEST_WORD = 64
+SHORT_WORD = 6
+"""Shorter names are nearly all listed, so an unlisted one is no likelier than one of this length."""
+# The chance that an unlisted stem has so many given letters; a letter is worth about 2.5 nats.
+STEM_ODDS = [exp(-2.5 * letters - 1) for letters in range(LONGEST_WORD + 1)]
+# Writers leave names undeclined: rarely a Polish surname, often a foreign given name (Kim Dzong Una).
+UNDECLINED = ((1e-3, 3e-2), (1e-3, 1e-2), (1e-3, 1e-2), (1e-2, 3e-2))
+UNDECLINED_VOWEL = (0.02, 0.15)
+# A listed name may take an ending that its paradigm lacks: Guya, Rexem.
+MISDECLINED = (1e-4, 3e-3)
+UNSEEN_PATTERN = 1e-8
+LOST_DIACRITIC = 0.05
+
+_SINGULAR = (1 << PLURAL) - 1
+_OBLIQUE = [mask_of(kind, EVERY_CASE & ~1) for kind in KINDS]
+_NOMINATIVE = [mask_of(kind, 1) & _SINGULAR for kind in KINDS]
+
+
+class Declension:
+    """Words go in and come out in lower case."""
+
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+        self._names, self._rules, self._endings = pack.names, pack.rules, pack.endings
+        self._paradigms, self._patterns = pack.grammar.paradigms, pack.grammar.patterns
+        self._undeclinable = pack.manifest.conventions.undeclined_endings
+        self._edits = lru_cache(maxsize=None)(self._distinct_edits)
+        self._ending_patterns = lru_cache(maxsize=None)(self._decoded_patterns)
+        self.listed = lru_cache(maxsize=CACHED_WORDS)(self._listed)
+
+    def _allowed(self, ending: str) -> list[Pattern]:
+        return [self._patterns[number] for key in self._rules.prefixes(ending) for number in self._rules.get(key) or ()]
+
+    def _distinct_edits(self, ending: str) -> list[tuple[int, str, list[int]]]:
+        """What to strip and add for this reversed ending, and for each kind the singular slots that it stands for."""
+        edits: dict[tuple[int, str], list[int]] = {}
+        for pattern in self._allowed(ending):
+            edits.setdefault((pattern.strip, pattern.add), [0] * len(KINDS))[pattern.kind] |= pattern.mask & _OBLIQUE[pattern.kind]
+        return [(strip, add, masks if strip or add else [0] * len(KINDS)) for (strip, add), masks in edits.items()]
+
+    def _listed(self, word: str) -> list[Analysis]:
+        """The word as a form of the names that the pack lists."""
+        found = []
+        endings = self._rules.prefixes(word[::-1])
+        for strip, add, usual_masks in self._edits(endings[-1] if endings else ""):
+            base = word[: len(word) - strip] + add
+            for kind, number, native, foreign in self._names.get(base) or ():
+                paradigm = self._paradigms[number]
+                stem = len(base) - len(paradigm.cut)
+                # The edit must be the shortest one, or one base form would be counted twice.
+                cases = paradigm.endings.get(word[stem:]) if stem <= len(word) - strip else None
+                if cases and (mask := mask_of(kind, cases)):
+                    found.append((mask, PROBABILITIES[native], PROBABILITIES[foreign], base, kind, True))
+                elif usual_masks[kind] & _SINGULAR:
+                    native_odds, foreign_odds = PROBABILITIES[native] * MISDECLINED[0], PROBABILITIES[foreign] * MISDECLINED[1]
+                    found.append((usual_masks[kind], native_odds, foreign_odds, base, kind, False))
+        return found
+
+    def _decoded_patterns(self, ending: str) -> list[tuple[int, float, float, int, str, int]]:
+        patterns = [(self._patterns[number], native, foreign) for number, native, foreign in self._endings.get(ending) or ()]
+        return [(p.mask, PROBABILITIES[native], PROBABILITIES[foreign], p.strip, p.add, p.kind) for p, native, foreign in patterns]
+
+    def guessed(self, word: str) -> list[Analysis]:
+        """The word as a form of some unlisted name, by its ending."""
+        size = len(word)
+        ending = self._endings.prefixes(word[:0:-1])[-1]
+        odds = STEM_ODDS[min(max(size, SHORT_WORD, len(ending)) - len(ending), LONGEST_WORD)]
+        return [
+            (mask, native * odds, foreign * odds, word[: size - strip] + add, kind, False)
+            for mask, native, foreign, strip, add, kind in self._ending_patterns(ending)
+        ]
+
+    def far_fetched(self, word: str) -> list[Analysis]:
+        """Whatever else any paradigm allows, so that no form that `forms` makes is left unread."""
+        odds = UNSEEN_PATTERN * STEM_ODDS[min(len(word), LONGEST_WORD)]
+        return [
+            (pattern.mask, odds, odds, word[: len(word) - pattern.strip] + pattern.add, pattern.kind, False)
+            for pattern in self._allowed(word[::-1])
+            if pattern.strip < len(word)
+        ] + [(_NOMINATIVE[kind] | _OBLIQUE[kind], odds, odds, word, kind, False) for kind in KINDS]
+
+    def analyses(self, word: str) -> list[Analysis]:
+        found = self.listed(word) + self.guessed(word)
+        return found + _undeclined(word, found, word[-1] in self._undeclinable)
+
+    def with_diacritics_restored(self, word: str) -> list[Analysis]:
+        """The analyses that the word would have if its ending had lost diacritics: `pawlem`, `anne`."""
+        if word != fold(word):
+            return []
+        backwards = word[::-1]
+        spellings = {
+            word[: -len(ending)] + ending[::-1]
+            for length in range(1, len(word))
+            for ending in self._accented_endings().get(backwards[:length], ())
+        }
+        return [
+            (mask, native * LOST_DIACRITIC, foreign * LOST_DIACRITIC, base, kind, listed)
+            for spelling in sorted(spellings)
+            for mask, native, foreign, base, kind, listed in self.listed(spelling) + self.guessed(spelling)
+            if base != spelling
+        ]
+
+    def _accented_endings(self) -> dict[str, list[str]]:
+        if not hasattr(self, "_accented"):
+            self._accented: dict[str, list[str]] = {}
+            for ending in self._rules:
+                # A rule's last letter belongs to the stem, which is kept as it was typed.
+                if (plain := fold(ending[:-1])) != ending[:-1]:
+                    self._accented.setdefault(plain, []).append(ending[:-1])
+        return self._accented
+
+    def paradigms(self, base: str, kind: int) -> list[Paradigm]:
+        """The ways in which the word may decline, likeliest first."""
+        entries = [entry for entry in self._names.get(base) or () if entry[0] == kind]
+        if entries:
+            numbers = [number for _, number, _, _ in sorted(entries, key=lambda entry: entry[3])]
+        else:
+            guesses = self._pack.guesses
+            guess = guesses.get(guesses.prefixes(base[:0:-1])[-1]) or ()
+            numbers = [number for number, _ in guess[kind]]
+        return [self._paradigms[number] for number in numbers]
+
+    def form(self, base: str, kind: int, case: int, choice: int = 0) -> str:
+        """The word in a case (an index of the paradigm's bits), by its likeliest paradigm or a later one."""
+        paradigms = self.paradigms(base, kind)
+        paradigm = paradigms[min(choice, len(paradigms) - 1)]
+        stem = base[: len(base) - len(paradigm.cut)]
+        return next((stem + ending for ending, cases in paradigm.endings.items() if cases >> case & 1), base)
+
+
+def _undeclined(word: str, analyses: list[Analysis], ends_in_vowel: bool) -> list[Analysis]:
+    odds: dict[int, tuple[float, float, bool]] = {}
+    for mask, native, foreign, base, kind, listed in analyses:
+        if base == word and mask & _NOMINATIVE[kind]:
+            natives, foreigners, was_listed = odds.get(kind, (0.0, 0.0, False))
+            odds[kind] = natives + native, foreigners + foreign, was_listed or listed
+    found = []
+    for kind, (native, foreign, listed) in odds.items():
+        natively, abroad = UNDECLINED_VOWEL if ends_in_vowel else UNDECLINED[kind]
+        found.append((_OBLIQUE[kind], native * natively, foreign * abroad, word, kind, listed))
+    return found

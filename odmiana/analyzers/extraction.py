@@ -1,0 +1,137 @@
+"""Finding names, as a cascade in which each stage sees only what the ones before left open.
+
+1. Sure negatives: whatever is not capitalised, and words such as `Na` or `Polski` that stand alone.
+2. Sure verdicts of a network that sees a word and its neighbours.
+3. What those teach about the other occurrences of each word in the document.
+4. A classifier that weighs those lessons against the local verdict.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from odmiana.analyzers.candidates import BEGINS, CONTINUES, NEAR, Candidates
+from odmiana.analyzers.declension import Declension
+from odmiana.analyzers.network import Matrix, Network
+from odmiana.analyzers.tokens import LOWER, Flags, Indices, Tokens
+from odmiana.analyzers.vocabulary import IS_ABBREVIATION, IS_DEDICATION, IS_DOT, IS_LANDMARK, IS_PARTICLE, Vocabulary
+from odmiana.packs import Pack
+
+SURE = 0.998
+THRESHOLD = 0.5
+CORPUS_MARKS = 3
+"""Corpora mark names by different rules, so training tells the networks which one a text is from."""
+MOST_WORDS = 300_000
+"""Past this the vocabulary starts afresh, which bounds memory and changes no result."""
+LONGEST_NAME = 8
+CHUNK = 2048
+
+Stage = Literal["sure", "document", "classifier", "dedication", "landmark"]
+STAGES: tuple[Stage, ...] = ("sure", "document", "classifier", "dedication", "landmark")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    stage: Stage
+    """The last two stages propose the name of a street or the like, which may overlap a person's."""
+    context: list[float]
+    """How likely each slot is, by the words around."""
+
+
+class Extractor:
+    def __init__(self, pack: Pack, declension: Declension) -> None:
+        self._pack, self._declension = pack, declension
+        self._networks = {name: Network.from_weights(stored) for name, stored in pack.models.networks.items()}
+        self._number_of = {feature: number for number, feature in enumerate(pack.models.features)}.get
+        self._vocabulary = self._new_vocabulary()
+
+    def _new_vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._pack, self._declension, self._number_of, self._networks, frozenset(self._pack.models.sure_negatives))
+
+    def spans(self, texts: Sequence[str]) -> list[list[Span]]:
+        if len(self._vocabulary) > MOST_WORDS:
+            self._vocabulary = self._new_vocabulary()
+        tokens = Tokens(texts)
+        candidates = Candidates(tokens, self._vocabulary)
+        found: list[list[Span]] = [[] for _ in texts]
+        if not len(candidates.at):
+            return found
+
+        verdicts, stages = self._classify(candidates)
+        first, last = join(candidates, verdicts)
+        stages = np.maximum(stages[first], stages[last])
+        named_first, named_last, named_stages = _named_after(candidates, verdicts)
+        first, last = (candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last)))
+        order = np.argsort(first, kind="stable")
+        first, last, stages = first[order], last[order], np.concatenate([stages, named_stages])[order]
+
+        contexts = self._predict("grammar", context_windows(candidates, first, last), np.zeros((len(first), 0), np.float32))
+        owners = tokens.texts_of(first)
+        offsets = tokens.text_starts[owners]
+        columns = owners, tokens.starts[first] - offsets, tokens.ends[last] - offsets, stages, contexts
+        for owner, start, end, stage, context in zip(*(column.tolist() for column in columns), strict=True):
+            found[owner].append(Span(start, end, STAGES[stage], context))
+        return found
+
+    def _classify(self, candidates: Candidates) -> tuple[Matrix, Indices]:
+        windows = candidates.windows()
+        marks = np.full((len(windows), CORPUS_MARKS), 1 / CORPUS_MARKS, np.float32)
+        verdicts = self._predict("local", windows, marks)
+        is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES]
+        is_open = (is_person > 1 - SURE) & (np.maximum(verdicts[:, BEGINS], verdicts[:, CONTINUES]) < SURE)
+        lessons = np.hstack([candidates.lessons(verdicts), marks])[is_open]
+        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], lessons)
+        was_doubted = is_person < THRESHOLD
+        return verdicts, np.where(is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0)
+
+    def _predict(self, name: str, windows: Indices, extras: Matrix) -> Matrix:
+        network, vectors = self._networks[name], self._vocabulary.vectors[name]
+        starts = range(0, max(1, len(windows)), CHUNK)
+        return np.concatenate([network.predict(vectors, windows[at : at + CHUNK], extras[at : at + CHUNK]) for at in starts])
+
+
+def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
+    """The first and the last candidate of each person's name."""
+    tokens, at = candidates.tokens, candidates.at
+    is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES] > THRESHOLD
+    is_lower = ~tokens.is_capitalised[at]
+    is_tail = is_lower & tokens.is_joint[at - 1]
+    for _ in range(2):  # A particle needs a name after it, and a hyphenated tail one before it.
+        leads_on = np.append(is_person[1:] & candidates.is_linked[1:], False)
+        is_person &= ~is_lower | leads_on | is_tail & np.append(False, is_person[:-1])
+    follows = candidates.is_linked & np.append(False, is_person[:-1])
+    after_particle = np.append(False, (is_lower & ~is_tail)[:-1])
+    continues = is_person & follows & ((verdicts[:, CONTINUES] >= verdicts[:, BEGINS]) | is_tail | after_particle)
+    return _bounded(is_person & ~continues, is_person & ~np.append(continues[1:], False))
+
+
+def _bounded(begins: Flags, ends: Flags) -> tuple[Indices, Indices]:
+    first, last = np.flatnonzero(begins), np.flatnonzero(ends)
+    is_short = last - first < LONGEST_NAME
+    return first[is_short], last[is_short]
+
+
+def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices, Indices]:
+    """The capitalised words after `ul.` or `im. gen.`, and after `lotnisko` unless they look like a person."""
+    at, tokens = candidates.at, candidates.tokens
+    is_dotted = candidates.have(at - 1, IS_DOT)
+    before = at - 1 - is_dotted
+    is_title = is_dotted & (tokens.firsts[before] == LOWER) & ~candidates.have(before, IS_DEDICATION)
+    is_dotted = np.where(is_title, candidates.have(at - 3, IS_DOT), is_dotted)
+    before = np.where(is_title, at - 3 - is_dotted, before)
+    is_dedicated = candidates.have(before, IS_DEDICATION) & (candidates.have(before, IS_ABBREVIATION) == is_dotted)
+    # A sentence may end in a word such as "plac." and "pl", so a title counts only when it is short.
+    is_dedicated &= ~is_title | (tokens.ends[at - 2] - tokens.starts[at - 2] <= 5)
+    is_landmark = candidates.have(at - 1, IS_LANDMARK) & (verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD)
+    first = np.flatnonzero(is_dedicated | is_landmark)
+    last = candidates.runs()[1][first]
+    is_name = (last - first < LONGEST_NAME) & ~candidates.have(at[last], IS_PARTICLE)
+    stages = np.where(is_dedicated[first], STAGES.index("dedication"), STAGES.index("landmark"))
+    return first[is_name], last[is_name], stages[is_name]
+
+
+def context_windows(candidates: Candidates, first: Indices, last: Indices) -> Indices:
+    """The words that govern a name, from its first and last tokens."""
+    return candidates.numbers(np.stack([first - 1, first - 2, first - 3, last + 1, last + 2], axis=1))

@@ -1,0 +1,34 @@
+"""Putting a name that has been read into any case."""
+
+from odmiana.analyzers.declension import Declension
+from odmiana.analyzers.readings import Parse
+from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
+
+
+def inflected(parse: Parse, case: int, declension: Declension, *, plural: bool = False, choice: int = 0) -> str:
+    """The name in a case, given by its place in CASES. `choice` picks a less usual way to decline it."""
+    written = parse.written
+    words = []
+    for at, (base, shape, is_surname) in enumerate(zip(parse.bases, written.shapes, parse.surnames, strict=True)):
+        if shape != "word" or _stays(parse, at):
+            words.append(base)
+        elif plural and is_surname:
+            words.append(declension.form(base, SURNAME_M, len(CASES) + case, choice))
+        else:
+            kind = (GIVEN_F if parse.gender == "f" else GIVEN_M) + SURNAME_M * is_surname
+            words.append(declension.form(base, kind, case, choice))
+    return written.joined(written.respelt(words))
+
+
+def _stays(parse: Parse, at: int) -> bool:
+    """In a hyphenated given name only the last part declines: Jean-Claude'a."""
+    return not parse.surnames[at] and parse.written.gaps[at + 1] == "-"
+
+
+def nominative(parse: Parse, declension: Declension) -> str:
+    """The name's own words in the nominative, so that a family stays plural."""
+    if not parse.is_plural:
+        return parse.base
+    if any(mask >> 2 * len(CASES) & 1 for mask in parse.likelihoods):
+        return parse.written.joined(parse.written.respelt(parse.written.words))
+    return inflected(parse, 0, declension, plural=True)

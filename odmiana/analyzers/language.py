@@ -1,0 +1,122 @@
+"""A language, as programs use it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from odmiana import packs
+from odmiana.analyzers.declension import Declension
+from odmiana.analyzers.inflection import inflected, nominative
+from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader, Written, slots_of
+from odmiana.errors import InputError
+from odmiana.model import Case, Gender, Mention, Part, Reading
+from odmiana.packs.schema import CASES
+
+if TYPE_CHECKING:
+    from odmiana.analyzers.extraction import Extractor
+    from odmiana.analyzers.linking import Linker
+
+BATCH_CHARACTERS = 400_000
+LONGEST_NAME = 200
+
+
+class Language:
+    def __init__(self, pack: packs.Pack) -> None:
+        self.pack = pack
+        self.code = pack.manifest.lang
+        self.declension = Declension(pack)
+        self.reader = Reader(pack, self.declension)
+
+    def __repr__(self) -> str:
+        return f"<Language {self.code}>"
+
+    def base(self, name: str) -> str:
+        """The likeliest base form."""
+        return self.lemmatize(name, limit=1)[0].base
+
+    def lemmatize(self, name: str, *, limit: int | None = 8) -> list[Reading]:
+        """The name's readings, best first. With no limit, the far-fetched ones too."""
+        parses = self._parse(name, fully=limit is None)
+        total = sum(parse.odds for parse in parses)
+        by_base: dict[str, dict[Gender, list[Parse]]] = defaultdict(lambda: defaultdict(list))
+        for parse in parses:
+            by_base[nominative(parse, self.declension)][parse.gender].append(parse)
+        # Two readings that each lose to a third may together make their base form the likeliest.
+        ranked = sorted(by_base.items(), key=lambda item: -sum(p.odds for group in item[1].values() for p in group))
+        return [_reading(base, group, total) for base, by_gender in ranked[:limit] for group in by_gender.values()][:limit]
+
+    def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
+        """The name in all seven cases. It may be given in any of them; the nominative is assumed if it fits."""
+        parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
+        parse = max(parses, key=lambda parse: parse.odds * (20 if list(parse.bases) == parse.written.words else 1))
+        return {case: inflected(parse, at, self.declension, plural=parse.is_plural) for at, case in enumerate(CASES)}
+
+    def _parse(self, name: str, *, fully: bool) -> list[Parse]:
+        if len(name) > LONGEST_NAME or len(Written(name, self.pack).pieces) > MOST_PIECES:
+            raise InputError(f"{name[:40]!r}… is too long for a name: the limit is {MOST_PIECES} words and {LONGEST_NAME} characters")
+        parses = self.reader.parse_fully(name) if fully else self.reader.parse(name)
+        if not parses:
+            raise InputError(f"{name!r} is not a name: it has no letters")
+        return parses
+
+    def extract(self, text: str, *, eponyms: bool = False) -> list[Mention]:
+        """The people in a text. With `eponyms`, also the names inside those of streets, prizes and institutions."""
+        return next(self.extract_many([text], eponyms=eponyms))
+
+    def extract_many(self, texts: Iterable[str], *, eponyms: bool = False) -> Iterator[list[Mention]]:
+        """The same for each text, several times faster than one by one."""
+        for batch in _batches(texts):
+            for text, spans in zip(batch, self._extractor.spans(batch), strict=True):
+                mentions = self._linker.link(text, spans) if spans else []
+                yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
+
+    @cached_property
+    def _extractor(self) -> "Extractor":
+        from odmiana.analyzers.extraction import Extractor  # numpy takes longer to import than all the rest
+
+        return Extractor(self.pack, self.declension)
+
+    @cached_property
+    def _linker(self) -> "Linker":
+        from odmiana.analyzers.linking import Linker
+
+        return Linker(self.pack, self.declension, self.reader)
+
+
+def load(lang: str | Path = "pl") -> Language:
+    """A bundled language by its code, or a pack by its path. Each is loaded once."""
+    return _load(packs.find(lang))
+
+
+@cache
+def _load(path: Path) -> Language:
+    return Language(packs.Pack(path))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 100
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _reading(base: str, parses: list[Parse], total: float) -> Reading:
+    best, written = parses[0], parses[0].written
+    spelt = written.respelt(best.bases)
+    parts = tuple(
+        Part(piece, part, shape if shape != "word" else "surname" if is_surname else "given")
+        for piece, part, shape, is_surname in zip(written.pieces, spelt, written.shapes, best.surnames, strict=True)
+    )
+    strongest = max(best.likelihoods.values())
+    slots = {slot for mask, likelihood in best.likelihoods.items() if likelihood > strongest / 20 for slot in slots_of(mask)}
+    cases = tuple(CASES[at] for at in sorted({slot % len(CASES) for slot in slots}))
+    reason = "listed names" if best.is_listed else "suffix patterns"
+    return Reading(base, parts, best.gender, cases, best.is_plural, sum(parse.odds for parse in parses) / total, reason)

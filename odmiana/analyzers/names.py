@@ -1,0 +1,90 @@
+"""A person's name in its base form, as an index spells it and looks it up."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+
+from odmiana.analyzers.shape import Shape
+from odmiana.text import fold
+
+_WORD = re.compile(r"[^\s.-]+")
+_SOUNDS = {
+    "sch": "s", "sz": "s", "sh": "s", "cz": "k", "ch": "", "ph": "f", "x": "ks", "w": "v", "c": "k", "q": "k",
+}  # fmt: skip
+_SOUND = re.compile("|".join(_SOUNDS))
+_SILENT = re.compile("[aeiouyjh']")
+_DOUBLED = re.compile(r"(.)\1+")
+
+
+@lru_cache(maxsize=1 << 16)
+def skeleton(word: str) -> str:
+    """A folded word's consonants, on which its spellings agree: Schroeder and Schröder, Boris and Borys."""
+    return _DOUBLED.sub(r"\1", _SILENT.sub("", _SOUND.sub(lambda match: _SOUNDS[match[0]], word))) or word
+
+
+class Name(Struct, frozen=True, dict=True):
+    given: str
+    surname: str
+    """Particles are in lower case, and nothing else is."""
+    suffix: str = ""
+    gender: str = ""
+    """Empty where the text does not tell."""
+    is_eponym: bool = False
+
+    @classmethod
+    def of(cls, pieces: Sequence[str], gaps: Sequence[str], shapes: Sequence[Shape], surnames: Sequence[bool], gender: str) -> "Name":
+        parts = ["", "", ""]
+        for piece, gap, shape, is_surname in zip(pieces, gaps, shapes, surnames, strict=False):
+            part = 2 if shape == "suffix" else is_surname
+            piece = piece.lower() if shape == "particle" else piece[0].upper() + piece[1:]
+            parts[part] += ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
+        return cls(*parts, gender)
+
+    @classmethod
+    def from_spelling(cls, spelling: str) -> "Name":
+        surname, given, suffix, gender, *marks = spelling.split("|")
+        return cls(given, surname, suffix, gender, is_eponym=bool(marks))
+
+    @cached_property
+    def spelling(self) -> str:
+        """Such as `Kowalski|Jan||m`."""
+        return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{'|eponym' * self.is_eponym}"
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.given, self.surname, self.suffix)))
+
+    @cached_property
+    def given_words(self) -> tuple[str, ...]:
+        """Folded. An initial is one letter."""
+        return _folded(self.given)
+
+    @cached_property
+    def surname_words(self) -> tuple[str, ...]:
+        """Folded, with no particles."""
+        return _folded(self.surname)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(self.given_words + self.surname_words)
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The skeletons of all words but the first given name, which thousands share and so has its own mark."""
+        first, *rest = self.given_words or ("",)
+        last = [word for word in (*rest, *self.surname_words) if len(word) > 1]
+        if not last:
+            return (skeleton(first),) if first else ()
+        return (*dict.fromkeys(map(skeleton, last)), *([f"~{first}"] if len(first) > 1 else ()))
+
+
+@lru_cache(maxsize=1 << 16)
+def _folded(words: str) -> tuple[str, ...]:
+    return tuple(
+        [
+            fold(match[0][0] if words[match.end() : match.end() + 1] == "." else match[0])
+            for match in _WORD.finditer(words)
+            if not match[0].islower()
+        ]
+    )

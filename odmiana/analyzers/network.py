@@ -1,0 +1,53 @@
+"""A small neural network over a window of words. Running it takes numpy alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from odmiana.packs.schema import Weights
+
+Matrix = NDArray[np.float32]
+
+
+class Network:
+    """A word's vector is the sum of its features' rows. The window's vectors feed one hidden layer."""
+
+    def __init__(self, embeddings: Matrix, hidden: Matrix, hidden_bias: Matrix, output: Matrix, output_bias: Matrix) -> None:
+        self.embeddings = embeddings
+        self.hidden, self.hidden_bias = hidden, hidden_bias
+        self.output, self.output_bias = output, output_bias
+
+    @classmethod
+    def from_weights(cls, stored: Sequence[Weights]) -> "Network":
+        return cls(*(np.frombuffer(w.data, "<f2").astype(np.float32).reshape(w.rows, -1) for w in stored))
+
+    def weights(self) -> list[Weights]:
+        matrices = self.embeddings, self.hidden, self.hidden_bias, self.output, self.output_bias
+        return [Weights(len(matrix), matrix.astype("<f2").tobytes()) for matrix in matrices]
+
+    def embed(self, features: NDArray[np.int32]) -> Matrix:
+        """One vector for each row of feature numbers. Number 0 is no feature."""
+        vectors = self.embeddings.take(features[:, 0], axis=0)
+        for column in features.T[1:]:
+            vectors += self.embeddings.take(column, axis=0)
+        return vectors
+
+    def activations(self, windows: Matrix, extras: Matrix) -> Matrix:
+        width = windows.shape[1]
+        hidden: Matrix = windows @ self.hidden[:width]
+        if extras.shape[1]:
+            hidden += extras @ self.hidden[width:]
+        hidden += self.hidden_bias
+        return np.maximum(hidden, 0, out=hidden)
+
+    def probabilities(self, activations: Matrix) -> Matrix:
+        scores = activations @ self.output + self.output_bias
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        shares: Matrix = odds / odds.sum(axis=1, keepdims=True)
+        return shares
+
+    def predict(self, vectors: Matrix, windows: NDArray[np.intp], extras: Matrix) -> Matrix:
+        """Class probabilities for each row of word numbers."""
+        width = windows.shape[1] * vectors.shape[1]
+        return self.probabilities(self.activations(vectors.take(windows, axis=0).reshape(-1, width), extras))

@@ -1,0 +1,78 @@
+"""The written shape of a name: which pieces are words, initials, particles and suffixes, and their possible roles."""
+
+import re
+from functools import cache
+from typing import Literal
+
+from odmiana.packs.schema import Conventions
+
+Shape = Literal["word", "initial", "particle", "suffix"]
+Layout = tuple[tuple[bool, ...], float]
+"""For each piece, whether it belongs to the surname; and how usual such a name is."""
+
+_PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)*'?)")
+ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
+
+# By the numbers of given names and surnames, in the usual order.
+_USUAL = {(0, 1): 0.75, (1, 0): 0.25, (1, 1): 0.95, (2, 0): 0.01, (0, 2): 0.015, (2, 1): 0.65, (1, 2): 0.3}
+_UNUSUAL = 0.01
+_LONG = 0.3
+_INVERTED = 0.01
+
+
+def cut(name: str) -> tuple[list[str], list[str]]:
+    """A name's pieces, and the gaps before, between and after them."""
+    parts = _PIECE.split(name)
+    return parts[1::2], parts[::2]
+
+
+def shapes(pieces: list[str], gaps: list[str], conventions: Conventions) -> tuple[Shape, ...]:
+    found: list[Shape] = []
+    last, in_tail = len(pieces) - 1, False
+    for at, piece in enumerate(pieces):
+        lower, dotted = piece.lower(), gaps[at + 1].startswith(".")
+        in_tail = in_tail or (0 < at < last and piece in conventions.origins and not dotted)
+        if in_tail or at and (lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at])):
+            found.append("suffix")
+        elif len(piece) == 1 or (dotted and len(piece) == 2 and (at or last)):
+            found.append("initial")
+        elif lower in conventions.particles and at < last and (at or gaps[1] == "-" or piece.islower() != pieces[-1].islower()):
+            found.append("particle")
+        else:
+            found.append("word")
+    return tuple(found)
+
+
+def _is_numeral(piece: str, dotted: bool, gap: str) -> bool:
+    # Xi and Vi are names; I. and V. are initials.
+    if gap == "-" or not (piece.isupper() or piece.islower()) or (dotted and len(piece) == 1):
+        return False
+    return bool(ROMAN_NUMERAL.fullmatch(piece.upper()))
+
+
+@cache
+def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[Layout]:
+    """Each way to split the pieces into given names and surname. `hyphens` says which follow a hyphen."""
+    groups, count = [], 0
+    for at, shape in enumerate(shapes):
+        follows_on = at > 0 and (hyphens[at] or shape == "suffix" or shapes[at - 1] == "particle")
+        count += not follows_on
+        groups.append(count - 1)
+    with_particle = {group for group, shape in zip(groups, shapes, strict=True) if shape == "particle"}
+    with_word = {group for group, shape in zip(groups, shapes, strict=True) if shape == "word"}
+    is_regnal = shapes[-1] == "suffix"
+
+    options: dict[tuple[bool, ...], float] = {}
+    for given in range(count + 1):
+        surnames = count - given
+        odds = _USUAL.get((given, surnames), _LONG if given and 0 < surnames < 3 else _UNUSUAL)
+        options[(False,) * given + (True,) * surnames] = 1.0 if is_regnal and not surnames else odds
+    if count > 1:
+        # "Kowalski J." is as usual as "J. Kowalski" once a word stands before an initial; so is "Jan K."
+        options[(True,) + (False,) * (count - 1)] = _INVERTED if count - 1 in with_word else _LONG
+    return [
+        (tuple(option[group] for group in groups), odds)
+        for option, odds in options.items()
+        if all(option[group] for group in with_particle)
+        and not (count > 1 and option[0] and 0 not in with_word and with_word)
+    ] or [((True,) * len(shapes), _UNUSUAL)]

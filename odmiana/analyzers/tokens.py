@@ -1,0 +1,111 @@
+"""Cutting many texts into tokens at once. Only offsets are computed: most tokens never become strings."""
+
+import sys
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from odmiana.text import APOSTROPHES, HYPHENS, INVISIBLE
+
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+UNSEEN, SPACE, BREAK, PUNCTUATION, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(10)
+"""Classes of characters. From MARK up, they make words."""
+
+REACH = 4
+"""Texts are kept this many tokens apart, so that no look at a neighbour reaches another text."""
+BOUNDARY = "\x00"
+
+_CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)
+
+
+def _class_of(character: str) -> int:
+    category = unicodedata.category(character)
+    if character in APOSTROPHES:
+        return APOSTROPHE
+    if character in HYPHENS:
+        return HYPHEN
+    if character in "\n\u2028\u2029":
+        return BREAK
+    if character in INVISIBLE or category[0] == "M":
+        return MARK
+    if character.isalnum():
+        return UPPER if category in ("Lu", "Lt") else LOWER if character.isalpha() else DIGIT
+    return SPACE if character.isspace() else PUNCTUATION
+
+
+def _classes(text: str) -> NDArray[np.uint8]:
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    classes = _CLASSES.take(codes)
+    if not classes.all():
+        for code in np.unique(codes[classes == UNSEEN]).tolist():
+            _CLASSES[code] = _class_of(chr(code))
+        classes = _CLASSES.take(codes)
+    return classes
+
+
+class Tokens:
+    """Words, punctuation marks and line breaks, with offsets into the joined texts."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        padding = BOUNDARY * REACH
+        self.text = padding.join(["", *texts, ""])
+        self.text_starts: Indices = np.cumsum([REACH, *(len(text) + REACH for text in texts)])[:-1]
+        classes = _classes(self.text)
+        _settle_marks(classes)
+
+        in_word = classes >= MARK
+        continues = np.zeros(len(classes) + 1, np.bool_)
+        continues[1:-1] = in_word[1:] & in_word[:-1]
+        continues[_glued_paragraphs(classes)] = False
+        visible = classes != SPACE
+        starts = np.flatnonzero(visible & ~continues[:-1])
+        ends = np.flatnonzero(visible & ~continues[1:]) + 1
+        firsts = classes[starts]
+        is_repeated_break = firsts == BREAK
+        is_repeated_break[1:] &= firsts[:-1] == BREAK
+        if is_repeated_break.any():
+            starts, ends, firsts = starts[~is_repeated_break], ends[~is_repeated_break], firsts[~is_repeated_break]
+
+        self.starts: Indices = starts
+        self.ends: Indices = ends
+        self.firsts: NDArray[np.uint8] = firsts
+        """The class of each token's first character."""
+        self.is_joint: Flags = np.zeros(len(starts), np.bool_)
+        """A hyphen inside a word, as against a dash."""
+        hyphens = np.flatnonzero(firsts == HYPHEN)
+        self.is_joint[hyphens] = in_word[starts[hyphens] - 1] & in_word[ends[hyphens]]
+        self.is_capitalised: Flags = firsts == UPPER
+        elided = np.flatnonzero(firsts == LOWER)
+        elided = elided[classes[starts[elided] + 1] == MARK]
+        self.is_capitalised[elided] = classes[starts[elided] + 2] == UPPER  # d'Estaing
+
+    def words(self, tokens: Indices) -> list[str]:
+        text = self.text
+        return [text[start:end] for start, end in zip(self.starts[tokens].tolist(), self.ends[tokens].tolist(), strict=True)]
+
+    def texts_of(self, tokens: Indices) -> Indices:
+        return np.searchsorted(self.text_starts, self.starts[tokens], side="right") - 1
+
+
+def _settle_marks(classes: NDArray[np.uint8]) -> None:
+    """An apostrophe belongs to a word only between letters, and a mark only after one."""
+    apostrophes = np.flatnonzero(classes == APOSTROPHE)
+    is_inside = (classes[apostrophes - 1] >= MARK) & (classes[apostrophes + 1] >= LOWER)
+    marks = np.flatnonzero(classes == MARK)
+    classes[apostrophes] = np.where(is_inside, MARK, PUNCTUATION)
+    if len(marks):
+        begins_run = classes[marks - 1] != MARK
+        before = classes[marks[begins_run] - 1][np.cumsum(begins_run) - 1]
+        classes[marks[before < MARK]] = SPACE
+
+
+def _glued_paragraphs(classes: NDArray[np.uint8]) -> Indices:
+    """Where a scraper lost a line break: `KowalskiPrezes`, but not `McDonald` or `FitzGerald`."""
+    capitals = np.flatnonzero((classes[1:] == UPPER) & (classes[:-1] == LOWER)) + 1
+    for back in (2, 3, 4):
+        capitals = capitals[classes[capitals - back] == LOWER]
+    return capitals

@@ -1,0 +1,139 @@
+"""What the extractor knows of a word. It is worked out once for each distinct word."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from math import log
+
+import numpy as np
+from numpy.typing import NDArray
+
+from odmiana.analyzers.declension import Declension
+from odmiana.analyzers.network import Matrix, Network
+from odmiana.analyzers.shape import ROMAN_NUMERAL
+from odmiana.analyzers.topics import word_forms
+from odmiana.packs import Pack
+from odmiana.packs.schema import PLURAL, SURNAME_M, mask_of
+from odmiana.text import fold, tidy
+
+MOST_FEATURES = 20
+JOINT = "<->"
+"""Stands for a hyphen inside a word."""
+
+IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_DOT, IS_DEDICATION, IS_LANDMARK = (1 << bit for bit in range(6))
+
+_SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
+_NOMINATIVES = mask_of(SURNAME_M, 1) | mask_of(SURNAME_M + 1, 1)
+
+
+class Vocabulary:
+    """Numbers words as they come. `number_of` turns a feature into a row of the networks' embeddings."""
+
+    def __init__(
+        self,
+        pack: Pack,
+        declension: Declension,
+        number_of: Callable[[str], int | None],
+        networks: Mapping[str, Network],
+        sure_negatives: frozenset[str],
+    ) -> None:
+        self._words, self._conventions = pack.words, pack.manifest.conventions
+        self._declension, self._number_of, self._networks = declension, number_of, networks
+        self._sure_negatives = sure_negatives
+        self._tag_numbers = cache(lambda tags: self._numbers([f"t:{tag}" for tag in tags][: MOST_FEATURES - 11]))
+        self._landmarks = {form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))}
+        self._landmark_starts = {word[:3] for word in self._conventions.landmarks}
+        self._known: dict[str, int] = {}
+        self._stems: dict[str, int] = {}
+        self.features: NDArray[np.int32] = np.zeros((0, MOST_FEATURES), np.int32)
+        """Kept only for training, when there is no network yet to turn them into vectors."""
+        self.vectors: dict[str, Matrix] = {name: network.embeddings[:0] for name, network in networks.items()}
+        self.flags: NDArray[np.uint8] = np.zeros(0, np.uint8)
+        self.stems: NDArray[np.int32] = np.zeros(0, np.int32)
+        """Equal for the forms of one name."""
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def numbers(self, words: list[str]) -> NDArray[np.intp]:
+        known = self._known
+        first = len(known)
+        numbers = np.array([known.get(word, -1) for word in words], np.intp)
+        unknown = np.flatnonzero(numbers < 0).tolist()
+        if unknown:
+            new = list(dict.fromkeys([words[at] for at in unknown]))
+            self._learn(new, first)
+            known.update(zip(new, range(first, first + len(new)), strict=True))
+            numbers[unknown] = [known[words[at]] for at in unknown]
+        return numbers
+
+    def _learn(self, words: list[str], first: int) -> None:
+        rows, flags, stems = zip(*map(self._describe, words), strict=True)
+        features = np.zeros((len(words), MOST_FEATURES), np.int32)
+        features[np.arange(MOST_FEATURES) < np.array([len(row) for row in rows])[:, None]] = [n for row in rows for n in row]
+        self.flags = _extended(self.flags, first, np.array(flags, np.uint8))
+        self.stems = _extended(self.stems, first, np.array(stems, np.int32))
+        for name, network in self._networks.items():
+            self.vectors[name] = _extended(self.vectors[name], first, network.embed(features))
+        if not self._networks:
+            self.features = _extended(self.features, first, features)
+
+    def _numbers(self, features: list[str]) -> list[int]:
+        return list(filter(None, map(self._number_of, features)))
+
+    def _describe(self, written: str) -> tuple[list[int], int, int]:
+        word = tidy(written)
+        lower = word.lower()
+        conventions = self._conventions
+        flags = (
+            IS_PARTICLE * (lower in conventions.particles)
+            | IS_DEDICATION * (lower in conventions.dedications)
+            | IS_LANDMARK * (lower[:3] in self._landmark_starts and fold(lower) in self._landmarks)
+        )
+        if word.islower() and word[0].isalpha():
+            features = ["lower", f"w:{lower}", f"p:{lower[:6]}", f"s:{lower[-3:]}"]
+            return self._numbers(features) + self._tag_numbers(self._words.get(lower) or ("none",)), flags, 0
+        if not word[:1].isalpha():
+            mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
+            return self._numbers([mark]), IS_DOT * (word == "."), 0
+
+        names, stem = self._as_a_name(lower)
+        features = [_shape(word), f"W:{lower}", f"P:{lower[:3]}", f"S:{lower[-2:]}", f"S:{lower[-3:]}", f"S:{lower[-4:]}", *names]
+        flags |= IS_SURE_NEGATIVE * (word in self._sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
+        tags = self._tag_numbers(self._words.get(lower) or ("none",))
+        return self._numbers(features) + tags, flags, self._stems.setdefault(stem, len(self._stems) + 1)
+
+    def _as_a_name(self, word: str) -> tuple[list[str], str]:
+        """How common the word is in each list of names, and its stem."""
+        odds = [0.0] * 4
+        best, best_odds, best_mask, best_kind = word, 0.0, 0, 0
+        for mask, native, foreign, base, kind, is_listed in self._declension.listed(word):
+            if is_listed:
+                weight = 0.05 if mask >= 1 << PLURAL and not mask % (1 << PLURAL) else 1.0
+                column = 2 * (kind >= SURNAME_M)
+                odds[column] += native * weight
+                odds[column + 1] += foreign * weight
+                if (likelihood := (native + foreign) * weight) > best_odds:
+                    best, best_odds, best_mask, best_kind = base, likelihood, mask, kind
+        features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
+        features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
+        if best == word and best_odds < 1e-6 and (guesses := self._declension.guessed(word)):
+            best = min((base for _, _, _, base, _, _ in guesses), key=len)
+        return features, best.rstrip("aeiouy'")[:7] or best
+
+
+def _shape(word: str) -> str:
+    if ROMAN_NUMERAL.fullmatch(word):
+        return f"roman:{len(word) > 1}"
+    if word.isupper():
+        return f"upper:{min(len(word), 5)}" if word.isalpha() else "code"
+    return f"title:{min(len(word), 4)}" if word.istitle() and word.isalpha() else "elided" if "'" in word else "mixed"
+
+
+def _extended(array: NDArray, used: int, rows: NDArray) -> NDArray:  # type: ignore[type-arg]
+    """The array with the rows put after its used part. It doubles when full, to keep growth linear."""
+    if used + len(rows) > len(array):
+        grown = np.empty((2 * (used + len(rows)), *array.shape[1:]), array.dtype)
+        grown[:used] = array[:used]
+        array = grown
+    array[used : used + len(rows)] = rows
+    return array

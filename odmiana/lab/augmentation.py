@@ -1,0 +1,83 @@
+"""Copies of the training texts with what they are short of: new names, and headlines in capitals."""
+
+import random
+import re
+from collections.abc import Iterator
+
+from odmiana.analyzers.declension import Declension
+from odmiana.analyzers.readings import Reader, slots_of
+from odmiana.lab.material import LabelledText, Span
+from odmiana.packs import Pack
+from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_M
+
+RENAMED_COPIES = 2
+HEADLINE_SHARE = 0.25
+_SENTENCE = re.compile(r"(?<=[.!?\n] )[^.!?\n]{15,110}")
+
+
+def augmented(texts: list[LabelledText], pack: Pack, declension: Declension) -> Iterator[LabelledText]:
+    chance = random.Random(0)
+    renamer = Renamer(pack, declension, chance)
+    for text in texts:
+        if any(span.label == "person" for span in text.spans):
+            for _ in range(RENAMED_COPIES):
+                yield renamer.rename(text)
+            if chance.random() < HEADLINE_SHARE:
+                yield from _headlines(text, chance)
+
+
+def _headlines(text: LabelledText, chance: random.Random) -> Iterator[LabelledText]:
+    sentences = [match for match in _SENTENCE.finditer(text.text) if len(match[0].upper()) == len(match[0])]
+    for match in chance.sample(sentences, min(2, len(sentences))):
+        start, end = match.span()
+        spans = [Span(s.start - start, s.end - start, s.label) for s in text.spans if start <= s.start and s.end <= end]
+        yield LabelledText(match[0].upper(), spans, text.corpus, text.topic)
+
+
+class Renamer:
+    """Gives a text's people other names from the pack's lists, in the same case and gender."""
+
+    def __init__(self, pack: Pack, declension: Declension, chance: random.Random) -> None:
+        self._declension, self._reader, self._chance = declension, Reader(pack, declension), chance
+        pools: dict[tuple[int, bool], dict[str, float]] = {(kind, abroad): {} for kind in KINDS for abroad in (False, True)}
+        for base in sorted(pack.names):
+            for kind, _, native, foreign in pack.names.get(base) or ():
+                for abroad, cost in ((False, native), (True, foreign)):
+                    pools[kind, abroad][base] = pools[kind, abroad].get(base, 0) + PROBABILITIES[cost]
+        self._samples = {key: chance.choices(list(pool), list(pool.values()), k=20_000) for key, pool in pools.items()}
+
+    def rename(self, text: LabelledText) -> LabelledText:
+        new_names: dict[str, str] = {}
+        pieces, spans, done, shift = [], [], 0, 0
+        for span in sorted(text.spans, key=lambda span: span.start):
+            if span.start >= done:
+                old = text.text[span.start : span.end]
+                new = self._renamed(old, new_names) if span.label == "person" else old
+                pieces += [text.text[done : span.start], new]
+                spans.append(Span(span.start + shift, span.start + shift + len(new), span.label))
+                done, shift = span.end, shift + len(new) - len(old)
+        return LabelledText("".join(pieces) + text.text[done:], spans, text.corpus, text.topic)
+
+    def _renamed(self, name: str, new_names: dict[str, str]) -> str:
+        parses = self._reader.parse(name) if len(name) < 60 else []
+        if not parses or parses[0].is_plural or not name[0].isupper():
+            return name
+        parse, written = parses[0], parses[0].written
+        case = slots_of(max(parse.likelihoods, key=parse.likelihoods.__getitem__))[0] % len(CASES)
+        abroad = self._chance.random() < 0.5
+        words = []
+        for word, base, shape, is_surname in zip(written.words, parse.bases, written.shapes, parse.surnames, strict=True):
+            kind = (GIVEN_F if parse.gender == "f" else GIVEN_M) + SURNAME_M * is_surname
+            if shape == "word":
+                new_base = new_names.setdefault(f"{base}{kind}", self._new_name(kind, abroad))
+                word = self._declension.form(new_base, kind, case)
+            words.append(word)
+        spelt = written.respelt(written.words)
+        return written.joined([new.capitalize() if shape == "word" else old for new, old, shape in zip(words, spelt, written.shapes, strict=True)])
+
+    def _new_name(self, kind: int, abroad: bool) -> str:
+        first, second = self._chance.sample(self._samples[kind, abroad], 2)
+        # Many foreigners are in no list: half of one name and half of another stand in for them.
+        if abroad and self._chance.random() < (0.3 if kind >= SURNAME_M else 0.1):
+            return first[: len(first) // 2 + 1] + second[len(second) // 2 :]
+        return first

@@ -1,0 +1,130 @@
+"""What a pack holds.
+
+A *slot* is a case of a man's name, of a woman's name or of a family's; a *mask* is a set of slots, as bits.
+A *kind* is a role and a gender. A *cost* is a probability, stored as a whole number of quarter nats.
+"""
+
+from math import exp, log
+
+from msgspec import Struct
+
+from odmiana.model import Case, Gender
+
+FORMAT_VERSION = 1
+
+CASES: tuple[Case, ...] = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
+MASCULINE, FEMININE, PLURAL = 0, len(CASES), 2 * len(CASES)
+"""The first slot of each group."""
+SLOTS = 3 * len(CASES)
+EVERY_CASE = (1 << len(CASES)) - 1
+EVERY_SLOT = (1 << SLOTS) - 1
+
+GIVEN_M, GIVEN_F, SURNAME_M, SURNAME_F = KINDS = range(4)
+GENDERS: tuple[Gender, ...] = ("m", "f", "m", "f")
+"""By kind."""
+
+NEVER = 255
+PROBABILITIES = [exp(-cost / 4) for cost in range(NEVER)] + [0.0]
+"""By cost."""
+
+
+def cost_of(probability: float) -> int:
+    return max(0, min(NEVER, round(-4 * log(probability)))) if probability > 0 else NEVER
+
+
+def mask_of(kind: int, cases: int) -> int:
+    """The slots that a paradigm's cases (singular, then plural) fill for a word of this kind."""
+    singular, plural = cases & EVERY_CASE, cases >> len(CASES)
+    # A given name stays singular beside a family's plural: Ewy i Piotra Nowaków.
+    family = singular if kind < SURNAME_M else plural if kind == SURNAME_M else 0
+    return singular << (FEMININE if GENDERS[kind] == "f" else MASCULINE) | family << PLURAL
+
+
+class Source(Struct, frozen=True):
+    name: str
+    credit: str
+    licence: str | None = None
+    """None where the source states none."""
+
+
+class Conventions(Struct, frozen=True):
+    """The few facts of a language that are written down and not learned."""
+
+    particles: frozenset[str] = frozenset()
+    suffixes: frozenset[str] = frozenset()
+    origins: frozenset[str] = frozenset()
+    """Words that begin an undeclined tail: Klemens *z* Ruszczy."""
+    undeclined_endings: str = ""
+    """Last letters after which writers often leave a name undeclined."""
+    conjunctions: frozenset[str] = frozenset()
+    dedications: frozenset[str] = frozenset()
+    """Words that make the name after them the name of a thing: `ul.`, `im.`"""
+    landmarks: frozenset[str] = frozenset()
+    """Things that are often named after people: `lotnisko`, `nagroda`."""
+    feminine_endings: dict[str, str] = {}
+
+    def feminine(self, surname: str) -> str:
+        """From a man's surname to his sister's."""
+        for masculine, feminine in self.feminine_endings.items():
+            if surname.endswith(masculine):
+                return surname.removesuffix(masculine) + feminine
+        return surname
+
+
+class Manifest(Struct, frozen=True):
+    format_version: int
+    lang: str
+    language: str
+    fingerprint: str
+    """A hash of the pack's tables: indexes record it."""
+    sources: tuple[Source, ...]
+    conventions: Conventions
+
+
+class Paradigm(Struct, frozen=True, array_like=True):
+    cut: str
+    """What comes off the base form to leave the stem."""
+    endings: dict[str, int]
+    """Each ending, with the cases that take it as bits (singular, then plural). The usual ones come first."""
+
+
+Entry = tuple[int, int, int, int]
+"""One way in which a listed word is a name: kind, paradigm, and costs among native and foreign people."""
+
+
+class Pattern(Struct, frozen=True, array_like=True, gc=False):
+    """A way from a form back to its base form."""
+
+    strip: int
+    add: str
+    kind: int
+    mask: int
+
+
+Guess = tuple[tuple[tuple[int, int], ...], ...]
+"""For each kind, the (paradigm, cost) pairs of base forms with some ending, best first."""
+
+Ending = tuple[tuple[int, int, int], ...]
+"""The (pattern, native cost, foreign cost) triples of forms with some ending."""
+
+
+class Grammar(Struct, frozen=True):
+    paradigms: list[Paradigm]
+    patterns: list[Pattern]
+    diminutives: dict[str, tuple[str, ...]]
+    """From a folded diminutive to its folded formal names."""
+    slot_shares: tuple[float, ...]
+    """How often names stand in each slot."""
+
+
+class Weights(Struct, frozen=True, array_like=True):
+    """A matrix of half-precision floats."""
+
+    rows: int
+    data: bytes
+
+
+class Models(Struct, frozen=True):
+    features: list[str]
+    sure_negatives: list[str]
+    networks: dict[str, list[Weights]]

@@ -1,0 +1,59 @@
+"""Spelling differences that no reader counts, and how they are taken out."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+APOSTROPHES = "'’ʼ‘`´"
+HYPHENS = "-‐‑"
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+
+_TIDY = str.maketrans(
+    dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLE, "")
+)
+_LATIN_TWINS, _CYRILLIC_TWINS = "aceijopsxyABCEHIJKMOPSTX", "асеіјорѕхуАВСЕНІЈКМОРЅТХ"
+_TO_LATIN = str.maketrans(_CYRILLIC_TWINS, _LATIN_TWINS)
+_TO_CYRILLIC = str.maketrans(_LATIN_TWINS, _CYRILLIC_TWINS)
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+_LATIN = re.compile("[a-zA-Z\u00c0-\u024f]")
+_STRESS = re.compile("(?<=[\u0400-\u04ff])[\u0300\u0301]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_UNUSUAL = re.compile(f"[\u0300-\u04ff{APOSTROPHES[1:]}{HYPHENS[1:]}{INVISIBLE}]")
+# The Cyrillic й and ї are letters of their own, so marks come off Latin letters only.
+_LATIN_MARKS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_UNDECOMPOSED = str.maketrans({"ł": "l", "đ": "d", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe", "ё": "е"})
+_WORD = re.compile(r"[^\W_]+")
+
+
+def tidy(text: str) -> str:
+    """Compose accents, unify apostrophes and hyphens, and drop invisible marks and look-alike letters."""
+    if not _UNUSUAL.search(text):
+        return text
+    text = unicodedata.normalize("NFC", _STRESS.sub("", text.translate(_TIDY)))
+    return _LETTERS.sub(_in_one_script, text) if _CYRILLIC.search(text) and _LATIN.search(text) else text
+
+
+def _in_one_script(match: re.Match[str]) -> str:
+    word = match[0]
+    if not (_CYRILLIC.search(word) and _LATIN.search(word)):
+        return word
+    latin = word.translate(_TO_LATIN)
+    return word.translate(_TO_CYRILLIC) if _CYRILLIC.search(latin) else latin
+
+
+def fold(text: str) -> str:
+    """The text as typed in a hurry: lower case, with no diacritics."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    letters = unicodedata.normalize("NFD", tidy(text).casefold().translate(_UNDECOMPOSED))
+    return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", letters))
+
+
+@lru_cache(maxsize=1 << 18)
+def _folded_chunk(chunk: str) -> str:
+    return " ".join(_WORD.findall(fold(chunk)))
+
+
+def folded_words(text: str) -> str:
+    """The text's folded words, joined by single spaces."""
+    return " ".join(filter(None, map(_folded_chunk, text.split())))
