@@ -14,7 +14,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 pack: .venv/.train
 	$(if $(DATA),,$(error Name the training data: make pack DATA=path))

@@ -3,8 +3,8 @@
     eval "$(python3 scripts/servers.py start)"     # or name some: start opensearch-3 elasticsearch-9
     python3 scripts/servers.py stop
 
-`start` prints the variables that the tests read. It needs micromamba, with which it installs OpenSearch,
-Java and (unless `mvn` is on the path) Maven, with which it fetches Elasticsearch.
+`start` prints the variables that the tests read. It installs OpenSearch and the servers' Java with
+micromamba, fetches Elasticsearch with Maven, and makes certificates with openssl.
 """
 
 import argparse
@@ -55,6 +55,8 @@ HOME = Path(
 
 
 def run(*command: object, **options: Any) -> None:
+    if not shutil.which(str(command[0])):
+        sys.exit(f"{command[0]} is needed, and not installed")
     result = subprocess.run([str(word) for word in command], capture_output=True, text=True, **options)
     if result.returncode:
         sys.exit(f"{command[0]} failed:\n{result.stdout[-3000:]}{result.stderr[-3000:]}")
@@ -63,8 +65,6 @@ def run(*command: object, **options: Any) -> None:
 def conda_environment(*packages: str) -> Path:
     prefix = HOME / packages[0].replace("=", "-")
     if not (prefix / ".complete").exists():
-        if not shutil.which("micromamba"):
-            sys.exit("micromamba is needed to install the servers")
         print(f"installing {packages[0]}", file=sys.stderr)
         shutil.rmtree(prefix, ignore_errors=True)
         run("micromamba", "create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", *packages)
@@ -82,10 +82,16 @@ def install(server: Server) -> tuple[Path, Path]:
     home = HOME / f"elasticsearch-{server.version}"
     if not (home / ".complete").exists():
         print(f"installing {home.name}", file=sys.stderr)
-        maven = shutil.which("mvn") or conda_environment("maven", JAVA) / "bin/mvn"
         artifact = f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{server.version}:zip"
-        fetch = (maven, "-B", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={HOME}")
-        run(*fetch, cwd=HOME, env=os.environ | {"JAVA_HOME": str(java)})
+        run(
+            "mvn",
+            "-B",
+            "-q",
+            "dependency:copy",
+            f"-Dartifact={artifact}",
+            f"-DoutputDirectory={HOME}",
+            cwd=HOME,
+        )
         archive = HOME / f"{home.name}.zip"
         shutil.unpack_archive(archive, HOME)
         archive.unlink()
