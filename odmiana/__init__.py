@@ -1,0 +1,58 @@
+"""Person search for inflected languages."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from odmiana.errors import (
+    AuthenticationError,
+    EngineError,
+    InputError,
+    MissingIndexError,
+    OdmianaError,
+    PackError,
+)
+
+if TYPE_CHECKING:
+    from odmiana.analyzers.language import Language, load
+    from odmiana.index import Index
+    from odmiana.indexer.readers import read
+    from odmiana.lab.evaluation import evaluate
+    from odmiana.model import Document, Mention, Reading, Rejection
+    from odmiana.plugin.results import Hit, Results
+
+__all__ = [
+    "AuthenticationError",
+    "Document",
+    "EngineError",
+    "Hit",
+    "Index",
+    "InputError",
+    "Language",
+    "Mention",
+    "MissingIndexError",
+    "OdmianaError",
+    "PackError",
+    "Reading",
+    "Rejection",
+    "Results",
+    "evaluate",
+    "load",
+    "read",
+]
+
+# Imported on first use, so that a command pays only for what it runs.
+_HOMES = {
+    "analyzers.language": ("Language", "load"),
+    "index": ("Index",),
+    "indexer.readers": ("read",),
+    "lab.evaluation": ("evaluate",),
+    "model": ("Document", "Mention", "Reading", "Rejection"),
+    "plugin.results": ("Hit", "Results"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"odmiana.{home}"), name)
+    raise AttributeError(f"module 'odmiana' has no attribute {name!r}")

@@ -1,5 +1,7 @@
 """The frozen types that the layers pass to each other."""
 
+import unicodedata
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal
 
@@ -8,6 +10,8 @@ from msgspec import Struct
 Gender = Literal["m", "f"]
 Case = Literal["nom", "gen", "dat", "acc", "inst", "loc", "voc"]
 Role = Literal["given", "surname", "initial", "particle", "suffix"]
+
+LONGEST_TAG = 1000
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
@@ -25,6 +29,23 @@ class Document(Struct, frozen=True, omit_defaults=True):
     def content(self) -> str:
         """All that is searched: title, snippet and text, each on its own line."""
         return "\n".join(filter(None, (self.title, self.snippet, self.text)))
+
+
+def field_tags(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    """What field filters match, such as `division=kultura`: each plain value, or each item of a list."""
+    return tuple(
+        dict.fromkeys(
+            " ".join(f"{name}={_tag_value(item)}".casefold().split())
+            for name, value in fields.items()
+            for item in (value if isinstance(value, list | tuple | set) else [value])
+            if isinstance(item, int | float)
+            or (isinstance(item, str) and len(name) + len(item) <= LONGEST_TAG)
+        )
+    )
+
+
+def _tag_value(value: str | float) -> str:
+    return unicodedata.normalize("NFC", value).strip() if isinstance(value, str) else str(value)
 
 
 class Rejection(Struct, frozen=True):

@@ -5,7 +5,14 @@ from numpy.typing import NDArray
 
 from odmiana.analyzers.network import Matrix
 from odmiana.analyzers.tokens import LOWER, Flags, Indices, Tokens
-from odmiana.analyzers.vocabulary import IS_ABBREVIATION, IS_DOT, IS_PARTICLE, IS_SURE_NEGATIVE, JOINT, Vocabulary
+from odmiana.analyzers.vocabulary import (
+    IS_ABBREVIATION,
+    IS_DOT,
+    IS_PARTICLE,
+    IS_SURE_NEGATIVE,
+    JOINT,
+    Vocabulary,
+)
 
 NOTHING, BEGINS, CONTINUES, PLACE, OTHER = CLASSES = range(5)
 """What a candidate is: no name, a person's first or later word, or part of another kind of name."""
@@ -92,11 +99,21 @@ class Candidates:
         is_alone = ~self.is_linked & ~np.append(self.is_linked[1:], False)
         ends_full_name = local[:, CONTINUES] * (1 - after[:, CONTINUES])
         begins_full_name = local[:, BEGINS] * after[:, CONTINUES]
-        votes = np.column_stack([local, ends_full_name, begins_full_name, local[:, [BEGINS, PLACE, OTHER]] * is_alone[:, None]])
+        votes = np.column_stack(
+            [local, ends_full_name, begins_full_name, local[:, [BEGINS, PLACE, OTHER]] * is_alone[:, None]]
+        )
         elsewhere = np.column_stack([_others(group, column) for column in votes.T]) * (stems > 0)[:, None]
         count = elsewhere[:, : len(CLASSES)].sum(axis=1, keepdims=True)
         certainty = np.log(local + 1e-4) / 4 + 1
-        columns = [local, certainty, before, after, np.tanh(elsewhere), elsewhere / (count + 0.5), np.log1p(count)]
+        columns = [
+            local,
+            certainty,
+            before,
+            after,
+            np.tanh(elsewhere),
+            elsewhere / (count + 0.5),
+            np.log1p(count),
+        ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
 

@@ -9,6 +9,7 @@ from odmiana.packs.schema import (
     KINDS,
     PLURAL,
     PROBABILITIES,
+    SURNAME_M,
     Paradigm,
     Pattern,
     mask_of,
@@ -50,14 +51,22 @@ class Declension:
         self.listed = lru_cache(maxsize=CACHED_WORDS)(self._listed)
 
     def _allowed(self, ending: str) -> list[Pattern]:
-        return [self._patterns[number] for key in self._rules.prefixes(ending) for number in self._rules.get(key) or ()]
+        return [
+            self._patterns[number]
+            for key in self._rules.prefixes(ending)
+            for number in self._rules.get(key) or ()
+        ]
 
     def _distinct_edits(self, ending: str) -> list[tuple[int, str, list[int]]]:
         """What to strip and add for this reversed ending, and for each kind the singular slots that it stands for."""
         edits: dict[tuple[int, str], list[int]] = {}
         for pattern in self._allowed(ending):
-            edits.setdefault((pattern.strip, pattern.add), [0] * len(KINDS))[pattern.kind] |= pattern.mask & _OBLIQUE[pattern.kind]
-        return [(strip, add, masks if strip or add else [0] * len(KINDS)) for (strip, add), masks in edits.items()]
+            edits.setdefault((pattern.strip, pattern.add), [0] * len(KINDS))[pattern.kind] |= (
+                pattern.mask & _OBLIQUE[pattern.kind]
+            )
+        return [
+            (strip, add, masks if strip or add else [0] * len(KINDS)) for (strip, add), masks in edits.items()
+        ]
 
     def _listed(self, word: str) -> list[Analysis]:
         """The word as a form of the names that the pack lists."""
@@ -73,13 +82,22 @@ class Declension:
                 if cases and (mask := mask_of(kind, cases)):
                     found.append((mask, PROBABILITIES[native], PROBABILITIES[foreign], base, kind, True))
                 elif usual_masks[kind] & _SINGULAR:
-                    native_odds, foreign_odds = PROBABILITIES[native] * MISDECLINED[0], PROBABILITIES[foreign] * MISDECLINED[1]
+                    native_odds, foreign_odds = (
+                        PROBABILITIES[native] * MISDECLINED[0],
+                        PROBABILITIES[foreign] * MISDECLINED[1],
+                    )
                     found.append((usual_masks[kind], native_odds, foreign_odds, base, kind, False))
         return found
 
     def _decoded_patterns(self, ending: str) -> list[tuple[int, float, float, int, str, int]]:
-        patterns = [(self._patterns[number], native, foreign) for number, native, foreign in self._endings.get(ending) or ()]
-        return [(p.mask, PROBABILITIES[native], PROBABILITIES[foreign], p.strip, p.add, p.kind) for p, native, foreign in patterns]
+        patterns = [
+            (self._patterns[number], native, foreign)
+            for number, native, foreign in self._endings.get(ending) or ()
+        ]
+        return [
+            (p.mask, PROBABILITIES[native], PROBABILITIES[foreign], p.strip, p.add, p.kind)
+            for p, native, foreign in patterns
+        ]
 
     def guessed(self, word: str) -> list[Analysis]:
         """The word as a form of some unlisted name, by its ending."""
@@ -129,6 +147,14 @@ class Declension:
                 if (plain := fold(ending[:-1])) != ending[:-1]:
                     self._accented.setdefault(plain, []).append(ending[:-1])
         return self._accented
+
+    def commonness(self, base: str, *, given: bool) -> float:
+        """The share of native men or women who have this name."""
+        entries = self._names.get(base) or ()
+        return max(
+            (PROBABILITIES[native] for kind, _, native, _ in entries if (kind < SURNAME_M) == given),
+            default=0.0,
+        )
 
     def paradigms(self, base: str, kind: int) -> list[Paradigm]:
         """The ways in which the word may decline, likeliest first."""

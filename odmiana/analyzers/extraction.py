@@ -15,7 +15,14 @@ from odmiana.analyzers.candidates import BEGINS, CONTINUES, NEAR, Candidates
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
 from odmiana.analyzers.tokens import LOWER, Flags, Indices, Tokens
-from odmiana.analyzers.vocabulary import IS_ABBREVIATION, IS_DEDICATION, IS_DOT, IS_LANDMARK, IS_PARTICLE, Vocabulary
+from odmiana.analyzers.vocabulary import (
+    IS_ABBREVIATION,
+    IS_DEDICATION,
+    IS_DOT,
+    IS_LANDMARK,
+    IS_PARTICLE,
+    Vocabulary,
+)
 from odmiana.packs import Pack
 
 SURE = 0.998
@@ -48,7 +55,13 @@ class Extractor:
         self._vocabulary = self._new_vocabulary()
 
     def _new_vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._pack, self._declension, self._number_of, self._networks, frozenset(self._pack.models.sure_negatives))
+        return Vocabulary(
+            self._pack,
+            self._declension,
+            self._number_of,
+            self._networks,
+            frozenset(self._pack.models.sure_negatives),
+        )
 
     def spans(self, texts: Sequence[str]) -> list[list[Span]]:
         if len(self._vocabulary) > MOST_WORDS:
@@ -63,11 +76,15 @@ class Extractor:
         first, last = join(candidates, verdicts)
         stages = np.maximum(stages[first], stages[last])
         named_first, named_last, named_stages = _named_after(candidates, verdicts)
-        first, last = (candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last)))
+        first, last = (
+            candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last))
+        )
         order = np.argsort(first, kind="stable")
         first, last, stages = first[order], last[order], np.concatenate([stages, named_stages])[order]
 
-        contexts = self._predict("grammar", context_windows(candidates, first, last), np.zeros((len(first), 0), np.float32))
+        contexts = self._predict(
+            "grammar", context_windows(candidates, first, last), np.zeros((len(first), 0), np.float32)
+        )
         owners = tokens.texts_of(first)
         offsets = tokens.text_starts[owners]
         columns = owners, tokens.starts[first] - offsets, tokens.ends[last] - offsets, stages, contexts
@@ -84,12 +101,16 @@ class Extractor:
         lessons = np.hstack([candidates.lessons(verdicts), marks])[is_open]
         verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], lessons)
         was_doubted = is_person < THRESHOLD
-        return verdicts, np.where(is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0)
+        return verdicts, np.where(
+            is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0
+        )
 
     def _predict(self, name: str, windows: Indices, extras: Matrix) -> Matrix:
         network, vectors = self._networks[name], self._vocabulary.vectors[name]
         starts = range(0, max(1, len(windows)), CHUNK)
-        return np.concatenate([network.predict(vectors, windows[at : at + CHUNK], extras[at : at + CHUNK]) for at in starts])
+        return np.concatenate(
+            [network.predict(vectors, windows[at : at + CHUNK], extras[at : at + CHUNK]) for at in starts]
+        )
 
 
 def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
@@ -103,7 +124,9 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
         is_person &= ~is_lower | leads_on | is_tail & np.append(False, is_person[:-1])
     follows = candidates.is_linked & np.append(False, is_person[:-1])
     after_particle = np.append(False, (is_lower & ~is_tail)[:-1])
-    continues = is_person & follows & ((verdicts[:, CONTINUES] >= verdicts[:, BEGINS]) | is_tail | after_particle)
+    continues = (
+        is_person & follows & ((verdicts[:, CONTINUES] >= verdicts[:, BEGINS]) | is_tail | after_particle)
+    )
     return _bounded(is_person & ~continues, is_person & ~np.append(continues[1:], False))
 
 
@@ -121,10 +144,14 @@ def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Ind
     is_title = is_dotted & (tokens.firsts[before] == LOWER) & ~candidates.have(before, IS_DEDICATION)
     is_dotted = np.where(is_title, candidates.have(at - 3, IS_DOT), is_dotted)
     before = np.where(is_title, at - 3 - is_dotted, before)
-    is_dedicated = candidates.have(before, IS_DEDICATION) & (candidates.have(before, IS_ABBREVIATION) == is_dotted)
+    is_dedicated = candidates.have(before, IS_DEDICATION) & (
+        candidates.have(before, IS_ABBREVIATION) == is_dotted
+    )
     # A sentence may end in a word such as "plac." and "pl", so a title counts only when it is short.
     is_dedicated &= ~is_title | (tokens.ends[at - 2] - tokens.starts[at - 2] <= 5)
-    is_landmark = candidates.have(at - 1, IS_LANDMARK) & (verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD)
+    is_landmark = candidates.have(at - 1, IS_LANDMARK) & (
+        verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD
+    )
     first = np.flatnonzero(is_dedicated | is_landmark)
     last = candidates.runs()[1][first]
     is_name = (last - first < LONGEST_NAME) & ~candidates.have(at[last], IS_PARTICLE)

@@ -35,7 +35,9 @@ def likeness(wanted: Name, other: Name, diminutives: Mapping[str, Sequence[str]]
     if not (ours and theirs and (ours <= theirs or theirs <= ours)):
         return LONGER if _one_begins_the_other(wanted, other) else None
     if not (wanted.given_words and other.given_words):
-        return None if not genders_agree else BARE if wanted.given_words else BEARER if ours <= theirs else HALF
+        return (
+            None if not genders_agree else BARE if wanted.given_words else BEARER if ours <= theirs else HALF
+        )
     given = _given_names(wanted.given_words, other.given_words, diminutives)
     if given is None or not (genders_agree or given is LONGER):
         return None
@@ -56,13 +58,19 @@ def _one_begins_the_other(first: Name, second: Name) -> bool:
     return is_inside and bool(shorter.surname) and shorter.suffix == longer.suffix
 
 
-def _given_names(ours: Sequence[str], theirs: Sequence[str], diminutives: Mapping[str, Sequence[str]]) -> Likeness | None:
+def _given_names(
+    ours: Sequence[str], theirs: Sequence[str], diminutives: Mapping[str, Sequence[str]]
+) -> Likeness | None:
     found = [_given_name(one, other, diminutives) for one, other in zip(ours, theirs, strict=False)]
     if found[0] and all(found):
         return LONGER if found[0] is SAME else found[0]
     # Some go by their second given name: Tayyip Erdoğan.
     shorter, longer = sorted((ours, theirs), key=len)
-    return INITIAL._replace(reason="second given name") if len(shorter) == 1 < len(shorter[0]) and shorter[0] in longer else None
+    return (
+        INITIAL._replace(reason="second given name")
+        if len(shorter) == 1 < len(shorter[0]) and shorter[0] in longer
+        else None
+    )
 
 
 def _given_name(one: str, other: str, diminutives: Mapping[str, Sequence[str]]) -> Likeness | None:

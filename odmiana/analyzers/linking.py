@@ -76,7 +76,9 @@ class Linker:
     def __init__(self, pack: Pack, declension: Declension, reader: Reader) -> None:
         self._conventions, self._diminutives = pack.manifest.conventions, pack.grammar.diminutives
         self._declension, self._reader = declension, reader
-        self._likeness = lru_cache(maxsize=1 << 14)(lambda one, other: likeness(one, other, self._diminutives))
+        self._likeness = lru_cache(maxsize=1 << 14)(
+            lambda one, other: likeness(one, other, self._diminutives)
+        )
 
     def link(self, text: str, spans: list[Span]) -> list[Mention]:
         """Mentions and eponyms, in order."""
@@ -110,7 +112,11 @@ class Linker:
             else:
                 person, names = self._identity(bearer or spelling)
             base = nominative(parse, self._declension)
-            mentions.append(Mention(span.start, span.start + len(written), written, base, person, names, False, span.stage))
+            mentions.append(
+                Mention(
+                    span.start, span.start + len(written), written, base, person, names, False, span.stage
+                )
+            )
         return sorted(mentions + eponyms, key=lambda mention: mention.start) if eponyms else mentions
 
     def _ends_in_abbreviation(self, written: str) -> bool:
@@ -125,24 +131,37 @@ class Linker:
             if stage in ("dedication", "landmark") and not (eponyms and start < eponyms[-1].end):
                 parses = self._reader.parse(text[start:end])
                 parse = max(parses, key=lambda parse: parse.odds_in(_GENITIVE))
-                if parse.odds_in(_GENITIVE) > 0.1 * parses[0].odds and (parse.is_listed or stage == "dedication"):
+                if parse.odds_in(_GENITIVE) > 0.1 * parses[0].odds and (
+                    parse.is_listed or stage == "dedication"
+                ):
                     names = (replace(parse.name, is_eponym=True).spelling,)
-                    eponyms.append(Mention(start, end, text[start:end], parse.base, parse.base, names, True, stage))
-        taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
-        return [span for span in spans if span.stage not in ("dedication", "landmark") and span.start not in taken], eponyms
+                    eponyms.append(
+                        Mention(start, end, text[start:end], parse.base, parse.base, names, True, stage)
+                    )
+        taken = {
+            at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)
+        }
+        return [
+            span for span in spans if span.stage not in ("dedication", "landmark") and span.start not in taken
+        ], eponyms
 
     def _couples(self, text: str, placed: list[tuple[Span, str, Spelling]]) -> dict[int, tuple[Parse, Name]]:
         """`Anna i Jan Kowalscy`: the reading and the person of both mentions, by their places."""
         couples = {}
         for at in range(1, len(placed)):
             (before, _, first), (span, _, second) = placed[at - 1], placed[at]
-            if span.start - before.end < 8 and text[before.end : span.start].strip().lower() in self._conventions.conjunctions:
+            if (
+                span.start - before.end < 8
+                and text[before.end : span.start].strip().lower() in self._conventions.conjunctions
+            ):
                 family = max(second.parses, key=lambda parse: parse.odds_in(_FAMILY))
                 partners = [parse for parse in first.parses if not any(parse.surnames)]
                 if family.is_plural and family.name.given and partners:
                     cases = [0.0] * SLOTS
                     for slot in range(SLOTS):
-                        cases[slot] = family.odds_in([float(other == PLURAL + slot % len(CASES)) for other in range(SLOTS)])
+                        cases[slot] = family.odds_in(
+                            [float(other == PLURAL + slot % len(CASES)) for other in range(SLOTS)]
+                        )
                     partner = max(partners, key=lambda parse: parse.odds_in(cases))
                     couples[at - 1] = partner, self._member(partner.name.given, partner.gender, family)
                     couples[at] = family, self._member(family.name.given, family.gender, family)
@@ -188,7 +207,11 @@ class Linker:
         if not spelling.person:
             ranked = spelling.ranked()
             spelling.person = nominative(ranked[0][1], self._declension)
-            spelling.names = (ranked[0][1].name.spelling,) if ranked[0][0] > 1 - PLAUSIBLE and not ranked[0][1].is_plural else _plausible_names(ranked)
+            spelling.names = (
+                (ranked[0][1].name.spelling,)
+                if ranked[0][0] > 1 - PLAUSIBLE and not ranked[0][1].is_plural
+                else _plausible_names(ranked)
+            )
         return spelling.person, spelling.names
 
 
@@ -216,7 +239,11 @@ def _weigh_other_mentions(spellings: list[Spelling]) -> None:
             for base, word, is_surname in zip(parse.bases, parse.written.words, parse.surnames, strict=True):
                 for voter, form, other, weight in votes.get((base, parse.gender), ()):
                     if voter is not spelling:
-                        if other.bases == parse.bases and other.surnames == parse.surnames and len(parse.bases) > 1:
+                        if (
+                            other.bases == parse.bases
+                            and other.surnames == parse.surnames
+                            and len(parse.bases) > 1
+                        ):
                             gain += weight * SAME_NAME
                         elif is_surname or len(parse.bases) == 1:
                             gain += weight * (SAME_FORM if form == word else OTHER_FORM)
@@ -241,7 +268,11 @@ def _bearer(
         full = bearer.ranked()[0][1]
         is_surname = parse.bases[0] not in full.bases or full.surnames[full.bases.index(parse.bases[0])]
         if parse.odds >= spelling.parses[0].odds * (SURNAME_LINK if is_surname else GIVEN_LINK):
-            odds = parse.odds_in(context) * len(bearer.contexts) * (10 if is_surname else 1) if len(options) > 1 else 1
+            odds = (
+                parse.odds_in(context) * len(bearer.contexts) * (10 if is_surname else 1)
+                if len(options) > 1
+                else 1
+            )
             if odds > best_odds:
                 best, best_odds = (parse, bearer), odds
     return best
@@ -256,6 +287,10 @@ def _plausible_names(ranked: list[tuple[float, Parse]]) -> tuple[str, ...]:
     for group in groups.values():
         total, best = sum([share for share, _ in group]), group[0][1]
         if total >= PLAUSIBLE or not names:
-            agreeing = sum([share for share, parse in group if parse.gender == best.gender and not parse.is_plural])
-            names.append((best.name if agreeing > (1 - PLAUSIBLE) * total else replace(best.name, gender="")).spelling)
+            agreeing = sum(
+                [share for share, parse in group if parse.gender == best.gender and not parse.is_plural]
+            )
+            names.append(
+                (best.name if agreeing > (1 - PLAUSIBLE) * total else replace(best.name, gender="")).spelling
+            )
     return tuple(names)

@@ -34,18 +34,22 @@ class Name(Struct, frozen=True, dict=True):
     is_eponym: bool = False
 
     @classmethod
-    def of(cls, pieces: Sequence[str], gaps: Sequence[str], shapes: Sequence[Shape], surnames: Sequence[bool], gender: str) -> "Name":
+    def of(
+        cls,
+        pieces: Sequence[str],
+        gaps: Sequence[str],
+        shapes: Sequence[Shape],
+        surnames: Sequence[bool],
+        gender: str,
+    ) -> "Name":
         parts = ["", "", ""]
         for piece, gap, shape, is_surname in zip(pieces, gaps, shapes, surnames, strict=False):
             part = 2 if shape == "suffix" else is_surname
             piece = piece.lower() if shape == "particle" else piece[0].upper() + piece[1:]
-            parts[part] += ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
+            parts[part] += (
+                ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
+            )
         return cls(*parts, gender)
-
-    @classmethod
-    def from_spelling(cls, spelling: str) -> "Name":
-        surname, given, suffix, gender, *marks = spelling.split("|")
-        return cls(given, surname, suffix, gender, is_eponym=bool(marks))
 
     @cached_property
     def spelling(self) -> str:
@@ -69,6 +73,10 @@ class Name(Struct, frozen=True, dict=True):
     def words(self) -> frozenset[str]:
         return frozenset(self.given_words + self.surname_words)
 
+    def unfolded(self, word: str) -> str:
+        """One of `words` with its diacritics."""
+        return next((own for own in _WORD.findall(str(self).lower()) if fold(own) == word), word)
+
     @cached_property
     def keys(self) -> tuple[str, ...]:
         """The skeletons of all words but the first given name, which thousands share and so has its own mark."""
@@ -77,6 +85,12 @@ class Name(Struct, frozen=True, dict=True):
         if not last:
             return (skeleton(first),) if first else ()
         return (*dict.fromkeys(map(skeleton, last)), *([f"~{first}"] if len(first) > 1 else ()))
+
+
+@lru_cache(maxsize=1 << 16)
+def name_of(spelling: str) -> Name:
+    surname, given, suffix, gender, *marks = spelling.split("|")
+    return Name(given, surname, suffix, gender, is_eponym=bool(marks))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -13,7 +13,9 @@ Matrix = NDArray[np.float32]
 class Network:
     """A word's vector is the sum of its features' rows. The window's vectors feed one hidden layer."""
 
-    def __init__(self, embeddings: Matrix, hidden: Matrix, hidden_bias: Matrix, output: Matrix, output_bias: Matrix) -> None:
+    def __init__(
+        self, embeddings: Matrix, hidden: Matrix, hidden_bias: Matrix, output: Matrix, output_bias: Matrix
+    ) -> None:
         self.embeddings = embeddings
         self.hidden, self.hidden_bias = hidden, hidden_bias
         self.output, self.output_bias = output, output_bias

@@ -43,9 +43,13 @@ class Written:
         for at, (piece, word) in enumerate(zip(self.pieces, words, strict=True)):
             kind = self.shapes[at]
             if kind != "word":
-                keeps_case = kind == "particle" or not piece.islower() or (kind == "suffix" and piece[0] in "js")
+                keeps_case = (
+                    kind == "particle" or not piece.islower() or (kind == "suffix" and piece[0] in "js")
+                )
                 spelt.append(piece if keeps_case else piece.upper() if kind == "suffix" else piece.title())
-            elif piece.isupper() or (piece.islower() and (self.gaps[at] != "-" or self.pieces[-1 if not at else 0].islower())):
+            elif piece.isupper() or (
+                piece.islower() and (self.gaps[at] != "-" or self.pieces[-1 if not at else 0].islower())
+            ):
                 spelt.append(word.title() if word[1:2] == "'" else word.capitalize())
             elif word == self.words[at]:
                 spelt.append(piece)
@@ -61,9 +65,27 @@ class Written:
 class Parse:
     """One reading of a written name, with its likelihood in each slot that it may stand in."""
 
-    __slots__ = ("_base", "_name", "bases", "gender", "is_listed", "is_plural", "likelihoods", "odds", "surnames", "written")
+    __slots__ = (
+        "_base",
+        "_name",
+        "bases",
+        "gender",
+        "is_listed",
+        "is_plural",
+        "likelihoods",
+        "odds",
+        "surnames",
+        "written",
+    )
 
-    def __init__(self, written: Written, bases: tuple[str, ...], surnames: tuple[bool, ...], gender: Gender, is_plural: bool) -> None:
+    def __init__(
+        self,
+        written: Written,
+        bases: tuple[str, ...],
+        surnames: tuple[bool, ...],
+        gender: Gender,
+        is_plural: bool,
+    ) -> None:
         self.written = written
         self.bases = bases
         self.surnames = surnames
@@ -78,7 +100,13 @@ class Parse:
         self._name: Name | None = None
 
     def odds_in(self, context: Sequence[float]) -> float:
-        return sum([likelihood * context[slot] for mask, likelihood in self.likelihoods.items() for slot in slots_of(mask)])
+        return sum(
+            [
+                likelihood * context[slot]
+                for mask, likelihood in self.likelihoods.items()
+                for slot in slots_of(mask)
+            ]
+        )
 
     @property
     def base(self) -> str:
@@ -91,7 +119,9 @@ class Parse:
     def name(self) -> Name:
         if self._name is None:
             written = self.written
-            self._name = Name.of(written.respelt(self.bases), written.gaps, written.shapes, self.surnames, self.gender)
+            self._name = Name.of(
+                written.respelt(self.bases), written.gaps, written.shapes, self.surnames, self.gender
+            )
         return self._name
 
 
@@ -108,6 +138,7 @@ class Reader:
         self._share = cache(lambda mask: sum(shares[slot] for slot in slots_of(mask)))
         self._choices = lru_cache(maxsize=CACHED_WORDS)(self._likely_choices)
         self.parse = lru_cache(maxsize=CACHED_WORDS)(self._parse)
+        self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
 
     def _parse(self, name: str) -> list[Parse]:
         """The plausible readings, best first."""
@@ -115,19 +146,23 @@ class Reader:
         parses = self._agree(written, [self._choices(word) for word in written.words], BEAM, READING_MARGIN)
         return parses or self.parse_fully(name)[:1]
 
-    def parse_fully(self, name: str, *, restore_diacritics: bool = False) -> list[Parse]:
+    def _parse_typed(self, name: str) -> list[Parse]:
+        """The same for a query, whose endings may have lost their diacritics."""
+        written, declension = Written(name, self._pack), self._declension
+        choices = [
+            _by_role(declension.analyses(word) + declension.with_diacritics_restored(word), WORD_MARGIN)
+            for word in written.words
+        ]
+        return self._agree(written, choices, BEAM, READING_MARGIN) or self.parse_fully(name)[:1]
+
+    def parse_fully(self, name: str) -> list[Parse]:
         """Every reading, however far-fetched, best first."""
         written, declension = Written(name, self._pack), self._declension
         choices = [
-            _by_role(
-                declension.analyses(word)
-                + declension.far_fetched(word)
-                + (declension.with_diacritics_restored(word) if restore_diacritics else []),
-                margin=0,
-            )
+            _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0)
             for word in written.words
         ]
-        return self._agree(written, choices, beam=2000 // max(1, len(choices) - 1), margin=0)
+        return self._agree(written, choices, beam=2000 if len(choices) < 4 else 100, margin=0)
 
     def _likely_choices(self, word: str) -> Choices:
         return _by_role(self._declension.analyses(word), WORD_MARGIN)
@@ -139,37 +174,65 @@ class Reader:
         paths = []
         for surnames, odds in shape.layouts(written.shapes, tuple([gap == "-" for gap in written.gaps])):
             partial = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
-            for word, kind, is_surname, options in zip(written.words, written.shapes, surnames, choices, strict=True):
+            for word, kind, is_surname, options in zip(
+                written.words, written.shapes, surnames, choices, strict=True
+            ):
                 if kind != "word":
                     partial = [(*path[:3], (*path[3], word), *path[4:]) for path in partial]
                     continue
                 if len(partial) > beam:
                     partial = sorted(partial, key=lambda path: -path[1] - path[2])[:beam]
                 partial = [
-                    (slots & mask, natives * native, foreigners * foreign, (*bases, base), kind if first < 0 else first, known and listed)
+                    (
+                        slots & mask,
+                        natives * native,
+                        foreigners * foreign,
+                        (*bases, base),
+                        kind if first < 0 else first,
+                        known and listed,
+                    )
                     for slots, natives, foreigners, bases, first, known in partial
                     for mask, native, foreign, base, kind, listed in options[is_surname]
                     if slots & mask
                 ]
             # Only a surname takes the plural, and beside a given name only in a couple.
-            plural = 0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
+            plural = (
+                0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
+            )
             for slots, natives, foreigners, bases, first, known in partial:
                 likelihood = natives + foreigners
                 for group, weight in ((MASCULINE_SLOTS, 1.0), (FEMININE_SLOTS, 1.0), (PLURAL_SLOTS, plural)):
                     if weight and (mask := slots & group):
-                        paths.append((likelihood * weight * share(mask), likelihood * weight, mask, bases, surnames, first, known))
+                        paths.append(
+                            (
+                                likelihood * weight * share(mask),
+                                likelihood * weight,
+                                mask,
+                                bases,
+                                surnames,
+                                first,
+                                known,
+                            )
+                        )
         return _merged(written, paths, margin)
 
 
 def _merged(
-    written: Written, paths: list[tuple[float, float, int, tuple[str, ...], tuple[bool, ...], int, bool]], margin: float
+    written: Written,
+    paths: list[tuple[float, float, int, tuple[str, ...], tuple[bool, ...], int, bool]],
+    margin: float,
 ) -> list[Parse]:
     least = max(paths)[0] * margin if paths else 0
     parses: dict[tuple[tuple[str, ...], tuple[bool, ...], Gender, bool], Parse] = {}
     for odds, likelihood, mask, bases, surnames, first_kind, known in paths:
         if odds >= least:
             is_plural = mask >= 1 << PLURAL
-            key = bases, surnames, GENDERS[first_kind] if is_plural else "f" if mask >= 1 << FEMININE else "m", is_plural
+            key = (
+                bases,
+                surnames,
+                GENDERS[first_kind] if is_plural else "f" if mask >= 1 << FEMININE else "m",
+                is_plural,
+            )
             parse = parses.get(key)
             if parse is None:
                 parse = parses[key] = Parse(written, *key)

@@ -32,11 +32,19 @@ def shapes(pieces: list[str], gaps: list[str], conventions: Conventions) -> tupl
     for at, piece in enumerate(pieces):
         lower, dotted = piece.lower(), gaps[at + 1].startswith(".")
         in_tail = in_tail or (0 < at < last and piece in conventions.origins and not dotted)
-        if in_tail or at and (lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at])):
+        if (
+            in_tail
+            or at
+            and (lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at]))
+        ):
             found.append("suffix")
         elif len(piece) == 1 or (dotted and len(piece) == 2 and (at or last)):
             found.append("initial")
-        elif lower in conventions.particles and at < last and (at or gaps[1] == "-" or piece.islower() != pieces[-1].islower()):
+        elif (
+            lower in conventions.particles
+            and at < last
+            and (at or gaps[1] == "-" or piece.islower() != pieces[-1].islower())
+        ):
             found.append("particle")
         else:
             found.append("word")

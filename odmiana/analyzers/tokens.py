@@ -68,7 +68,11 @@ class Tokens:
         is_repeated_break = firsts == BREAK
         is_repeated_break[1:] &= firsts[:-1] == BREAK
         if is_repeated_break.any():
-            starts, ends, firsts = starts[~is_repeated_break], ends[~is_repeated_break], firsts[~is_repeated_break]
+            starts, ends, firsts = (
+                starts[~is_repeated_break],
+                ends[~is_repeated_break],
+                firsts[~is_repeated_break],
+            )
 
         self.starts: Indices = starts
         self.ends: Indices = ends
@@ -85,7 +89,10 @@ class Tokens:
 
     def words(self, tokens: Indices) -> list[str]:
         text = self.text
-        return [text[start:end] for start, end in zip(self.starts[tokens].tolist(), self.ends[tokens].tolist(), strict=True)]
+        return [
+            text[start:end]
+            for start, end in zip(self.starts[tokens].tolist(), self.ends[tokens].tolist(), strict=True)
+        ]
 
     def texts_of(self, tokens: Indices) -> Indices:
         return np.searchsorted(self.text_starts, self.starts[tokens], side="right") - 1

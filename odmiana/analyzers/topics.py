@@ -2,15 +2,28 @@
 
 from odmiana.packs import Pack
 
+SHORTEST_GUESSED = 4
 
-def word_forms(pack: Pack, word: str) -> list[str]:
-    """Every form of the dictionary words that this folded word may be a form of; none if it is unknown."""
+
+def word_forms(pack: Pack, word: str, *, guess: bool = False) -> list[str]:
+    """Every form of the dictionary words that this folded word may be a form of.
+
+    An unknown word has none, unless `guess` inflects it like the words that end as it does.
+    """
     readings = [
         (stem, endings)
         for stem in pack.stems.prefixes(word)
         for endings in pack.stems.get(stem) or ()
         if word[len(stem) :] in endings
     ]
+    if guess and not readings and len(word) >= SHORTEST_GUESSED and word.isalpha():
+        for ending in pack.analogies.prefixes(word[:1:-1])[-1:]:
+            readings = [
+                (word[: len(word) - strip], endings) for strip, endings in pack.analogies.get(ending) or ()
+            ]
+        return list(
+            dict.fromkeys([word, *(stem + ending for stem, endings in readings for ending in endings)])
+        )
     # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
     as_base = [(stem, endings) for stem, endings in readings if stem + endings[0] == word]
     return list(dict.fromkeys(stem + ending for stem, endings in as_base or readings for ending in endings))

@@ -15,11 +15,13 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import PLURAL, SURNAME_M, mask_of
 from odmiana.text import fold, tidy
 
-MOST_FEATURES = 20
+MOST_FEATURES = 24
 JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
-IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_DOT, IS_DEDICATION, IS_LANDMARK = (1 << bit for bit in range(6))
+IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_DOT, IS_DEDICATION, IS_LANDMARK = (
+    1 << bit for bit in range(6)
+)
 
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
 _NOMINATIVES = mask_of(SURNAME_M, 1) | mask_of(SURNAME_M + 1, 1)
@@ -39,8 +41,12 @@ class Vocabulary:
         self._words, self._conventions = pack.words, pack.manifest.conventions
         self._declension, self._number_of, self._networks = declension, number_of, networks
         self._sure_negatives = sure_negatives
-        self._tag_numbers = cache(lambda tags: self._numbers([f"t:{tag}" for tag in tags][: MOST_FEATURES - 11]))
-        self._landmarks = {form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))}
+        self._tag_numbers = cache(
+            lambda tags: self._numbers([f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_FEATURES - 11])
+        )
+        self._landmarks = {
+            form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))
+        }
         self._landmark_starts = {word[:3] for word in self._conventions.landmarks}
         self._known: dict[str, int] = {}
         self._stems: dict[str, int] = {}
@@ -69,7 +75,9 @@ class Vocabulary:
     def _learn(self, words: list[str], first: int) -> None:
         rows, flags, stems = zip(*map(self._describe, words), strict=True)
         features = np.zeros((len(words), MOST_FEATURES), np.int32)
-        features[np.arange(MOST_FEATURES) < np.array([len(row) for row in rows])[:, None]] = [n for row in rows for n in row]
+        features[np.arange(MOST_FEATURES) < np.array([len(row) for row in rows])[:, None]] = [
+            n for row in rows for n in row
+        ]
         self.flags = _extended(self.flags, first, np.array(flags, np.uint8))
         self.stems = _extended(self.stems, first, np.array(stems, np.int32))
         for name, network in self._networks.items():
@@ -97,7 +105,15 @@ class Vocabulary:
             return self._numbers([mark]), IS_DOT * (word == "."), 0
 
         names, stem = self._as_a_name(lower)
-        features = [_shape(word), f"W:{lower}", f"P:{lower[:3]}", f"S:{lower[-2:]}", f"S:{lower[-3:]}", f"S:{lower[-4:]}", *names]
+        features = [
+            _shape(word),
+            f"W:{lower}",
+            f"P:{lower[:3]}",
+            f"S:{lower[-2:]}",
+            f"S:{lower[-3:]}",
+            f"S:{lower[-4:]}",
+            *names,
+        ]
         flags |= IS_SURE_NEGATIVE * (word in self._sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._tag_numbers(self._words.get(lower) or ("none",))
         return self._numbers(features) + tags, flags, self._stems.setdefault(stem, len(self._stems) + 1)
@@ -114,7 +130,9 @@ class Vocabulary:
                 odds[column + 1] += foreign * weight
                 if (likelihood := (native + foreign) * weight) > best_odds:
                     best, best_odds, best_mask, best_kind = base, likelihood, mask, kind
-        features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
+        features = [
+            f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)
+        ]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
         if best == word and best_odds < 1e-6 and (guesses := self._declension.guessed(word)):
             best = min((base for _, _, _, base, _, _ in guesses), key=len)
@@ -126,7 +144,13 @@ def _shape(word: str) -> str:
         return f"roman:{len(word) > 1}"
     if word.isupper():
         return f"upper:{min(len(word), 5)}" if word.isalpha() else "code"
-    return f"title:{min(len(word), 4)}" if word.istitle() and word.isalpha() else "elided" if "'" in word else "mixed"
+    return (
+        f"title:{min(len(word), 4)}"
+        if word.istitle() and word.isalpha()
+        else "elided"
+        if "'" in word
+        else "mixed"
+    )
 
 
 def _extended(array: NDArray, used: int, rows: NDArray) -> NDArray:  # type: ignore[type-arg]

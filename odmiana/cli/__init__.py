@@ -1,0 +1,47 @@
+"""The `odmiana` command. Each subcommand parses, calls the library and prints."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from odmiana.cli import evaluation, indexing, names, searching
+from odmiana.cli.output import printable
+from odmiana.errors import OdmianaError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except OdmianaError as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="odmiana")
+def main() -> None:
+    """Find people in inflected languages.
+
+    \b
+    Example:
+      odmiana index articles.jsonl
+      odmiana search "Jan Kowalski budżet"
+    """
+
+
+for command in (
+    indexing.index,
+    searching.search,
+    indexing.delete,
+    indexing.info,
+    names.extract,
+    names.lemmatize,
+    names.inflect,
+    evaluation.evaluate,
+):
+    main.add_command(command)

@@ -12,6 +12,8 @@ from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, 
 
 RENAMED_COPIES = 2
 HEADLINE_SHARE = 0.25
+OTHER_THINGS = {"common", "place", "city", "town", "organisation", "acronym", "nation", "proper"}
+"""The lists hold some words by accident, and these must not be taught as names."""
 _SENTENCE = re.compile(r"(?<=[.!?\n] )[^.!?\n]{15,110}")
 
 
@@ -30,7 +32,11 @@ def _headlines(text: LabelledText, chance: random.Random) -> Iterator[LabelledTe
     sentences = [match for match in _SENTENCE.finditer(text.text) if len(match[0].upper()) == len(match[0])]
     for match in chance.sample(sentences, min(2, len(sentences))):
         start, end = match.span()
-        spans = [Span(s.start - start, s.end - start, s.label) for s in text.spans if start <= s.start and s.end <= end]
+        spans = [
+            Span(s.start - start, s.end - start, s.label)
+            for s in text.spans
+            if start <= s.start and s.end <= end
+        ]
         yield LabelledText(match[0].upper(), spans, text.corpus, text.topic)
 
 
@@ -39,12 +45,19 @@ class Renamer:
 
     def __init__(self, pack: Pack, declension: Declension, chance: random.Random) -> None:
         self._declension, self._reader, self._chance = declension, Reader(pack, declension), chance
-        pools: dict[tuple[int, bool], dict[str, float]] = {(kind, abroad): {} for kind in KINDS for abroad in (False, True)}
+        pools: dict[tuple[int, bool], dict[str, float]] = {
+            (kind, abroad): {} for kind in KINDS for abroad in (False, True)
+        }
         for base in sorted(pack.names):
+            tags = set(pack.words.get(base) or ())
+            if tags & OTHER_THINGS and not tags & {"given", "surname"}:
+                continue
             for kind, _, native, foreign in pack.names.get(base) or ():
                 for abroad, cost in ((False, native), (True, foreign)):
                     pools[kind, abroad][base] = pools[kind, abroad].get(base, 0) + PROBABILITIES[cost]
-        self._samples = {key: chance.choices(list(pool), list(pool.values()), k=20_000) for key, pool in pools.items()}
+        self._samples = {
+            key: chance.choices(list(pool), list(pool.values()), k=20_000) for key, pool in pools.items()
+        }
 
     def rename(self, text: LabelledText) -> LabelledText:
         new_names: dict[str, str] = {}
@@ -66,14 +79,21 @@ class Renamer:
         case = slots_of(max(parse.likelihoods, key=parse.likelihoods.__getitem__))[0] % len(CASES)
         abroad = self._chance.random() < 0.5
         words = []
-        for word, base, shape, is_surname in zip(written.words, parse.bases, written.shapes, parse.surnames, strict=True):
+        for word, base, shape, is_surname in zip(
+            written.words, parse.bases, written.shapes, parse.surnames, strict=True
+        ):
             kind = (GIVEN_F if parse.gender == "f" else GIVEN_M) + SURNAME_M * is_surname
             if shape == "word":
                 new_base = new_names.setdefault(f"{base}{kind}", self._new_name(kind, abroad))
                 word = self._declension.form(new_base, kind, case)
             words.append(word)
         spelt = written.respelt(written.words)
-        return written.joined([new.capitalize() if shape == "word" else old for new, old, shape in zip(words, spelt, written.shapes, strict=True)])
+        return written.joined(
+            [
+                new.capitalize() if shape == "word" else old
+                for new, old, shape in zip(words, spelt, written.shapes, strict=True)
+            ]
+        )
 
     def _new_name(self, kind: int, abroad: bool) -> str:
         first, second = self._chance.sample(self._samples[kind, abroad], 2)

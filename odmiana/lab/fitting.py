@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from odmiana.analyzers.network import Matrix, Network
 
 BATCH = 256
-DENSE_RATE, SPARSE_RATE = 2e-3, 0.05
+DENSE_RATE, SPARSE_RATE = 2e-3, 0.03
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ class Size:
     dropout: float = 0.2
 
 
-def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, seed: int = 0) -> Network:
+def fit(
+    examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, seed: int = 0
+) -> Network:
     """`features` has a row for each word. `forgetting` is each feature's chance to be hidden in a step."""
     random = np.random.default_rng(seed)
     slots, classes = examples.windows.shape[1], examples.targets.shape[1]
@@ -64,14 +66,21 @@ def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, siz
         batch = examples[rows]
         used, incidence = _incidence(features[batch.windows.ravel()], forgetting, random)
         windows = (incidence @ network.embeddings[used]).reshape(len(rows), width)
-        kept = (random.random((len(rows), size.hidden), np.float32) > size.dropout) / np.float32(1 - size.dropout)
+        kept = (random.random((len(rows), size.hidden), np.float32) > size.dropout) / np.float32(
+            1 - size.dropout
+        )
         hidden = network.activations(windows, batch.extras) * kept
         predicted = network.probabilities(hidden)
 
         wanted = predicted * batch.targets + 1e-20 * batch.targets
         error = (predicted - wanted / wanted.sum(axis=1, keepdims=True)) * batch.weights[:, None] / len(rows)
         blame = error @ network.output.T * kept * (hidden > 0)
-        slopes = [np.hstack([windows, batch.extras]).T @ blame, blame.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
+        slopes = [
+            np.hstack([windows, batch.extras]).T @ blame,
+            blame.sum(axis=0),
+            hidden.T @ error,
+            error.sum(axis=0),
+        ]
         row_slopes = incidence.T @ (blame @ network.hidden[:width].T).reshape(-1, size.embedding)
 
         pace = min(step / 100, 1) * (1 - step / (steps + 1))
@@ -86,7 +95,9 @@ def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, siz
     return network
 
 
-def _incidence(features: NDArray[np.int32], forgetting: Matrix, random: np.random.Generator) -> tuple[NDArray[np.intp], csr_array]:
+def _incidence(
+    features: NDArray[np.int32], forgetting: Matrix, random: np.random.Generator
+) -> tuple[NDArray[np.intp], csr_array]:
     """The features in use, and which of them each word has once some are forgotten."""
     # One draw a word forgets its features together, as happens when a word is new.
     draws = random.random((len(features), 1), np.float32)
@@ -98,4 +109,6 @@ def _incidence(features: NDArray[np.int32], forgetting: Matrix, random: np.rando
     columns = np.zeros(len(forgetting), np.int32)
     columns[used] = np.arange(len(used))
     pointers = np.concatenate([[0], np.cumsum(is_kept.sum(axis=1))])
-    return used, csr_array((np.ones(len(numbers), np.float32), columns[numbers], pointers), shape=(len(features), len(used)))
+    return used, csr_array(
+        (np.ones(len(numbers), np.float32), columns[numbers], pointers), shape=(len(features), len(used))
+    )

@@ -26,7 +26,7 @@ CROSSOVER = 0.02
 """How often a native has a foreign name, or the reverse."""
 UNACCENTED = 0.005
 """How often a name is written without its diacritics."""
-INSTRUMENTAL = 1 << CASES.index("inst")
+GENITIVE, INSTRUMENTAL = 1 << CASES.index("gen"), 1 << CASES.index("inst")
 BEFORE_LOCATIVE = (1 << CASES.index("loc")) - 1
 """The cases whose endings mark a man; the others are shared with things."""
 UNLISTED_PARADIGM = 0.05
@@ -78,12 +78,16 @@ class Lexicon:
         for ending in sorted(counts, key=len)[1:]:
             shorter = guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]
             if sum(map(Counter.total, counts[ending])) >= 2:
-                guesses[ending] = [_blend(seen, odds) for seen, odds in zip(counts[ending], shorter, strict=True)]
+                guesses[ending] = [
+                    _blend(seen, odds) for seen, odds in zip(counts[ending], shorter, strict=True)
+                ]
         return guesses
 
     def guess(self, base: str, kind: int) -> Odds:
         start = max(0, len(base) - LONGEST_ENDING)
-        return next(self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses)[kind]
+        return next(
+            self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses
+        )[kind]
 
     def forms(self, base: str, number: int) -> Forms:
         paradigm = self.paradigms[number]
@@ -93,15 +97,28 @@ class Lexicon:
     def _add_attested_names(self) -> None:
         """Take as a surname any word outside the dictionary that running text declines like a man's."""
         frequencies, tags = self.material.frequencies, self.material.tags
-        unknown = {word for word in frequencies if all(":" in tag or tag in ("city", "town") for tag in tags[word])}
-        uses = Counter(number for (_, kind), numbers in self.listed.items() if kind == SURNAME_M for number in numbers)
-        usual = [number for number, count in uses.most_common() if count >= 15 and len(self.paradigms[number].cut) < 2]
+        unknown = {
+            word for word in frequencies if all(":" in tag or tag in ("city", "town") for tag in tags[word])
+        }
+        uses = Counter(
+            number for (_, kind), numbers in self.listed.items() if kind == SURNAME_M for number in numbers
+        )
+        usual = [
+            number
+            for number, count in uses.most_common()
+            if count >= 15 and len(self.paradigms[number].cut) < 2
+        ]
         found = {}
         for base in sorted(word for word in unknown if frequencies[word] > 3e-8 and len(word) > 2):
             fitting = [number for number in usual if base.endswith(self.paradigms[number].cut)]
-            options = [(self._attested(base, number, unknown), number) for number in (*self.guess(base, SURNAME_M), *fitting)]
+            options = [
+                (self._attested(base, number, unknown), number)
+                for number in (*self.guess(base, SURNAME_M), *fitting)
+            ]
             seen, number = max(options, key=lambda option: len(option[0]))
-            if len(seen) >= 3 and frequencies[base] * 2 >= max(map(frequencies.__getitem__, seen)):
+            # Firms and towns share a man's dative and instrumental, but seldom his genitive.
+            genitive = sum(frequencies[form] for form in seen if self.forms(base, number)[form] & GENITIVE)
+            if len(seen) >= 3 and 0.05 < genitive / frequencies[base] < 3:
                 found[base] = frequencies[base] ** 0.5
                 self.listed[base, SURNAME_M] = [number]
                 for form in seen:
@@ -116,7 +133,11 @@ class Lexicon:
             fame = {}
             for (base, listed_kind), numbers in self.listed.items():
                 if listed_kind == kind and base in frequencies and "common" not in tags[base]:
-                    forms = [form for form, cases in self.forms(base, numbers[0]).items() if cases & BEFORE_LOCATIVE == INSTRUMENTAL]
+                    forms = [
+                        form
+                        for form, cases in self.forms(base, numbers[0]).items()
+                        if cases & BEFORE_LOCATIVE == INSTRUMENTAL
+                    ]
                     if forms and forms[0] in frequencies and "common" not in tags[forms[0]]:
                         fame[base] = min(frequencies[base], 10 * frequencies[forms[0]]) ** 0.7
             self.material.add_names(fame, [kind], NATIVE, 0.1)
@@ -130,11 +151,17 @@ class Lexicon:
             self.material.add_names(surnames, [SURNAME_M, SURNAME_F], origin, 0.01)
 
     def _attested(self, base: str, number: int, words: set[str]) -> list[str]:
-        return [form for form, cases in self.forms(base, number).items() if cases & BEFORE_LOCATIVE and form in words]
+        return [
+            form
+            for form, cases in self.forms(base, number).items()
+            if cases & BEFORE_LOCATIVE and form in words
+        ]
 
     def odds(self, base: str, kind: int) -> Odds:
         # What holds for a word as a surname holds for it as a given name.
-        numbers = self.listed.get((base, kind)) or (kind < SURNAME_M and self.listed.get((base, kind + SURNAME_M)))
+        numbers = self.listed.get((base, kind)) or (
+            kind < SURNAME_M and self.listed.get((base, kind + SURNAME_M))
+        )
         guessed = self.guess(base, kind)
         if not numbers:
             return guessed
@@ -143,7 +170,9 @@ class Lexicon:
 
     def names(self) -> dict[str, list[Entry]]:
         shares = self.material.shares
-        entries: dict[str, dict[tuple[int, int], list[float]]] = defaultdict(lambda: defaultdict(lambda: [0.0, 0.0]))
+        entries: dict[str, dict[tuple[int, int], list[float]]] = defaultdict(
+            lambda: defaultdict(lambda: [0.0, 0.0])
+        )
         for kind in KINDS:
             natives, foreigners = shares[kind, NATIVE], shares[kind, FOREIGN]
             for base in sorted(natives.keys() | foreigners.keys()):
@@ -151,14 +180,16 @@ class Lexicon:
                 native, foreign = native + CROSSOVER * foreign, foreign + CROSSOVER * native
                 for number, odds in self.odds(base, kind).items():
                     spellings = [(base, number, odds)]
-                    if native > 1e-5 and (plain := fold(base)) != base and len(plain) == len(base):
+                    if native > 2e-6 and (plain := fold(base)) != base and len(plain) == len(base):
                         spellings.append((plain, self._respelt(base, plain, number), odds * UNACCENTED))
                     for spelling, paradigm, share in spellings:
                         if odds >= 0.03:
                             entries[spelling][kind, paradigm][NATIVE] += share * native
                             entries[spelling][kind, paradigm][FOREIGN] += share * foreign
         return {
-            base: [(*key, _coarse(native), _coarse(foreign)) for key, (native, foreign) in sorted(found.items())]
+            base: [
+                (*key, _coarse(native), _coarse(foreign)) for key, (native, foreign) in sorted(found.items())
+            ]
             for base, found in entries.items()
         }
 
@@ -171,14 +202,18 @@ class Lexicon:
 
     def guesses(self) -> dict[str, Guess]:
         return {
-            ending[::-1]: tuple(tuple((number, cost_of(share)) for number, share in odds.items()) for odds in by_kind)
+            ending[::-1]: tuple(
+                tuple((number, cost_of(share)) for number, share in odds.items()) for odds in by_kind
+            )
             for ending, by_kind in self._guesses.items()
         }
 
 
 def _blend(seen: Counter[int], shorter: Odds) -> Odds:
     total = seen.total() + SMOOTHING
-    odds = {number: (seen[number] + SMOOTHING * shorter.get(number, 0)) / total for number in {*seen, *shorter}}
+    odds = {
+        number: (seen[number] + SMOOTHING * shorter.get(number, 0)) / total for number in {*seen, *shorter}
+    }
     ranked = sorted(odds.items(), key=lambda item: (-item[1], item[0]))
     return {number: share for number, share in ranked if share >= LEAST_GUESS} or dict(ranked[:1])
 

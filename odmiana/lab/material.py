@@ -9,6 +9,7 @@ from typing import Literal
 
 import msgspec
 
+from odmiana.errors import PackError
 from odmiana.packs.schema import KINDS, Conventions, Source
 
 NATIVE, FOREIGN = ORIGINS = range(2)
@@ -31,6 +32,8 @@ class Recipe(msgspec.Struct, frozen=True):
     @classmethod
     def bundled(cls, lang: str) -> "Recipe":
         path = Path(__file__).parent / "recipes" / f"{lang}.toml"
+        if not path.is_file():
+            raise PackError(f"there is no recipe for the language {lang!r}")
         return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), cls)
 
 
@@ -71,7 +74,9 @@ class Material:
     common_words: list[list[str]] = field(default_factory=list)
     """The forms of each word that is not a person's name, base form first."""
 
-    def add_names(self, counts: Mapping[str, float], kinds: Iterable[int], origin: int, weight: float) -> None:
+    def add_names(
+        self, counts: Mapping[str, float], kinds: Iterable[int], origin: int, weight: float
+    ) -> None:
         """Mix in a list of names, so that together they weigh `weight`."""
         usable = {name.lower(): count for name, count in counts.items() if name.replace("'", "").isalpha()}
         total = sum(usable.values())

@@ -1,6 +1,8 @@
 """The pack's tables of names and words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from itertools import product
 from os.path import commonprefix
 
 import msgspec
@@ -15,24 +17,33 @@ from odmiana.text import fold
 # Of names in news, by case. Women are a quarter of them, and families few.
 CASE_SHARES = (0.60, 0.22, 0.025, 0.06, 0.065, 0.025, 0.005)
 GROUP_SHARES = (0.75, 0.24, 0.01)
+ANALOGY_LENGTHS = (2, 3, 4)
+LEAST_ANALOGOUS = 4
 
 
 def build_tables(material: Material) -> dict[str, bytes]:
     lexicon = Lexicon(material)
     patterns = Patterns(lexicon)
     names = lexicon.names()
-    tables = {
+    stems = _stems(material.common_words)
+    tables: dict[str, Mapping[str, object]] = {
         "names": names,
         "guesses": lexicon.guesses(),
         "rules": patterns.rules(names),
         "endings": patterns.endings(),
         "words": {word: sorted(tags) for word, tags in material.tags.items() if tags},
-        "stems": _stems(material.common_words),
+        "stems": stems,
+        "analogies": _analogies(stems),
     }
-    diminutives = {fold(short): tuple(sorted(map(fold, formal))) for short, formal in sorted(material.diminutives.items())}
+    diminutives = {
+        fold(short): tuple(sorted(map(fold, formal)))
+        for short, formal in sorted(material.diminutives.items())
+    }
     slot_shares = tuple(group * case for group in GROUP_SHARES for case in CASE_SHARES)
     grammar = Grammar(lexicon.paradigms, patterns.patterns, diminutives, slot_shares)
-    return {"grammar": msgspec.msgpack.encode(grammar)} | {name: encode_table(table) for name, table in tables.items()}  # type: ignore[arg-type]
+    return {"grammar": msgspec.msgpack.encode(grammar)} | {
+        name: encode_table(table) for name, table in tables.items()
+    }
 
 
 def _stems(words: list[list[str]]) -> dict[str, list[tuple[str, ...]]]:
@@ -43,3 +54,21 @@ def _stems(words: list[list[str]]) -> dict[str, list[tuple[str, ...]]]:
             stem = commonprefix(plain)
             stems[stem].add(tuple(form[len(stem) :] for form in (plain[0], *sorted(plain[1:]))))
     return {stem: sorted(endings) for stem, endings in stems.items()}
+
+
+def _analogies(stems: dict[str, list[tuple[str, ...]]]) -> dict[str, list[tuple[int, tuple[str, ...]]]]:
+    """For each ending, the two commonest ways in which nouns and adjectives with it inflect."""
+    counts: dict[str, Counter[tuple[int, tuple[str, ...]]]] = defaultdict(Counter)
+    for stem, options in sorted(stems.items()):
+        # New words are seldom verbs, whose paradigms are the long ones.
+        for endings in (endings for endings in options if len(endings) <= 14):
+            for ending, length in product(endings, ANALOGY_LENGTHS):
+                if len(ending) <= length:
+                    counts[(stem + ending)[::-1][:length]][len(ending), endings] += (
+                        1 if ending != endings[0] else 3
+                    )
+    return {
+        ending: [way for way, _ in ways.most_common(2)]
+        for ending, ways in counts.items()
+        if ways.total() >= LEAST_ANALOGOUS
+    }

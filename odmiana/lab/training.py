@@ -20,14 +20,14 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import SLOTS, Models
 
 FOLDS = 4
-LOCAL = Size(embedding=32, hidden=128, epochs=6, dropout=0.3)
+LOCAL = Size(embedding=32, hidden=128, epochs=4, dropout=0.3)
 DOCUMENT = Size(embedding=8, hidden=64, epochs=4)
 GRAMMAR = Size(embedding=12, hidden=48, epochs=8, dropout=0.3)
 LEAST_TOPICS = 3
 """A feature must turn up in this many topics, or it only remembers somebody."""
 SURE_NEGATIVE_COUNT = 15
 # How often training hides a feature, by its prefix. Names in use are mostly new, so their spelling goes most.
-FORGETTING = {"W:": 0.6, "P:": 0.3, "S:": 0.1, "w:": 0.2, "p:": 0.1, "t:": 0.03, "n": 0.03}
+FORGETTING = {"W:": 0.8, "P:": 0.7, "S:": 0.4, "w:": 0.4, "p:": 0.25, "s:": 0.15, "t:": 0.03, "n": 0.03}
 IGNORED = -1
 
 
@@ -45,8 +45,12 @@ class Trainer:
         self._candidates = Candidates(self._tokens, vocabulary)
         self._windows = self._candidates.windows()
         self._grammar_examples = self._governed_names()
-        self._topics = np.unique([text.topic for text in self._texts], return_inverse=True)[1][self._candidates.texts]
-        self._feature_names, self._features = self._widespread(list(numbers), vocabulary.features[: len(vocabulary)])
+        self._topics = np.unique([text.topic for text in self._texts], return_inverse=True)[1][
+            self._candidates.texts
+        ]
+        self._feature_names, self._features = self._widespread(
+            list(numbers), vocabulary.features[: len(vocabulary)]
+        )
         self._forgetting = np.array([2.0, *map(_forgetting, self._feature_names[1:])], np.float32)
 
     def train(self) -> Models:
@@ -70,7 +74,11 @@ class Trainer:
 
         grammar = fit(self._grammar_examples, self._features, self._forgetting, GRAMMAR)
         networks = {"local": local, "document": document, "grammar": grammar}
-        return Models(self._feature_names, sorted(self._sure_negatives), {name: n.weights() for name, n in networks.items()})
+        return Models(
+            self._feature_names,
+            sorted(self._sure_negatives),
+            {name: n.weights() for name, n in networks.items()},
+        )
 
     def _spans(self) -> Iterator[tuple[int, int, int, str, str]]:
         """Each labelled span's text, first and last token, label and base form."""
@@ -85,10 +93,19 @@ class Trainer:
         labels = np.full(len(self._tokens.starts), NOTHING)
         particles = self._pack.manifest.conventions.particles
         for _, first, last, label, _ in self._spans():
-            labels[first : last + 1] = {"person": CONTINUES, "place": PLACE, "other": OTHER, "unsure": IGNORED}[label]
+            labels[first : last + 1] = {
+                "person": CONTINUES,
+                "place": PLACE,
+                "other": OTHER,
+                "unsure": IGNORED,
+            }[label]
             if label == "person":
                 # A title inside the span, as in "św. Jerzy", is no candidate.
-                while first < last and not self._tokens.is_capitalised[first] and self._tokens.words(np.array([first]))[0] not in particles:
+                while (
+                    first < last
+                    and not self._tokens.is_capitalised[first]
+                    and self._tokens.words(np.array([first]))[0] not in particles
+                ):
                     first += 1
                 labels[first] = BEGINS
         return labels
@@ -96,21 +113,33 @@ class Trainer:
     def _find_sure_negatives(self) -> frozenset[str]:
         capitalised = self._tokens.is_capitalised
         alone = np.flatnonzero(capitalised & ~np.roll(capitalised, 1))
-        words, is_person = self._tokens.words(alone), np.isin(self._labels[alone], (BEGINS, CONTINUES, IGNORED))
+        words, is_person = (
+            self._tokens.words(alone),
+            np.isin(self._labels[alone], (BEGINS, CONTINUES, IGNORED)),
+        )
         names = {word for word, is_name in zip(words, is_person, strict=True) if is_name}
         return frozenset(
             word
             for word, count in Counter(words).items()
-            if count >= SURE_NEGATIVE_COUNT and word not in names and len(word) > 1 and not self._could_be_a_name(word.lower())
+            if count >= SURE_NEGATIVE_COUNT
+            and word not in names
+            and len(word) > 1
+            and not self._could_be_a_name(word.lower())
         )
 
     def _could_be_a_name(self, word: str) -> bool:
         tags = self._pack.words.get(word) or ()
         if word in self._pack.manifest.conventions.particles or "given" in tags:
             return True
-        return any(native + foreign > 1e-5 for _, native, foreign, _, _, _ in self._declension.listed(word) if "surname" in tags)
+        return any(
+            native + foreign > 1e-5
+            for _, native, foreign, _, _, _ in self._declension.listed(word)
+            if "surname" in tags
+        )
 
-    def _widespread(self, names: list[str], features: NDArray[np.int32]) -> tuple[list[str], NDArray[np.int32]]:
+    def _widespread(
+        self, names: list[str], features: NDArray[np.int32]
+    ) -> tuple[list[str], NDArray[np.int32]]:
         """Drop the features of few topics, and number the rest afresh."""
         pairs = np.unique(self._topics[:, None] << 32 | self._windows)
         uses = np.unique((pairs >> 32 << 32)[:, None] | features[pairs & 0xFFFFFFFF])
@@ -121,12 +150,16 @@ class Trainer:
 
     def _examples(self) -> tuple[Examples, NDArray[np.bool_]]:
         labels = self._labels[self._candidates.at]
-        corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][self._candidates.texts]
+        corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][
+            self._candidates.texts
+        ]
         marks = np.eye(CORPUS_MARKS, dtype=np.float32)[corpora % CORPUS_MARKS]
         # Half the texts go unmarked, as all do in use.
         marks[self._candidates.texts % 2 == 0] = 1 / CORPUS_MARKS
         # A topic's few politicians must not outweigh everyone else.
-        _, group, repeats = np.unique(self._topics << 32 | self._windows[:, 0], return_inverse=True, return_counts=True)
+        _, group, repeats = np.unique(
+            self._topics << 32 | self._windows[:, 0], return_inverse=True, return_counts=True
+        )
         weights = (np.maximum(repeats[group], 4) / 4) ** -0.6
         targets = np.eye(len(CLASSES), dtype=np.float32)[labels]
         return Examples(self._windows, marks, targets, weights.astype(np.float32)), labels != IGNORED
@@ -157,21 +190,35 @@ class Trainer:
                     targets.append(fits / fits.max())
         windows = context_windows(self._candidates, *np.array(bounds).T)
         count = len(windows)
-        return Examples(windows, np.zeros((count, 0), np.float32), np.array(targets, np.float32), np.ones(count, np.float32))
+        return Examples(
+            windows,
+            np.zeros((count, 0), np.float32),
+            np.array(targets, np.float32),
+            np.ones(count, np.float32),
+        )
 
     def _score(self, title: str, verdicts: Matrix) -> None:
         candidates = self._candidates
         labels = self._labels[candidates.at]
         gold = np.eye(len(CLASSES), dtype=np.float32)[labels]
         found, wanted = (
-            {(first, last) for first, last in zip(*join(candidates, given), strict=True) if labels[first] != IGNORED}
+            {
+                (first, last)
+                for first, last in zip(*join(candidates, given), strict=True)
+                if labels[first] != IGNORED
+            }
             for given in (verdicts, gold)
         )
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for span in found | wanted:
             if (number := candidates.texts[span[0]]) < self._originals:
-                counts[self._texts[number].corpus].update(found=span in found, wanted=span in wanted, right=span in found and span in wanted)
-        figures = (f"{corpus} {200 * n['right'] / (n['found'] + n['wanted']):.1f}" for corpus, n in sorted(counts.items()))
+                counts[self._texts[number].corpus].update(
+                    found=span in found, wanted=span in wanted, right=span in found and span in wanted
+                )
+        figures = (
+            f"{corpus} {200 * n['right'] / (n['found'] + n['wanted']):.1f}"
+            for corpus, n in sorted(counts.items())
+        )
         self._report(f"F1, {title}: {', '.join(figures)}")
         self.debug = found, wanted, verdicts
 

@@ -24,7 +24,9 @@ def find(lang: str | Path) -> Path:
     if isinstance(lang, str) and lang.lower() in languages():
         return BUNDLED / f"{lang.lower()}.pack"
     if not Path(lang).is_file():
-        raise PackError(f"no language pack {str(lang)!r}: give one of {', '.join(languages())}, or a pack's path")
+        raise PackError(
+            f"no language pack {str(lang)!r}: give one of {', '.join(languages())}, or a pack's path"
+        )
     return Path(lang).resolve()
 
 
@@ -45,10 +47,17 @@ class Pack:
         try:
             version = msgspec.json.decode(described, type=dict).get("format_version")
             if version != FORMAT_VERSION:
-                raise PackError(f"{path} has pack format {version}; this Odmiana reads {FORMAT_VERSION}: upgrade it")
+                raise PackError(
+                    f"{path} has pack format {version}; this Odmiana reads {FORMAT_VERSION}: upgrade it"
+                )
             self.manifest = msgspec.json.decode(described, type=Manifest)
         except msgspec.DecodeError as error:
             raise PackError(f"{path} has a damaged manifest: {error}") from error
+
+    @property
+    def reference(self) -> str:
+        """What `find` takes to come to this pack again."""
+        return self.path.stem if self.path.parent == BUNDLED else str(self.path)
 
     def read(self, member: str) -> bytes:
         try:
@@ -90,6 +99,11 @@ class Pack:
     def stems(self) -> Table[tuple[tuple[str, ...], ...]]:
         """The sets of endings that a common word takes, all folded, by its stem."""
         return Table(self.read("stems"), tuple[tuple[str, ...], ...])
+
+    @cached_property
+    def analogies(self) -> Table[tuple[tuple[int, tuple[str, ...]], ...]]:
+        """How many letters to strip from an unknown common word, and the endings to add, by its reversed ending."""
+        return Table(self.read("analogies"), tuple[tuple[int, tuple[str, ...]], ...])
 
     @cached_property
     def models(self) -> Models:

@@ -54,7 +54,9 @@ def encode_table(entries: Mapping[str, Any]) -> bytes:
     trie = marisa_trie.Trie(sorted(entries))
     rows_by_value: dict[bytes, int] = {}
     rows = [
-        rows_by_value.setdefault(msgspec.msgpack.encode(entries[trie.restore_key(position)]), len(rows_by_value))
+        rows_by_value.setdefault(
+            msgspec.msgpack.encode(entries[trie.restore_key(position)]), len(rows_by_value)
+        )
         for position in range(len(trie))
     ]
     width = "H" if len(rows_by_value) <= 0xFFFF else "I"

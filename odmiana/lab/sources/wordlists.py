@@ -38,6 +38,10 @@ def read_faker(_: Path, material: Material) -> None:
                     if fold(name).isascii():
                         counts[tidy(name)] += len(names) ** -0.5
         material.add_names(counts, kinds, FOREIGN, weight)
+        for name, count in counts.items():
+            material.tags[name.lower()].add(
+                f"abroad:{kinds[0] >= SURNAME_M}:{min(3, int(count * 10) ** 0.5):.0f}"
+            )
 
 
 def read_geonames(_: Path, material: Material) -> None:
@@ -66,5 +70,9 @@ def read_wordfreq(_: Path, material: Material) -> None:
             if share > least:
                 material.tags[word].add(f"{label}:{round(log10(share))}")
     # Most foreigners in the news are in the English list, and never in an inflected form.
-    rare = {word: min(share, 1e-6) ** 0.6 for word, share in english.items() if share < COMMON_ENGLISH and fold(word).isascii()}
+    rare = {
+        word: min(share, 1e-6) ** 0.6
+        for word, share in english.items()
+        if share < COMMON_ENGLISH and fold(word).isascii()
+    }
     material.add_names(rare, [SURNAME_M, SURNAME_F], FOREIGN, 0.25)

@@ -1,0 +1,3 @@
+from odmiana.cli import main
+
+main(prog_name="odmiana")

@@ -1,0 +1,82 @@
+"""Commands that change or describe an index."""
+
+import click
+
+import odmiana
+from odmiana.cli import options
+from odmiana.cli.output import Rejections, decoded, plural, print_json, print_table, progress_bar, warn
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@options.target
+@click.option("--lang", help="A language's code, or the path of a pack.  [default: the index's own, or pl]")
+@options.encoding
+def index(sources: tuple[str, ...], target: str, lang: str | None, encoding: str | None) -> None:
+    """Add documents to an index, replacing those with the same id.
+
+    A SOURCE is a JSON Lines or text file (plain, xz or gzip), a folder, or - for standard input.
+    Bad rows are reported and the rest are indexed; the exit status is then 1.
+
+    \b
+    Example:
+      odmiana index articles.jsonl.xz --index http://localhost:9200/news
+    """
+    rejections = Rejections()
+    with odmiana.Index(target, lang=lang) as opened, progress_bar("Indexing") as show:
+        documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, encoding=encoding)
+        added = opened.add(documents, on_reject=rejections)
+    warn(f"Indexed {plural(added.written, 'document')} into {opened.location}")
+    rejections.fail_if_any()
+
+
+@click.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@options.target
+@options.as_json
+def delete(ids: tuple[str, ...], target: str, as_json: bool) -> None:
+    """Remove documents by their ids.
+
+    \b
+    Example:
+      odmiana delete 20697401 21316107
+    """
+    with odmiana.Index(target) as opened:
+        deleted = set(opened.delete(list(map(decoded, ids))))
+    for given in ids:
+        if as_json:
+            print_json({"id": given, "deleted": given in deleted})
+        elif given not in deleted:
+            warn(f"No document has the id {given!r}")
+    warn(f"Deleted {plural(len(deleted), 'document')} from {opened.location}")
+
+
+@click.command()
+@options.target
+@options.as_json
+def info(target: str, as_json: bool) -> None:
+    """Describe an index.
+
+    \b
+    Example:
+      odmiana info --index news.db
+    """
+    with odmiana.Index(target) as opened:
+        found = opened.info()
+    if as_json:
+        print_json(found)
+        return
+    print_table(
+        [
+            ("Index", found.location),
+            ("Engine", found.engine),
+            ("Documents", f"{found.documents:,}"),
+            ("Size", f"{found.size / 1e6:,.1f} MB"),
+            ("Language", found.lang),
+            ("Format", found.format_version),
+        ]
+    )
+    if not found.pack_is_current:
+        warn(
+            "Some documents were analysed with another version of the pack. Build a new index to update their names."
+        )

@@ -1,0 +1,129 @@
+"""Commands that work on names and need no index."""
+
+from collections.abc import Callable
+from itertools import tee
+from typing import Literal
+
+import click
+
+import odmiana
+from odmiana.cli import options
+from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable
+from odmiana.errors import InputError
+from odmiana.model import Mention, Rejection
+
+
+@click.command()
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@options.lang
+@click.option("--kind", type=click.Choice(["person"]), default="person", help="What to extract.")
+@options.encoding
+@options.as_json
+def extract(sources: tuple[str, ...], lang: str, kind: str, encoding: str | None, as_json: bool) -> None:
+    """List the people in each document's text, with their base forms.
+
+    \b
+    Example:
+      echo "Nagrodę wręczono Janowi Kowalskiemu." | odmiana extract -
+    """
+    rejections = Rejections()
+    documents, ahead = tee(odmiana.read(*sources, on_reject=rejections, encoding=encoding))
+    found = odmiana.load(lang).extract_many((document.text for document in ahead), eponyms=True)
+    for document, mentions in zip(documents, found, strict=True):
+        if as_json:
+            people, eponyms = (
+                [_described(m) for m in mentions if m.eponym == wanted] for wanted in (False, True)
+            )
+            print_json({"id": document.id, "mentions": people, "eponyms": eponyms})
+        else:
+            click.secho(printable(document.id), bold=True)
+            rows = (
+                (f"{m.start}–{m.end}", m.text, "(a thing named after them)" if m.eponym else f"→ {m.person}")
+                for m in mentions
+            )
+            print_table(rows, indent="  ")
+    rejections.fail_if_any()
+
+
+def _described(mention: Mention) -> dict[str, object]:
+    return {
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "base": mention.base,
+        "person": mention.person,
+        "stage": mention.stage,
+    }
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@options.lang
+@options.as_json
+def lemmatize(names: tuple[str, ...], lang: str, as_json: bool) -> None:
+    """Give each name's base form and its other readings. With no NAME, read one a line from standard input.
+
+    \b
+    Example:
+      odmiana lemmatize "Markowi Belce" "Stanisława Polaka"
+    """
+    language = odmiana.load(lang)
+
+    def answer(name: str) -> None:
+        readings = language.lemmatize(name)
+        if as_json:
+            print_json({"name": name, "base": readings[0].base, "readings": readings})
+            return
+        click.secho(printable(f"{name} → {readings[0].base}"), bold=True)
+        likely = [reading for reading in readings if reading.score >= 0.005] or readings[:1]
+        print_table(
+            (
+                (f"{r.score:.2f}", r.base, "family" if r.plural else r.gender, "/".join(r.cases), r.reason)
+                for r in likely
+            ),
+            indent="  ",
+        )
+
+    _for_each(names, answer, {"base": "", "readings": []} if as_json else None)
+
+
+@click.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@options.lang
+@click.option("--gender", type=click.Choice(["m", "f"]), help="For a name that does not show it.")
+@options.as_json
+def inflect(names: tuple[str, ...], lang: str, gender: Literal["m", "f"] | None, as_json: bool) -> None:
+    """Give each name in all seven cases. With no NAME, read one a line from standard input.
+
+    \b
+    Example:
+      odmiana inflect "Marek Belka"
+    """
+    language = odmiana.load(lang)
+
+    def answer(name: str) -> None:
+        forms = language.inflect(name, gender=gender)
+        if as_json:
+            print_json({"name": name, "forms": forms})
+        else:
+            click.secho(printable(name), bold=True)
+            print_table(forms.items(), indent="  ")
+
+    _for_each(names, answer, {"forms": {}} if as_json else None)
+
+
+def _for_each(names: tuple[str, ...], answer: Callable[[str], None], blank: dict[str, object] | None) -> None:
+    """An empty or refused name still gets its JSON line, so that output and input stay in step."""
+    rejections = Rejections()
+    if not names:
+        from odmiana.indexer.readers import read_lines
+
+    for number, name in enumerate(map(decoded, names) if names else read_lines("-"), start=1):
+        try:
+            answer(name)
+        except InputError as error:
+            if name.strip() or names:
+                rejections(Rejection(f"name {number}", str(error)))
+            if blank is not None:
+                print_json({"name": name, **blank})
+    rejections.fail_if_any()

@@ -1,0 +1,165 @@
+"""The search command."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+import odmiana
+from odmiana.cli import options
+from odmiana.cli.output import Rejections, decoded, plural, print_json, print_table, printable
+from odmiana.errors import InputError
+from odmiana.model import Rejection
+
+if TYPE_CHECKING:
+    from odmiana.plugin.results import Hit, Passage, Results
+
+
+def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
+    from odmiana.indexer.readers import parse_date
+
+    try:
+        return None if text is None else parse_date(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _fields(
+    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, list[str]]:
+    fields = defaultdict(list)
+    for pair in pairs:
+        name, equals, value = decoded(pair).partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE")
+        fields[name].append(value)
+    return fields
+
+
+@click.command()
+@click.argument("words", metavar="[QUERY]...", nargs=-1)
+@options.target
+@click.option("--queries", metavar="FILE", help="Run a query for each line of this file.")
+@click.option("--page", type=click.IntRange(1), default=1, help="Which page of hits to show.")
+@click.option("--size", type=click.IntRange(0, 1000), default=10, show_default=True, help="Hits on a page.")
+@click.option("--all", "every_hit", is_flag=True, help="Every hit; with --json, only ids and scores.")
+@click.option("--since", metavar="DATE", callback=_date, help="From this day on.")
+@click.option("--until", metavar="DATE", callback=_date, help="Up to and including this day.")
+@click.option(
+    "--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field."
+)
+@click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
+@click.option("--exact", is_flag=True, help="Search for the words as they are.")
+@click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
+@click.option("--explain", is_flag=True, help="Show the accepted spellings, and each hit's score in parts.")
+@options.as_json
+def search(
+    words: tuple[str, ...],
+    target: str,
+    queries: str | None,
+    page: int,
+    size: int,
+    every_hit: bool,
+    since: datetime | None,
+    until: datetime | None,
+    fields: dict[str, list[str]],
+    order: Literal["score", "date"],
+    exact: bool,
+    eponyms: bool,
+    explain: bool,
+    as_json: bool,
+) -> None:
+    """Find the documents that have all the persons and topic words of a query.
+
+    \b
+    Examples:
+      odmiana search Jan Kowalski
+      odmiana search "tusk merkel budżet" --since 2018-01-01 --field division=Świat --explain
+    """
+    from odmiana.indexer.readers import read_lines
+
+    if bool(words) == (queries is not None):
+        raise click.UsageError("Give either a query or --queries FILE.")
+    if every_hit and page > 1:
+        raise click.UsageError("--all has no pages.")
+    rejections = Rejections()
+    with odmiana.Index(target) as index:
+        for number, query in enumerate(
+            [decoded(" ".join(words))] if queries is None else read_lines(queries), start=1
+        ):
+            try:
+                results = index.search(
+                    query,
+                    page=page,
+                    size=None if every_hit else size,
+                    since=since,
+                    until=until,
+                    fields=fields,
+                    order=order,
+                    exact=exact,
+                    eponyms=eponyms,
+                    snippets=not (every_hit and as_json),
+                    explain=explain,
+                )
+            except InputError as error:
+                if queries is None:
+                    raise
+                rejections(Rejection(f"{queries}:{number}", str(error)))
+                results = odmiana.Results(query, 0, [])
+            if as_json:
+                print_json(results)
+            else:
+                _show(results, first=(page - 1) * size + 1, explain=explain)
+    rejections.fail_if_any()
+
+
+def _show(results: "Results", *, first: int, explain: bool) -> None:
+    understood = [f"person {person.name}" for person in results.persons] + [
+        f"word {topic.typed}" for topic in results.topics
+    ]
+    shown = (
+        f", showing {first}–{first + len(results.hits) - 1}" if 0 < len(results.hits) < results.total else ""
+    )
+    click.secho(
+        printable(
+            f"{plural(results.total, 'hit')} for {' + '.join(understood) or repr(results.query)}{shown}"
+        ),
+        bold=True,
+    )
+    for person in results.persons:
+        if person.corrected:
+            click.echo(printable(f"Nobody is called {person.typed}; this is the nearest spelling."))
+        if explain:
+            print_table(
+                ((m.name, plural(m.documents, "document"), m.score, m.reason) for m in person.matches),
+                indent="  ",
+            )
+    for rank, hit in enumerate(results.hits, start=first):
+        _show_hit(rank, hit)
+    click.echo()
+
+
+def _show_hit(rank: int, hit: "Hit") -> None:
+    click.echo(f"\n{rank}. {_highlighted(hit.title) if hit.title else printable(hit.id)}")
+    if facts := " · ".join(
+        filter(None, (hit.date and f"{hit.date:%Y-%m-%d}", hit.title and hit.id, hit.url))
+    ):  # type: ignore[arg-type]
+        click.secho(f"   {printable(facts)}", dim=True)
+    for snippet in hit.snippets:
+        click.echo(f"   {_highlighted(snippet)}")
+    print_table(((f"{reason.score:+.2f}", reason.detail) for reason in hit.explanation), indent="   ")
+
+
+def _highlighted(passage: "Passage") -> str:
+    """In colour on a terminal, and between asterisks elsewhere."""
+    text, pieces, done = printable(passage.text), [], 0
+    in_colour = click.get_text_stream("stdout").isatty()
+    for start, end in passage.highlights:
+        marked = text[start:end]
+        pieces += [
+            text[done:start],
+            click.style(marked, fg="yellow", bold=True) if in_colour else f"*{marked}*",
+        ]
+        done = end
+    return "".join(pieces) + text[done:]

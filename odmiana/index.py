@@ -1,0 +1,218 @@
+"""The index that programs hold."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import date, datetime
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from msgspec import Struct
+
+from odmiana.analyzers.language import Language, load
+from odmiana.engines import open_engine
+from odmiana.engines.protocol import Filters, Order, Query, Record
+from odmiana.errors import InputError
+from odmiana.indexer.readers.rows import to_document
+from odmiana.indexer.records import records
+from odmiana.model import Document, Rejection, field_tags
+from odmiana.plugin.results import Results
+from odmiana.plugin.search import Search
+
+DEFAULT_TARGET, DEFAULT_LANG = "odmiana.db", "pl"
+BATCH_DOCUMENTS, BATCH_CHARACTERS = 1000, 4_000_000
+LARGEST_PAGE = 1000
+
+
+class Added(Struct, frozen=True):
+    written: int
+    rejected: int
+
+
+class Info(Struct, frozen=True):
+    location: str
+    engine: str
+    documents: int
+    size: int
+    """In bytes."""
+    format_version: int
+    lang: str
+    pack_is_current: bool
+    """False if some documents were analysed with another version of the language pack."""
+
+
+class Index:
+    """People and words in a SQLite file, or on Elasticsearch or OpenSearch.
+
+    `target` is a path or a URL, or an index's name if `client` is an application's own client.
+    Only `add` creates an index. `lang` is fixed then, and is Polish unless given.
+    """
+
+    def __init__(
+        self,
+        target: str | Path = DEFAULT_TARGET,
+        *,
+        lang: str | Path | None = None,
+        client: object | None = None,
+    ) -> None:
+        self._engine = open_engine(target, client=client)
+        self._lang = lang
+        self._language: Language | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.close()
+
+    @property
+    def location(self) -> str:
+        """The path or URL, with no secret in it."""
+        return self._engine.location
+
+    @property
+    def language(self) -> Language:
+        if self._language is None:
+            saved = self._engine.settings()
+            language = load(self._lang or saved.get("pack") or DEFAULT_LANG)
+            if saved.get("lang", language.code) != language.code:
+                raise InputError(
+                    f"{self.location} is an index for {saved['lang']!r}, not for {language.code!r}"
+                )
+            self._language = language
+        return self._language
+
+    def add(
+        self,
+        documents: Iterable[Document | Mapping[str, Any]],
+        *,
+        on_reject: Callable[[Rejection], None] | None = None,
+    ) -> Added:
+        """Index documents, or rows such as a JSON Lines file has. A known id replaces its document.
+
+        A document that cannot be indexed goes to `on_reject`. Without that, the others are indexed
+        all the same, and then InputError names the first.
+        """
+        if isinstance(documents, str | Mapping | Document):
+            raise InputError("add takes several documents: pass a list, or odmiana.read(path)")
+        load(self._lang or DEFAULT_LANG)  # a mistyped language must not leave an empty index behind
+        self._engine.create()
+        self._save_language()
+        rejections: list[Rejection] = []
+        written = rejected = 0
+
+        def reject(rejection: Rejection) -> None:
+            nonlocal rejected
+            rejected += 1
+            (on_reject or rejections.append)(rejection)
+
+        failures: list[InputError] = []
+        for batch in _batches(records(_documents(documents, reject, failures), self.language)):
+            refused = self._engine.write(batch)
+            written += len(batch) - len(refused)
+            for rejection in refused:
+                reject(rejection)
+        self._engine.refresh()
+        if failures:
+            raise failures[0]
+        if rejections:
+            raise InputError(f"{rejections[0]} ({rejected} left out, {written} indexed)")
+        return Added(written, rejected)
+
+    def _save_language(self) -> None:
+        pack, saved = self.language.pack, self._engine.settings()
+        fingerprints = sorted({*saved.get("fingerprints", "").split(), pack.manifest.fingerprint})
+        settings = {
+            "lang": pack.manifest.lang,
+            "pack": pack.reference,
+            "fingerprints": " ".join(fingerprints),
+        }
+        if not settings.items() <= saved.items():
+            self._engine.save_settings(settings)
+
+    def search(
+        self,
+        query: str,
+        *,
+        page: int = 1,
+        size: int | None = 10,
+        since: date | None = None,
+        until: date | None = None,
+        fields: Mapping[str, Any] | None = None,
+        order: Order = "score",
+        exact: bool = False,
+        eponyms: bool = False,
+        snippets: bool = True,
+        explain: bool = False,
+    ) -> Results:
+        """Find the documents that have all the query's persons and topic words. `size=None` returns every hit.
+
+        `since` and `until` are inclusive. Each of `fields` maps to a value, or to a list of which any will do.
+        `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
+        """
+        if page < 1 or not (size is None or 0 <= size <= LARGEST_PAGE):
+            raise InputError(
+                f"pages start at 1 and hold up to {LARGEST_PAGE} hits; got page {page} of size {size}"
+            )
+        tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
+        filters = Filters(_day(since), _day(until), tags)
+        search = Search(self._engine, self.language, query, filters, exact=exact, eponyms=eponyms)
+        return search.results(
+            offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explain=explain
+        )
+
+    def delete(self, ids: Iterable[str | int]) -> list[str]:
+        """Remove documents, and return the ids that were there."""
+        deleted = self._engine.delete([ids] if isinstance(ids, str) else list(map(str, ids)))
+        self._engine.refresh()
+        return deleted
+
+    def info(self) -> Info:
+        found, saved = self._engine.info(), self._engine.settings()
+        is_current = set(saved.get("fingerprints", "").split()) <= {self.language.pack.manifest.fingerprint}
+        return Info(
+            self.location,
+            found.engine,
+            found.documents,
+            found.size,
+            found.format_version,
+            self.language.code,
+            is_current,
+        )
+
+
+def _documents(
+    rows: Iterable[Document | Mapping[str, Any]],
+    reject: Callable[[Rejection], None],
+    failures: list[InputError],
+) -> Iterator[Document]:
+    """A reader's error ends the stream and waits in `failures`, so that what was read before it is written."""
+    try:
+        for number, row in enumerate(rows, start=1):
+            try:
+                yield row if isinstance(row, Document) else to_document(row)
+            except InputError as error:
+                reject(Rejection(f"row {number}", str(error)))
+    except InputError as error:
+        failures.append(error)
+
+
+def _batches(stream: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    size = 0
+    for record in stream:
+        batch.append(record)
+        size += len(record.words)
+        if len(batch) >= BATCH_DOCUMENTS or size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _day(moment: date | None) -> date | None:
+    return moment.date() if isinstance(moment, datetime) else moment

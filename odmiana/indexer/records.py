@@ -1,0 +1,42 @@
+"""From documents to the records that engines store. A record depends only on its document and the pack."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import tee
+
+from odmiana.analyzers.language import Language
+from odmiana.analyzers.names import name_of
+from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
+from odmiana.model import Document, Mention, field_tags
+from odmiana.text import folded_words
+
+LEAD = 300
+"""Characters after the title."""
+IN_TITLE, IN_LEAD = 3, 1
+
+
+def records(documents: Iterable[Document], language: Language) -> Iterator[Record]:
+    documents, ahead = tee(documents)
+    found = language.extract_many((document.content for document in ahead), eponyms=True)
+    for document, mentions in zip(documents, found, strict=True):
+        words, names = folded_words(document.content), _names(document, mentions)
+        yield Record(document, language.code, words, names, tuple(mentions), field_tags(document.fields))
+
+
+def _names(document: Document, mentions: list[Mention]) -> tuple[IndexedName, ...]:
+    counts: Counter[str] = Counter()
+    places: dict[str, int] = {}
+    for mention in mentions:
+        after_title = mention.start - len(document.title)
+        places.setdefault(
+            mention.names[0], IN_TITLE if after_title < 0 else IN_LEAD if after_title < LEAD else 0
+        )
+        counts[mention.names[0]] += 1
+    # A less likely reading finds the document, but ranks it last.
+    prominences = {name: 1 for mention in mentions for name in mention.names[1:]}
+    prominences |= {
+        name: min(count.bit_length() + places[name], MAX_PROMINENCE) for name, count in counts.items()
+    }
+    return tuple(
+        IndexedName(name, name_of(name).keys, prominence) for name, prominence in prominences.items()
+    )

@@ -1,0 +1,82 @@
+"""Telling a misspelt name from a similar name that is somebody else's."""
+
+from msgspec.structs import replace
+from rapidfuzz.distance import OSA
+
+from odmiana.analyzers.language import Language
+from odmiana.analyzers.likeness import Likeness, likeness
+from odmiana.analyzers.names import Name, skeleton
+from odmiana.text import fold
+
+SHORTEST = 4
+LONG = 9
+"""From this length a word may have two errors."""
+OWN_SURNAME, OWN_GIVEN_NAME = 2e-6, 2e-4
+"""A word that names this share of people is a name in its own right."""
+RARE_GIVEN_NAME = 1e-5
+NEAR = Likeness(0.75, "near spelling")
+_CONSONANTS = "bdfgklmnprstvz"
+
+
+def near_keys(word: str) -> list[str]:
+    """The keys of a folded word's spellings with one slip."""
+    key = skeleton(word)
+    cuts = [(key[:at], key[at:]) for at in range(len(key) + 1)]
+    keys = {head + tail[1:] for head, tail in cuts}
+    keys |= {
+        head + letter + rest for head, tail in cuts for letter in _CONSONANTS for rest in (tail, tail[1:])
+    }
+    keys |= {skeleton(word[:at] + word[at + 1] + word[at] + word[at + 2 :]) for at in range(len(word) - 1)}
+    keys |= {skeleton(word[:at] + word[at + 1 :]) for at in range(len(word))}
+    return sorted(keys - {""})
+
+
+def near_likeness(wanted: Name, other: Name, language: Language, *, as_typo: bool) -> Likeness | None:
+    """How alike the names are once one word is respelt.
+
+    As a typo, the wanted word must be no name in its own right. Otherwise, they must not both be.
+    """
+    for word in sorted(wanted.words - other.words):
+        for spelling in sorted(other.words - wanted.words):
+            is_given = spelling in other.given_words
+            if _is_close(word, spelling) and _may_be_confused(
+                wanted.unfolded(word), other.unfolded(spelling), is_given, language, as_typo
+            ):
+                respelt = replace(
+                    wanted,
+                    given=_respelt(wanted.given_words, word, spelling),
+                    surname=_respelt(wanted.surname_words, word, spelling),
+                )
+                genders_agree = (
+                    as_typo or wanted.gender == other.gender or not (wanted.gender and other.gender)
+                )
+                found = likeness(
+                    replace(respelt, gender="" if as_typo else wanted.gender),
+                    other,
+                    language.pack.grammar.diminutives,
+                )
+                if found and found.score >= 0.8 and genders_agree:
+                    return NEAR
+    return None
+
+
+def _respelt(words: tuple[str, ...], old: str, new: str) -> str:
+    return " ".join((new if word == old else word).capitalize() for word in words)
+
+
+def _is_close(word: str, other: str) -> bool:
+    shorter = min(len(word), len(other))
+    if shorter < SHORTEST:
+        return False
+    sounds_alike = shorter > SHORTEST and skeleton(word) == skeleton(other)
+    errors = 2 if shorter >= LONG or sounds_alike else 1
+    return OSA.distance(word, other, score_cutoff=errors) <= errors
+
+
+def _may_be_confused(word: str, other: str, is_given: bool, language: Language, as_typo: bool) -> bool:
+    ours, theirs = (language.declension.commonness(spelling, given=is_given) for spelling in (word, other))
+    if not is_given:
+        return ours < OWN_SURNAME or (not as_typo and theirs < OWN_SURNAME)
+    if skeleton(fold(word)) == skeleton(fold(other)):
+        return min(ours, theirs) < OWN_GIVEN_NAME
+    return ours < RARE_GIVEN_NAME or (not as_typo and theirs < RARE_GIVEN_NAME)

@@ -1,0 +1,250 @@
+"""From a query's text to its persons and topic words."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from odmiana.analyzers.language import Language
+from odmiana.analyzers.likeness import DIMINUTIVE, INITIAL
+from odmiana.analyzers.readings import MOST_PIECES, Written
+from odmiana.analyzers.shape import ROMAN_NUMERAL
+from odmiana.analyzers.topics import word_forms
+from odmiana.errors import InputError
+from odmiana.packs.schema import SURNAME_M
+from odmiana.plugin.register import Register
+from odmiana.plugin.resolution import Resolution, Resolver
+from odmiana.plugin.results import Topic
+from odmiana.plugin.surnames import add_bare_surnames
+from odmiana.text import fold, folded_words, tidy
+
+MOST_CHARACTERS, MOST_WORDS = 1000, 32
+LONGEST_NAME = 5
+GIVEN_NAME, SURNAME = 2e-5, 1e-6
+"""From what share of people a word counts as one, with no help from the index."""
+PERSON_SHARE = 0.25
+"""A lone word is a person if so many of the documents that have it use it as a name."""
+APART = 10
+"""Two surnames are two persons if each is this much commoner alone than the pair is as one name."""
+
+_PHRASE = re.compile(r'["„“«]([^"„“”«»]*)["”“»]')
+_CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
+
+
+@dataclass
+class Understanding:
+    persons: list[Resolution] = field(default_factory=list)
+    topics: list[Topic] = field(default_factory=list)
+
+
+class Word:
+    """A word of the query, hyphens and all, and what the pack says of it."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        is_abbreviation = text.endswith(".") and len(text) <= 3
+        self.text = text if is_abbreviation else text.rstrip(".")
+        self._language, self._conventions = language, language.pack.manifest.conventions
+        self.lower = text.rstrip(".").lower()
+        self.is_capitalised = text[0].isupper()
+        self.is_initial = (
+            len(self.lower) == 1 and self.lower.isalpha() and (is_abbreviation or self.is_capitalised)
+        )
+        self.is_particle = self.lower in self._conventions.particles
+        self.is_suffix = (
+            self.lower in self._conventions.suffixes
+            or (self.lower != "i" or self.is_capitalised)
+            and bool(ROMAN_NUMERAL.fullmatch(self.lower.upper()))
+        )
+        self.may_be_a_name = (
+            len(self.lower) > 1
+            and not any(map(str.isdigit, self.lower))
+            and self.lower.count("-") < 4
+            and len(text) < 60
+        )
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        return self._language.pack.words.get(self.lower) or ()
+
+    @cached_property
+    def is_ordinary(self) -> bool:
+        """In the dictionary as something other than a name, with or without its diacritics."""
+        return bool(
+            {"common", "place"}.intersection(self.tags)
+            or (not self.tags and word_forms(self._language.pack, fold(self.lower)))
+        )
+
+    @cached_property
+    def _shares(self) -> tuple[float, float]:
+        declension, word = self._language.declension, self.lower.split("-")[0]
+        analyses = [a for a in declension.listed(word) + declension.with_diacritics_restored(word) if a[5]]
+        given, surname = (
+            sum(max(a[1], a[2]) for a in analyses if (a[4] >= SURNAME_M) == role) for role in (False, True)
+        )
+        return given, surname
+
+    @property
+    def is_given_name(self) -> bool:
+        given, surname = self._shares
+        is_grammar = any(tag in ("class:prep", "class:conj", "class:comp", "class:part") for tag in self.tags)
+        least = GIVEN_NAME * (1 if self.is_capitalised or not self.is_ordinary else 20)
+        return self.is_initial or (
+            given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar)
+        )
+
+    @property
+    def is_surname(self) -> bool:
+        return self._shares[1] >= SURNAME
+
+
+class Parser:
+    def __init__(self, language: Language, register: Register, *, eponyms: bool = False) -> None:
+        self._language, self._register, self._eponyms = language, register, eponyms
+
+    def understand(self, query: str, *, exact: bool = False) -> Understanding:
+        if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
+            raise InputError(
+                f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters"
+            )
+        understanding = Understanding()
+        phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
+        understanding.topics += [
+            Topic(phrase, (words,)) for phrase in phrases if (words := folded_words(phrase))
+        ]
+        if not exact:
+            self._read(
+                [Word(text, self._language) for text in _CHUNK.findall(tidy(_PHRASE.sub(" ", query)))],
+                understanding,
+            )
+        return understanding
+
+    def _read(self, words: list[Word], understanding: Understanding) -> None:
+        conventions = self._language.pack.manifest.conventions
+        asks_for_place = any(
+            word.lower in conventions.dedications | conventions.landmarks and not word.is_particle
+            for word in words[:-1]
+        )
+        self._resolver = Resolver(self._language, self._register, eponyms=self._eponyms or asks_for_place)
+        self._fetch_names(words)
+        at = 0
+        while at < len(words):
+            length, person = self._full_name(words[at : at + LONGEST_NAME]) or (1, self._lone_name(words[at]))
+            if person:
+                add_bare_surnames(person, self._language)
+                understanding.persons.append(person)
+            elif not (0 < at < len(words) - 1 and words[at].lower in conventions.conjunctions):
+                understanding.topics.append(self._topic(words[at]))
+            at += length
+
+    def _fetch_names(self, words: list[Word]) -> None:
+        """One request for what nearly every later question needs."""
+        keys = [
+            key
+            for word in words
+            if word.may_be_a_name and not (word.is_given_name and len(words) > 1)
+            for _, parse in self._resolver.readings(word.text)
+            for key in (
+                *parse.name.keys,
+                *([] if word.is_ordinary or len(words) == 1 else [f"~{fold(parse.bases[0])}"]),
+            )
+        ]
+        self._register.under(keys)
+
+    def _full_name(self, words: list[Word]) -> tuple[int, Resolution] | None:
+        """The longest name of several words that begins here."""
+        usual = self._usual_length(words)
+        for length in range(len(words), 1, -1):
+            span = words[:length]
+            typed = " ".join(word.text for word in span)
+            if (
+                not self._could_be_one_name(span)
+                or len(Written(typed, self._language.pack).pieces) > MOST_PIECES
+            ):
+                continue
+            person = self._resolver.resolve(typed)
+            if length != usual and not self._covers(person, span):
+                person = self._resolver.correct(person, widely=False)
+                if not (person.corrected and self._covers(person, span)):
+                    continue
+            return length, person if person.accepted or person.is_eponym_too else self._resolver.correct(
+                person, widely=True
+            )
+        return None
+
+    def _could_be_one_name(self, span: list[Word]) -> bool:
+        first, last = span[0], span[-1]
+        are_parts = all(word.may_be_a_name or word.is_initial or word.is_suffix for word in span)
+        return (
+            are_parts
+            and (first.may_be_a_name or first.is_initial)
+            and not (last.is_particle and last.is_ordinary and not last.is_capitalised)
+        )
+
+    def _usual_length(self, words: list[Word]) -> int:
+        """How many words make a name by their look: given names and a surname, or the reverse. 0 if none do."""
+        given = next(
+            (at for at, word in enumerate(words) if not self._is_given(word, first=at == 0)), len(words)
+        )
+        if not given:
+            is_inverted = (
+                len(words) > 1 and self._is_surname(words[0]) and self._is_given(words[1], first=True)
+            )
+            return 2 if is_inverted and not self._usual_length(words[1:]) else 0
+        at = given
+        while at < len(words) - 1 and (words[at].is_particle or words[at].is_suffix):
+            at += 1
+        # A third given name in a row starts the next person, whose predecessor's surname looks like one.
+        if given > 2 and not any(word.is_initial for word in words[:given]):
+            return 2
+        if at < len(words) and (self._is_surname(words[at]) or words[at].is_suffix):
+            return at + 1 + (at + 1 < len(words) and words[at + 1].is_suffix and not words[at + 1].is_initial)
+        return given if given > 1 else 0
+
+    def _is_given(self, word: Word, *, first: bool) -> bool:
+        if word.is_given_name or word.is_ordinary or not (first and word.may_be_a_name):
+            return word.is_given_name and not (word.is_particle and not first)
+        keys = [f"~{fold(parse.bases[0])}" for _, parse in self._resolver.readings(word.text)[:3]]
+        return sum(self._register.under(keys).values()) > self._resolver.resolve(word.text).support
+
+    def _is_surname(self, word: Word) -> bool:
+        if not word.may_be_a_name:
+            return False
+        if word.is_capitalised or not word.is_ordinary:
+            return (
+                "place" not in word.tags
+                or word.is_surname
+                or bool(self._resolver.resolve(word.text).accepted)
+            )
+        return word.is_surname
+
+    def _covers(self, person: Resolution, span: list[Word]) -> bool:
+        """Whether someone in the index has all these words, and they are not two better-known people."""
+        words = person.name.words
+        support = sum(
+            person.documents[name]
+            for name, alike in person.accepted.items()
+            if words <= name.words or (alike in (DIMINUTIVE, INITIAL) and len(words) == len(name.words) == 2)
+        )
+        if not support or any(word.is_given_name or word.is_particle or word.is_suffix for word in span):
+            return support > 0
+        return not all(self._resolver.resolve(word.text).support >= APART * support for word in span)
+
+    def _lone_name(self, word: Word) -> Resolution | None:
+        if not word.may_be_a_name:
+            return None
+        person = self._resolver.resolve(word.text)
+        if person.accepted and word.is_capitalised and word.is_surname and "common" in word.tags:
+            return person
+        if word.is_ordinary and not person.accepted:
+            return None
+        with_word = self._register.documents_with([folded_words(word.text)])
+        if person.accepted:
+            return person if person.support >= PERSON_SHARE * with_word else None
+        if with_word or self._register.documents_with(self._topic(word).forms):
+            return None
+        person = self._resolver.correct(person, widely=True)
+        return person if person.corrected else None
+
+    def _topic(self, word: Word) -> Topic:
+        *head, last = folded_words(word.text).split() or [""]
+        forms = word_forms(self._language.pack, last, guess=True) or [last]
+        return Topic(word.text, tuple(" ".join([*head, form]) for form in forms))

@@ -1,0 +1,32 @@
+"""The people in an index, as one query sees them."""
+
+from collections.abc import Iterable
+
+from odmiana.analyzers.names import Name, name_of
+from odmiana.engines.protocol import Engine, Filters, NameClause, Query, WordClause
+
+
+class Register:
+    """Every answer keeps to the query's filters, so a filtered-out document gives no name away."""
+
+    def __init__(self, engine: Engine, filters: Filters) -> None:
+        self.engine, self.filters = engine, filters
+        self._by_key: dict[str, dict[Name, int]] = {}
+
+    def under(self, keys: Iterable[str]) -> dict[Name, int]:
+        """The names that have one of the keys, with their numbers of documents."""
+        keys = list(dict.fromkeys(keys))
+        if new := [key for key in keys if key not in self._by_key]:
+            self._by_key |= {key: {} for key in new}
+            for spelling, count in sorted(self.engine.names(new, self.filters).items()):
+                name = name_of(spelling)
+                for key in set(new).intersection(name.keys):
+                    self._by_key[key][name] = count
+        return {name: count for key in keys for name, count in self._by_key[key].items()}
+
+    def documents_with(self, phrases: Iterable[str]) -> int:
+        query = Query(words=(WordClause(tuple(phrases)),), filters=self.filters)
+        return self.engine.search(query, offset=0, limit=0, detail="id").total
+
+    def query(self, names: Iterable[Name]) -> Query:
+        return Query((NameClause({name.spelling: 1.0 for name in names}),), filters=self.filters)

@@ -1,0 +1,60 @@
+"""What a search returns."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Match(Struct, frozen=True):
+    """A name in the index that was accepted for a person in the query."""
+
+    name: str
+    documents: int
+    score: float
+    reason: str
+
+
+class Person(Struct, frozen=True):
+    typed: str
+    name: str
+    matches: tuple[Match, ...]
+    corrected: bool = False
+    """True if nobody has the name as typed, and `name` is a near spelling."""
+
+
+class Topic(Struct, frozen=True):
+    typed: str
+    forms: tuple[str, ...]
+    """Folded. A quoted phrase has only itself."""
+
+
+class Passage(Struct, frozen=True):
+    text: str
+    highlights: tuple[tuple[int, int], ...]
+    """Code-point offsets into `text`."""
+
+
+class Reason(Struct, frozen=True):
+    """One term of a hit's score."""
+
+    about: str
+    score: float
+    detail: str
+
+
+class Hit(Struct, frozen=True, omit_defaults=True):
+    id: str
+    score: float
+    title: Passage | None = None
+    snippets: tuple[Passage, ...] = ()
+    date: datetime | None = None
+    url: str = ""
+    explanation: tuple[Reason, ...] = ()
+
+
+class Results(Struct, frozen=True):
+    query: str
+    total: int
+    hits: list[Hit]
+    persons: tuple[Person, ...] = ()
+    topics: tuple[Topic, ...] = ()

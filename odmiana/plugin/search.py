@@ -1,0 +1,115 @@
+"""A search from end to end: understand the query, fetch with one engine query, and present the hits."""
+
+from odmiana.analyzers.inflection import inflected
+from odmiana.analyzers.language import Language
+from odmiana.analyzers.names import Name
+from odmiana.engines.protocol import (
+    MAX_PROMINENCE,
+    Engine,
+    EngineHit,
+    Filters,
+    NameClause,
+    Order,
+    Query,
+    WordClause,
+)
+from odmiana.packs.schema import CASES
+from odmiana.plugin import highlighting
+from odmiana.plugin.parsing import Parser
+from odmiana.plugin.register import Register
+from odmiana.plugin.resolution import Resolution
+from odmiana.plugin.results import Hit, Match, Person, Reason, Results, Topic
+from odmiana.text import folded_words
+
+
+class Search:
+    def __init__(
+        self, engine: Engine, language: Language, query: str, filters: Filters, *, exact: bool, eponyms: bool
+    ) -> None:
+        self._engine, self._text = engine, query
+        understanding = Parser(language, Register(engine, filters), eponyms=eponyms).understand(
+            query, exact=exact
+        )
+        self._persons, self._topics = understanding.persons, understanding.topics
+        self._found = [person for person in self._persons if person.accepted or person.is_eponym_too]
+        # The words themselves find a person whom extraction missed everywhere.
+        unfound = [_as_words(person, language) for person in self._persons if person not in self._found]
+        self._phrases = [topic.forms for topic in self._topics + unfound]
+        self._query = Query(tuple(map(_clause, self._found)), tuple(map(WordClause, self._phrases)), filters)
+
+    def results(
+        self, *, offset: int, limit: int | None, order: Order, snippets: bool, explain: bool
+    ) -> Results:
+        # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
+        if self._text.strip() and not (self._query.names or self._query.words):
+            return Results(self._text, 0, [])
+        detail = "document" if snippets else "names" if explain else "id"
+        page = self._engine.search(self._query, offset=offset, limit=limit, detail=detail, order=order)  # type: ignore[arg-type]
+        names = {name for clause in self._query.names for name in clause.weights}
+        phrases = {phrase for forms in self._phrases for phrase in forms}
+        hits = [self._hit(hit, names, phrases, explain=explain) for hit in page.hits]
+        return Results(self._text, page.total, hits, tuple(map(_person, self._persons)), tuple(self._topics))
+
+    def _hit(self, hit: EngineHit, names: set[str], phrases: set[str], *, explain: bool) -> Hit:
+        score, explanation = round(hit.score, 3), self._explain(hit) if explain else ()
+        if hit.document is None:
+            return Hit(hit.id, score, explanation=explanation)
+        content = hit.document.content
+        title, snippets = highlighting.passages(
+            hit.document, content, highlighting.marks(content, hit.mentions, names, phrases)
+        )
+        return Hit(hit.id, score, title, snippets, hit.document.date, hit.document.url, explanation)
+
+    def _explain(self, hit: EngineHit) -> tuple[Reason, ...]:
+        reasons = []
+        for person in self._found:
+            score, name, prominence = max(
+                (
+                    (
+                        alike.score * (MAX_PROMINENCE + hit.names[name.spelling]),
+                        name,
+                        hit.names[name.spelling],
+                    )
+                    for name, alike in person.accepted.items()
+                    if name.spelling in hit.names and hit.id in person.only_in.get(name, [hit.id])
+                ),
+                key=lambda option: option[0],
+            )
+            alike = person.accepted[name]
+            detail = (
+                f"{name}: {alike.reason} ({alike.score:g}) × ({MAX_PROMINENCE} + prominence {prominence})"
+            )
+            reasons.append(Reason(str(person.name), round(score, 3), detail))
+        if self._phrases:
+            rest = hit.score - sum(reason.score for reason in reasons)
+            reasons.append(
+                Reason(", ".join(forms[0] for forms in self._phrases), round(rest, 3), "BM25 of the words")
+            )
+        return tuple(reasons)
+
+
+def _clause(person: Resolution) -> NameClause:
+    weights = {name.spelling: alike.score for name, alike in person.accepted.items()}
+    return NameClause(weights, {name.spelling: ids for name, ids in person.only_in.items()})
+
+
+def _as_words(person: Resolution, language: Language) -> Topic:
+    forms = [
+        person.typed,
+        *(inflected(person.parse, case, language.declension) for case in range(len(CASES))),
+    ]
+    return Topic(person.typed, tuple(dict.fromkeys(map(folded_words, forms))))
+
+
+def _person(person: Resolution) -> Person:
+    matches: dict[tuple[str, float, str], int] = {}
+    for name, alike in person.accepted.items():
+        key = str(name), alike.score, alike.reason
+        matches[key] = matches.get(key, 0) + _documents(person, name)
+    ranked = sorted(matches.items(), key=lambda item: (-item[0][1], -item[1], item[0][0]))
+    listed = tuple(Match(name, documents, score, reason) for (name, score, reason), documents in ranked)
+    return Person(person.typed, str(person.name), listed, person.corrected)
+
+
+def _documents(person: Resolution, name: Name) -> int:
+    return len(person.only_in[name]) if name in person.only_in else person.documents[name]
