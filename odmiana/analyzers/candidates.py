@@ -20,7 +20,11 @@ NOTHING, BEGINS, CONTINUES, PLACE, OTHER = CLASSES = range(5)
 NEIGHBOURS = np.array([0, -1, 1, -2, 2, -3])
 NEAR = 3
 """The first so many words of a window are all that the second network needs."""
+SURROUNDINGS = [1, 2, 3, 4, 8, 9, 10]
+"""The columns of a window that never hold the candidate itself."""
 MOST_PARTICLES = 2
+LOWER_CASE_REACH = 2000
+"""Characters."""
 
 
 class Candidates:
@@ -89,32 +93,57 @@ class Candidates:
         around = np.stack([first, last, first - 1, first - 2, last + 1], axis=1)
         return self.numbers(np.concatenate([self.at[:, None] + NEIGHBOURS, around], axis=1))
 
-    def lessons(self, local: Matrix) -> Matrix:
-        """What the rest of its document says of each candidate, given every candidate's local verdict."""
+    def groups(self) -> Indices:
+        """Equal for the candidates that are forms of one word in one text."""
         stems = self._vocabulary.stems[self.numbers(self.at)]
-        _, group = np.unique(self.texts << 32 | stems, return_inverse=True)
+        lone = -1 - np.arange(len(stems))
+        groups: Indices = np.unique(np.where(stems > 0, self.texts << 32 | stems, lone), return_inverse=True)[
+            1
+        ]
+        return groups
+
+    def lessons(self, groups: Indices, local: Matrix, by_context: Matrix, wanted: Indices) -> Matrix:
+        """What the rest of its document says of each wanted candidate.
+
+        `local` holds every candidate's verdict, and `by_context` the one that its surroundings alone give.
+        """
         before, after = np.zeros_like(local), np.zeros_like(local)
         before[1:] = local[:-1] * self.is_linked[1:, None]
         after[:-1] = local[1:] * self.is_linked[1:, None]
         is_alone = ~self.is_linked & ~np.append(self.is_linked[1:], False)
         ends_full_name = local[:, CONTINUES] * (1 - after[:, CONTINUES])
         begins_full_name = local[:, BEGINS] * after[:, CONTINUES]
-        votes = np.column_stack(
-            [local, ends_full_name, begins_full_name, local[:, [BEGINS, PLACE, OTHER]] * is_alone[:, None]]
+        alone = (
+            np.column_stack([local[:, [BEGINS, PLACE, OTHER]], by_context[:, [BEGINS, PLACE, OTHER]]])
+            * is_alone[:, None]
         )
-        elsewhere = np.column_stack([_others(group, column) for column in votes.T]) * (stems > 0)[:, None]
+        votes = np.column_stack([local, ends_full_name, begins_full_name, alone, by_context])
+        elsewhere = np.column_stack([_others(groups, column)[wanted] for column in votes.T])
         count = elsewhere[:, : len(CLASSES)].sum(axis=1, keepdims=True)
-        certainty = np.log(local + 1e-4) / 4 + 1
+        first_full_name = np.full(len(groups), len(groups))
+        np.minimum.at(first_full_name, groups[ends_full_name > 0.5], np.flatnonzero(ends_full_name > 0.5))
         columns = [
-            local,
-            certainty,
-            before,
-            after,
+            *(verdicts[wanted] for verdicts in (local, before, after, by_context)),
+            np.log(local[wanted] + 1e-4) / 4 + 1,
             np.tanh(elsewhere),
             elsewhere / (count + 0.5),
             np.log1p(count),
+            (first_full_name[groups[wanted]] < wanted)[:, None],
+            self._occur_in_lower_case(wanted)[:, None],
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def _occur_in_lower_case(self, wanted: Indices) -> Flags:
+        tokens, at, texts = self.tokens, self.at[wanted], self.texts[wanted]
+        bounds = np.append(tokens.text_starts, len(tokens.text))
+        starts = np.maximum(bounds[texts], tokens.starts[at] - LOWER_CASE_REACH).tolist()
+        ends = np.minimum(bounds[texts + 1], tokens.starts[at] + LOWER_CASE_REACH).tolist()
+        find = tokens.text.find
+        stems = [
+            f" {word[: max(4, len(word) - 2)].lower()}" if len(word) > 3 else "\0 \0"
+            for word in tokens.words(at)
+        ]
+        return np.array([find(*place) >= 0 for place in zip(stems, starts, ends, strict=True)], np.bool_)
 
 
 def _others(group: Indices, values: Matrix) -> NDArray[np.float64]:

@@ -19,7 +19,7 @@ from odmiana.text import fold
 Analysis = tuple[int, float, float, str, int, bool]
 """Mask, probability among natives and among foreigners, base form, kind, and whether a list has it."""
 
-CACHED_WORDS = 1 << 17
+CACHED_WORDS = 1 << 15
 LONGEST_WORD = 64
 SHORT_WORD = 6
 """Shorter names are nearly all listed, so an unlisted one is no likelier than one of this length."""
@@ -68,7 +68,7 @@ class Declension:
             (strip, add, masks if strip or add else [0] * len(KINDS)) for (strip, add), masks in edits.items()
         ]
 
-    def _listed(self, word: str) -> list[Analysis]:
+    def _listed(self, word: str) -> tuple[Analysis, ...]:
         """The word as a form of the names that the pack lists."""
         found = []
         endings = self._rules.prefixes(word[::-1])
@@ -87,7 +87,7 @@ class Declension:
                         PROBABILITIES[foreign] * MISDECLINED[1],
                     )
                     found.append((usual_masks[kind], native_odds, foreign_odds, base, kind, False))
-        return found
+        return tuple(found)
 
     def _decoded_patterns(self, ending: str) -> list[tuple[int, float, float, int, str, int]]:
         patterns = [
@@ -109,6 +109,11 @@ class Declension:
             for mask, native, foreign, strip, add, kind in self._ending_patterns(ending)
         ]
 
+    def stem(self, word: str) -> str:
+        """What is left of the word by the pattern that strips the most."""
+        patterns = self._ending_patterns(self._endings.prefixes(word[:0:-1])[-1])
+        return word[: len(word) - max([pattern[3] for pattern in patterns], default=0)]
+
     def far_fetched(self, word: str) -> list[Analysis]:
         """Whatever else any paradigm allows, so that no form that `forms` makes is left unread."""
         odds = UNSEEN_PATTERN * STEM_ODDS[min(len(word), LONGEST_WORD)]
@@ -119,7 +124,7 @@ class Declension:
         ] + [(_NOMINATIVE[kind] | _OBLIQUE[kind], odds, odds, word, kind, False) for kind in KINDS]
 
     def analyses(self, word: str) -> list[Analysis]:
-        found = self.listed(word) + self.guessed(word)
+        found = [*self.listed(word), *self.guessed(word)]
         return found + _undeclined(word, found, word[-1] in self._undeclinable)
 
     def with_diacritics_restored(self, word: str) -> list[Analysis]:
@@ -135,7 +140,7 @@ class Declension:
         return [
             (mask, native * LOST_DIACRITIC, foreign * LOST_DIACRITIC, base, kind, listed)
             for spelling in sorted(spellings)
-            for mask, native, foreign, base, kind, listed in self.listed(spelling) + self.guessed(spelling)
+            for mask, native, foreign, base, kind, listed in (*self.listed(spelling), *self.guessed(spelling))
             if base != spelling
         ]
 

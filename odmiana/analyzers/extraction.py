@@ -11,10 +11,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from odmiana.analyzers.candidates import BEGINS, CONTINUES, NEAR, Candidates
+from odmiana.analyzers.candidates import BEGINS, CONTINUES, NEAR, SURROUNDINGS, Candidates
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
-from odmiana.analyzers.tokens import LOWER, Flags, Indices, Tokens
+from odmiana.analyzers.tokens import LOWER, Indices, Tokens
 from odmiana.analyzers.vocabulary import (
     IS_ABBREVIATION,
     IS_DEDICATION,
@@ -66,7 +66,7 @@ class Extractor:
     def spans(self, texts: Sequence[str]) -> list[list[Span]]:
         if len(self._vocabulary) > MOST_WORDS:
             self._vocabulary = self._new_vocabulary()
-        tokens = Tokens(texts)
+        tokens = Tokens(texts, self._vocabulary.are_two_words)
         candidates = Candidates(tokens, self._vocabulary)
         found: list[list[Span]] = [[] for _ in texts]
         if not len(candidates.at):
@@ -98,8 +98,16 @@ class Extractor:
         verdicts = self._predict("local", windows, marks)
         is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES]
         is_open = (is_person > 1 - SURE) & (np.maximum(verdicts[:, BEGINS], verdicts[:, CONTINUES]) < SURE)
-        lessons = np.hstack([candidates.lessons(verdicts), marks])[is_open]
-        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], lessons)
+        groups = candidates.groups()
+        is_relevant = np.isin(groups, groups[is_open], kind="table")
+        by_context = np.zeros_like(verdicts)
+        by_context[is_relevant] = self._predict(
+            "context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant]
+        )
+        lessons = candidates.lessons(groups, verdicts, by_context, np.flatnonzero(is_open))
+        verdicts[is_open] = self._predict(
+            "document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]])
+        )
         was_doubted = is_person < THRESHOLD
         return verdicts, np.where(
             is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0
@@ -127,17 +135,18 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
     continues = (
         is_person & follows & ((verdicts[:, CONTINUES] >= verdicts[:, BEGINS]) | is_tail | after_particle)
     )
-    return _bounded(is_person & ~continues, is_person & ~np.append(continues[1:], False))
-
-
-def _bounded(begins: Flags, ends: Flags) -> tuple[Indices, Indices]:
-    first, last = np.flatnonzero(begins), np.flatnonzero(ends)
-    is_short = last - first < LONGEST_NAME
-    return first[is_short], last[is_short]
+    first, last = (
+        np.flatnonzero(is_person & ~continues),
+        np.flatnonzero(is_person & ~np.append(continues[1:], False)),
+    )
+    # Initials alone name nobody who could be searched for.
+    words = np.append(0, np.cumsum(tokens.ends[at] - tokens.starts[at] > 1))
+    is_name = (last - first < LONGEST_NAME) & (words[last + 1] > words[first])
+    return first[is_name], last[is_name]
 
 
 def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices, Indices]:
-    """The capitalised words after `ul.` or `im. gen.`, and after `lotnisko` unless they look like a person."""
+    """The capitalised words after `ul.`, `im. gen.` or `Instytut`, and after `lotnisko` unless they look like a person."""
     at, tokens = candidates.at, candidates.tokens
     is_dotted = candidates.have(at - 1, IS_DOT)
     before = at - 1 - is_dotted
@@ -149,9 +158,9 @@ def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Ind
     )
     # A sentence may end in a word such as "plac." and "pl", so a title counts only when it is short.
     is_dedicated &= ~is_title | (tokens.ends[at - 2] - tokens.starts[at - 2] <= 5)
-    is_landmark = candidates.have(at - 1, IS_LANDMARK) & (
-        verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD
-    )
+    is_landmark = candidates.have(at - 1, IS_LANDMARK)
+    is_dedicated |= is_landmark & tokens.is_capitalised[at - 1]
+    is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD
     first = np.flatnonzero(is_dedicated | is_landmark)
     last = candidates.runs()[1][first]
     is_name = (last - first < LONGEST_NAME) & ~candidates.have(at[last], IS_PARTICLE)

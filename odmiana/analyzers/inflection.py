@@ -2,7 +2,7 @@
 
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.readings import Parse
-from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
+from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, PLURAL, SURNAME_M
 
 
 def inflected(
@@ -33,6 +33,6 @@ def nominative(parse: Parse, declension: Declension) -> str:
     """The name's own words in the nominative, so that a family stays plural."""
     if not parse.is_plural:
         return parse.base
-    if any(mask >> 2 * len(CASES) & 1 for mask in parse.likelihoods):
+    if PLURAL in parse.slots:
         return parse.written.joined(parse.written.respelt(parse.written.words))
     return inflected(parse, 0, declension, plural=True)

@@ -1,15 +1,19 @@
 """A language, as programs use it."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from odmiana import packs
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.inflection import inflected, nominative
-from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader, Written, slots_of
+from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader
+from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
 from odmiana.model import Case, Gender, Mention, Part, Reading
 from odmiana.packs.schema import CASES
@@ -28,6 +32,7 @@ class Language:
         self.code = pack.manifest.lang
         self.declension = Declension(pack)
         self.reader = Reader(pack, self.declension)
+        self._lock = Lock()  # the extractor's vocabulary grows as it reads
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
@@ -56,16 +61,17 @@ class Language:
         parses = [
             parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)
         ]
-        parse = max(
-            parses, key=lambda parse: parse.odds * (20 if list(parse.bases) == parse.written.words else 1)
-        )
+        parse = max(parses, key=lambda parse: parse.odds * (20 if parse.bases == parse.written.words else 1))
         return {
             case: inflected(parse, at, self.declension, plural=parse.is_plural)
             for at, case in enumerate(CASES)
         }
 
-    def _parse(self, name: str, *, fully: bool) -> list[Parse]:
-        if len(name) > LONGEST_NAME or len(Written(name, self.pack).pieces) > MOST_PIECES:
+    def _parse(self, name: str, *, fully: bool) -> tuple[Parse, ...]:
+        if (
+            len(name) > LONGEST_NAME
+            or len(Written.of(name, self.pack.manifest.conventions).pieces) > MOST_PIECES
+        ):
             raise InputError(
                 f"{name[:40]!r}… is too long for a name: the limit is {MOST_PIECES} words and {LONGEST_NAME} characters"
             )
@@ -81,8 +87,13 @@ class Language:
     def extract_many(self, texts: Iterable[str], *, eponyms: bool = False) -> Iterator[list[Mention]]:
         """The same for each text, several times faster than one by one."""
         for batch in _batches(texts):
-            for text, spans in zip(batch, self._extractor.spans(batch), strict=True):
-                mentions = self._linker.link(text, spans) if spans else []
+            with self._lock, _collector_paused():
+                spans = self._extractor.spans(batch)
+                found = [
+                    self._linker.link(text, own) if own else []
+                    for text, own in zip(batch, spans, strict=True)
+                ]
+            for mentions in found:
                 yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
 
     @cached_property
@@ -108,6 +119,18 @@ def _load(path: Path) -> Language:
     return Language(packs.Pack(path))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Analysis makes no cycles, and the collector's walks through its caches would take a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
     batch: list[str] = []
     size = 0
@@ -130,14 +153,7 @@ def _reading(base: str, parses: list[Parse], total: float) -> Reading:
             written.pieces, spelt, written.shapes, best.surnames, strict=True
         )
     )
-    strongest = max(best.likelihoods.values())
-    slots = {
-        slot
-        for mask, likelihood in best.likelihoods.items()
-        if likelihood > strongest / 20
-        for slot in slots_of(mask)
-    }
-    cases = tuple(CASES[at] for at in sorted({slot % len(CASES) for slot in slots}))
+    cases = tuple(CASES[slot % len(CASES)] for slot in best.slots)
     reason = "listed names" if best.is_listed else "suffix patterns"
     return Reading(
         base, parts, best.gender, cases, best.is_plural, sum(parse.odds for parse in parses) / total, reason

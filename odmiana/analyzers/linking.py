@@ -34,7 +34,7 @@ class Spelling:
 
     __slots__ = ("contexts", "names", "parses", "person", "shares")
 
-    def __init__(self, parses: list[Parse]) -> None:
+    def __init__(self, parses: tuple[Parse, ...]) -> None:
         self.parses = parses
         self.contexts: list[list[float]] = []
         self.shares = [1.0]

@@ -1,111 +1,79 @@
 """A whole name's readings: base forms, roles and gender on which all its words agree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from os.path import commonprefix
+from math import prod
+from operator import attrgetter
+
+from msgspec import Struct
 
 from odmiana.analyzers import shape
-from odmiana.analyzers.declension import CACHED_WORDS, Analysis, Declension
+from odmiana.analyzers.declension import Analysis, Declension
 from odmiana.analyzers.names import Name
+from odmiana.analyzers.written import Written
 from odmiana.model import Gender
 from odmiana.packs import Pack
-from odmiana.packs.schema import EVERY_CASE, EVERY_SLOT, FEMININE, GENDERS, PLURAL, SLOTS, SURNAME_M
-from odmiana.text import tidy
+from odmiana.packs.schema import (
+    EVERY_CASE,
+    EVERY_SLOT,
+    FEMININE,
+    GENDERS,
+    MASCULINE,
+    PLURAL,
+    SLOTS,
+    SURNAME_M,
+)
 
 MOST_PIECES = 12
 NATIVE_SHARE = 0.55
+CACHED_NAMES = 1 << 16
 BEAM = 24
-WORD_MARGIN = 1e-7
+WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""
-READING_MARGIN = 1e-5
+READING_MARGIN = {True: 1e-5, False: 2e-4}
+"""The same for readings, by whether the name is one word: the document may yet explain an odd one."""
 COUPLE = 0.02
 """How much rarer a plural surname is beside a given name than alone."""
 
-MASCULINE_SLOTS, FEMININE_SLOTS, PLURAL_SLOTS = EVERY_CASE, EVERY_CASE << FEMININE, EVERY_CASE << PLURAL
 
-Choices = tuple[list[Analysis], list[Analysis]]
-"""A word's analyses as a given name and as a surname."""
-
-
-class Written:
-    """A name as it stands in a text, cut into pieces."""
-
-    __slots__ = ("gaps", "pieces", "shapes", "words")
-
-    def __init__(self, name: str, pack: Pack) -> None:
-        self.pieces, self.gaps = shape.cut(" ".join(tidy(name).split()))
-        self.shapes = shape.shapes(self.pieces, self.gaps, pack.manifest.conventions)
-        self.words = [piece.lower() for piece in self.pieces]
-
-    def respelt(self, words: Sequence[str]) -> list[str]:
-        """Other forms of the pieces, with the capitals that the name has or should have."""
-        spelt = []
-        for at, (piece, word) in enumerate(zip(self.pieces, words, strict=True)):
-            kind = self.shapes[at]
-            if kind != "word":
-                keeps_case = (
-                    kind == "particle" or not piece.islower() or (kind == "suffix" and piece[0] in "js")
-                )
-                spelt.append(piece if keeps_case else piece.upper() if kind == "suffix" else piece.title())
-            elif piece.isupper() or (
-                piece.islower() and (self.gaps[at] != "-" or self.pieces[-1 if not at else 0].islower())
-            ):
-                spelt.append(word.title() if word[1:2] == "'" else word.capitalize())
-            elif word == self.words[at]:
-                spelt.append(piece)
-            else:
-                stem = max(1, len(commonprefix([word, self.words[at]])))
-                spelt.append(piece[:stem] + word[stem:])
-        return spelt
-
-    def joined(self, pieces: Sequence[str]) -> str:
-        return "".join([gap + piece for gap, piece in zip(self.gaps, pieces, strict=False)]) + self.gaps[-1]
+Options = tuple[float, tuple[Analysis, ...]]
+"""A word's analyses in one role, after the highest probability among them."""
+Path = tuple[int, float, float, tuple[str, ...], int, bool]
+"""Analyses that agree so far: mask, probabilities by origin, base forms, first kind, and whether all are listed."""
+Key = tuple[tuple[str, ...], tuple[bool, ...], Gender, bool]
 
 
-class Parse:
-    """One reading of a written name, with its likelihood in each slot that it may stand in."""
+# Caches hold very many parses. They make no cycles, so the garbage collector is spared them.
+class Parse(Struct, gc=False, eq=False):
+    """One reading of a written name."""
 
-    __slots__ = (
-        "_base",
-        "_name",
-        "bases",
-        "gender",
-        "is_listed",
-        "is_plural",
-        "likelihoods",
-        "odds",
-        "surnames",
-        "written",
-    )
-
-    def __init__(
-        self,
-        written: Written,
-        bases: tuple[str, ...],
-        surnames: tuple[bool, ...],
-        gender: Gender,
-        is_plural: bool,
-    ) -> None:
-        self.written = written
-        self.bases = bases
-        self.surnames = surnames
-        self.gender = gender
-        self.is_plural = is_plural
-        self.is_listed = False
-        self.likelihoods: dict[int, float] = {}
-        """By mask."""
-        self.odds = 0.0
-        """With no context."""
-        self._base = ""
-        self._name: Name | None = None
+    written: Written
+    bases: tuple[str, ...]
+    surnames: tuple[bool, ...]
+    """Which pieces belong to the surname."""
+    gender: Gender
+    is_plural: bool
+    likelihoods: tuple[tuple[tuple[int, ...], float], ...] = ()
+    """The slots that the name may stand in, with the chance of it being written so there."""
+    odds: float = 0.0
+    """With no context."""
+    is_listed: bool = False
+    _base: str = ""
+    _name: Name | None = None
 
     def odds_in(self, context: Sequence[float]) -> float:
-        return sum(
-            [
-                likelihood * context[slot]
-                for mask, likelihood in self.likelihoods.items()
-                for slot in slots_of(mask)
-            ]
+        odds = 0.0
+        for slots, likelihood in self.likelihoods:
+            for slot in slots:
+                odds += likelihood * context[slot]
+        return odds
+
+    @property
+    def slots(self) -> list[int]:
+        """Those that fit well."""
+        strongest = max(likelihood for _, likelihood in self.likelihoods)
+        return sorted(
+            {slot for slots, likelihood in self.likelihoods if likelihood > strongest / 20 for slot in slots}
         )
 
     @property
@@ -126,123 +94,151 @@ class Parse:
 
 
 @cache
-def slots_of(mask: int) -> tuple[int, ...]:
+def _slots(mask: int) -> tuple[int, ...]:
     return tuple(slot for slot in range(SLOTS) if mask >> slot & 1)
 
 
 class Reader:
     def __init__(self, pack: Pack, declension: Declension) -> None:
-        self._pack = pack
-        self._declension = declension
-        shares = pack.grammar.slot_shares
-        self._share = cache(lambda mask: sum(shares[slot] for slot in slots_of(mask)))
-        self._choices = lru_cache(maxsize=CACHED_WORDS)(self._likely_choices)
-        self.parse = lru_cache(maxsize=CACHED_WORDS)(self._parse)
+        self._conventions, self._declension = pack.manifest.conventions, declension
+        self._slot_shares = pack.grammar.slot_shares
+        self._groups = cache(self._split)
+        self._options = lru_cache(maxsize=CACHED_NAMES)(self._likely_options)
+        self.parse = lru_cache(maxsize=CACHED_NAMES)(self._parse)
         self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
 
-    def _parse(self, name: str) -> list[Parse]:
+    def _parse(self, name: str) -> tuple[Parse, ...]:
         """The plausible readings, best first."""
-        written = Written(name, self._pack)
-        parses = self._agree(written, [self._choices(word) for word in written.words], BEAM, READING_MARGIN)
-        return parses or self.parse_fully(name)[:1]
+        written = Written.of(name, self._conventions)
+        options = list(map(self._options, written.words))
+        return (
+            self._agree(written, options, BEAM, READING_MARGIN[len(options) == 1])
+            or self.parse_fully(name)[:1]
+        )
 
-    def _parse_typed(self, name: str) -> list[Parse]:
+    def _parse_typed(self, name: str) -> tuple[Parse, ...]:
         """The same for a query, whose endings may have lost their diacritics."""
-        written, declension = Written(name, self._pack), self._declension
-        choices = [
+        written, declension = Written.of(name, self._conventions), self._declension
+        options = [
             _by_role(declension.analyses(word) + declension.with_diacritics_restored(word), WORD_MARGIN)
             for word in written.words
         ]
-        return self._agree(written, choices, BEAM, READING_MARGIN) or self.parse_fully(name)[:1]
+        return self._agree(written, options, BEAM, READING_MARGIN[True]) or self.parse_fully(name)[:1]
 
-    def parse_fully(self, name: str) -> list[Parse]:
+    def parse_fully(self, name: str) -> tuple[Parse, ...]:
         """Every reading, however far-fetched, best first."""
-        written, declension = Written(name, self._pack), self._declension
-        choices = [
+        written, declension = Written.of(name, self._conventions), self._declension
+        options = [
             _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0)
             for word in written.words
         ]
-        return self._agree(written, choices, beam=2000 if len(choices) < 4 else 100, margin=0)
+        return self._agree(written, options, beam=2000 if len(options) < 4 else 100, margin=0)
 
-    def _likely_choices(self, word: str) -> Choices:
+    def _likely_options(self, word: str) -> tuple[Options, Options]:
         return _by_role(self._declension.analyses(word), WORD_MARGIN)
 
-    def _agree(self, written: Written, choices: list[Choices], beam: int, margin: float) -> list[Parse]:
-        if not written.words:
-            return []
-        share = self._share
-        paths = []
-        for surnames, odds in shape.layouts(written.shapes, tuple([gap == "-" for gap in written.gaps])):
-            partial = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
-            for word, kind, is_surname, options in zip(
-                written.words, written.shapes, surnames, choices, strict=True
-            ):
-                if kind != "word":
-                    partial = [(*path[:3], (*path[3], word), *path[4:]) for path in partial]
-                    continue
-                if len(partial) > beam:
-                    partial = sorted(partial, key=lambda path: -path[1] - path[2])[:beam]
-                partial = [
-                    (
-                        slots & mask,
-                        natives * native,
-                        foreigners * foreign,
-                        (*bases, base),
-                        kind if first < 0 else first,
-                        known and listed,
-                    )
-                    for slots, natives, foreigners, bases, first, known in partial
-                    for mask, native, foreign, base, kind, listed in options[is_surname]
-                    if slots & mask
-                ]
+    def _split(self, mask: int) -> list[tuple[int, float, tuple[int, ...]]]:
+        """A mask's men's, women's and family's slots: each group's first slot, share and slots."""
+        groups = [(first, _slots(mask & EVERY_CASE << first)) for first in (MASCULINE, FEMININE, PLURAL)]
+        return [
+            (first, sum(self._slot_shares[slot] for slot in slots), slots) for first, slots in groups if slots
+        ]
+
+    def _agree(
+        self, written: Written, options: list[tuple[Options, Options]], beam: int, margin: float
+    ) -> tuple[Parse, ...]:
+        if not options:
+            return ()
+        options = [
+            both if kind == "word" else ((1.0, ((EVERY_SLOT, 1.0, 1.0, word, -1, True),)),) * 2
+            for word, kind, both in zip(written.words, written.shapes, options, strict=True)
+        ]
+        layouts = []
+        for surnames, odds in shape.layouts(written.shapes, written.hyphens):
+            chosen = [both[is_surname] for both, is_surname in zip(options, surnames, strict=True)]
+            layouts.append((odds * prod([top for top, _ in chosen]), odds, surnames, chosen))
+        layouts.sort(reverse=True)
+
+        found: list[tuple[float, Key, float, tuple[int, ...], bool]] = []
+        least = 0.0
+        for ceiling, odds, surnames, chosen in layouts:
+            if ceiling <= least:
+                break
             # Only a surname takes the plural, and beside a given name only in a couple.
             plural = (
                 0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
             )
-            for slots, natives, foreigners, bases, first, known in partial:
-                likelihood = natives + foreigners
-                for group, weight in ((MASCULINE_SLOTS, 1.0), (FEMININE_SLOTS, 1.0), (PLURAL_SLOTS, plural)):
-                    if weight and (mask := slots & group):
-                        paths.append(
+            for mask, native, foreign, bases, first_kind, is_listed in _paths(
+                odds, chosen, ceiling, least, beam
+            ):
+                for group, share, slots in self._groups(mask):
+                    likelihood = (native + foreign) * (plural if group == PLURAL else 1.0)
+                    if likelihood * share > least:
+                        least = max(least, likelihood * share * margin)
+                        gender = GENDERS[first_kind] if group == PLURAL else "f" if group else "m"
+                        found.append(
                             (
-                                likelihood * weight * share(mask),
-                                likelihood * weight,
-                                mask,
-                                bases,
-                                surnames,
-                                first,
-                                known,
+                                likelihood * share,
+                                (bases, surnames, gender, group == PLURAL),
+                                likelihood,
+                                slots,
+                                is_listed,
                             )
                         )
-        return _merged(written, paths, margin)
+
+        parses: dict[Key, Parse] = {}
+        for odds, key, likelihood, slots, is_listed in found:
+            if odds >= least:
+                parse = parses.get(key)
+                if parse is None:
+                    parse = parses[key] = Parse(written, *key)
+                parse.likelihoods += ((slots, likelihood),)
+                parse.odds += odds
+                parse.is_listed |= is_listed
+        return tuple(sorted(parses.values(), key=attrgetter("odds"), reverse=True))
 
 
-def _merged(
-    written: Written,
-    paths: list[tuple[float, float, int, tuple[str, ...], tuple[bool, ...], int, bool]],
-    margin: float,
-) -> list[Parse]:
-    least = max(paths)[0] * margin if paths else 0
-    parses: dict[tuple[tuple[str, ...], tuple[bool, ...], Gender, bool], Parse] = {}
-    for odds, likelihood, mask, bases, surnames, first_kind, known in paths:
-        if odds >= least:
-            is_plural = mask >= 1 << PLURAL
-            key = (
-                bases,
-                surnames,
-                GENDERS[first_kind] if is_plural else "f" if mask >= 1 << FEMININE else "m",
-                is_plural,
+def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, beam: int) -> list[Path]:
+    """The ways to take one analysis of each word so that all share a slot, but for those that cannot reach `least`."""
+    paths: list[Path] = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
+    floor = least * odds / ceiling
+    for top, analyses in chosen:
+        if len(paths) > beam:
+            paths = sorted(paths, key=lambda path: -path[1] - path[2])[:beam]
+        floor *= top
+        paths = [
+            (
+                slots & mask,
+                natives * native,
+                foreigners * foreign,
+                (*bases, base),
+                kind if first < 0 else first,
+                known and listed,
             )
-            parse = parses.get(key)
-            if parse is None:
-                parse = parses[key] = Parse(written, *key)
-            parse.likelihoods[mask] = parse.likelihoods.get(mask, 0.0) + likelihood
-            parse.odds += odds
-            parse.is_listed |= known
-    return sorted(parses.values(), key=lambda parse: -parse.odds)
+            for slots, natives, foreigners, bases, first, known in paths
+            for mask, native, foreign, base, kind, listed in analyses
+            if slots & mask and natives * native + foreigners * foreign > floor
+        ]
+    return paths
 
 
-def _by_role(analyses: list[Analysis], margin: float) -> Choices:
-    least = margin and margin * max([native + foreign for _, native, foreign, _, _, _ in analyses], default=0)
-    kept = [analysis for analysis in analyses if analysis[1] + analysis[2] >= least]
-    return [a for a in kept if a[4] < SURNAME_M], [a for a in kept if a[4] >= SURNAME_M]
+def _by_role(analyses: list[Analysis], margin: float) -> tuple[Options, Options]:
+    """As a given name and as a surname, likeliest first, with equal analyses added up."""
+    least = margin * max([native + foreign for _, native, foreign, _, _, _ in analyses], default=0)
+    roles: tuple[dict[tuple[int, str, int], Analysis], ...] = {}, {}
+    for analysis in analyses:
+        mask, native, foreign, base, kind, is_listed = analysis
+        if native + foreign >= least:
+            role, key = roles[kind >= SURNAME_M], (mask, base, kind)
+            same = role.get(key)
+            role[key] = (
+                (mask, native + same[1], foreign + same[2], base, kind, is_listed or same[5])
+                if same
+                else analysis
+            )
+    return _ranked(roles[0].values()), _ranked(roles[1].values())
+
+
+def _ranked(analyses: Iterable[Analysis]) -> Options:
+    ranked = sorted(analyses, key=lambda analysis: -analysis[1] - analysis[2])
+    return ranked[0][1] + ranked[0][2] if ranked else 0.0, tuple(ranked)

@@ -11,6 +11,7 @@ Layout = tuple[tuple[bool, ...], float]
 """For each piece, whether it belongs to the surname; and how usual such a name is."""
 
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)*'?)")
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xzćłńśźż]+")
 ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 
 # By the numbers of given names and surnames, in the usual order.
@@ -20,13 +21,13 @@ _LONG = 0.3
 _INVERTED = 0.01
 
 
-def cut(name: str) -> tuple[list[str], list[str]]:
+def cut(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A name's pieces, and the gaps before, between and after them."""
-    parts = _PIECE.split(name)
+    parts = tuple(_PIECE.split(name))
     return parts[1::2], parts[::2]
 
 
-def shapes(pieces: list[str], gaps: list[str], conventions: Conventions) -> tuple[Shape, ...]:
+def shapes(pieces: tuple[str, ...], gaps: tuple[str, ...], conventions: Conventions) -> tuple[Shape, ...]:
     found: list[Shape] = []
     last, in_tail = len(pieces) - 1, False
     for at, piece in enumerate(pieces):
@@ -38,7 +39,9 @@ def shapes(pieces: list[str], gaps: list[str], conventions: Conventions) -> tupl
             and (lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at]))
         ):
             found.append("suffix")
-        elif len(piece) == 1 or (dotted and len(piece) == 2 and (at or last)):
+        elif len(piece) == 1 or (
+            len(piece) == 2 and (at or last) and (dotted or _CONSONANTS.fullmatch(lower))
+        ):
             found.append("initial")
         elif (
             lower in conventions.particles

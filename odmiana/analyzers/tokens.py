@@ -2,7 +2,8 @@
 
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from odmiana.text import APOSTROPHES, HYPHENS, INVISIBLE
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-UNSEEN, SPACE, BREAK, PUNCTUATION, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(10)
+UNSEEN, SPACE, BREAK, PUNCTUATION, SIGN, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(11)
 """Classes of characters. From MARK up, they make words."""
 
 REACH = 4
@@ -26,6 +27,8 @@ def _class_of(character: str) -> int:
     category = unicodedata.category(character)
     if character in APOSTROPHES:
         return APOSTROPHE
+    if character in "@#":  # what follows is an account or a tag
+        return SIGN
     if character in HYPHENS:
         return HYPHEN
     if character in "\n\u2028\u2029":
@@ -50,7 +53,7 @@ def _classes(text: str) -> NDArray[np.uint8]:
 class Tokens:
     """Words, punctuation marks and line breaks, with offsets into the joined texts."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], are_two_words: Callable[[str, str], bool]) -> None:
         padding = BOUNDARY * REACH
         self.text = padding.join(["", *texts, ""])
         self.text_starts: Indices = np.cumsum([REACH, *(len(text) + REACH for text in texts)])[:-1]
@@ -60,7 +63,7 @@ class Tokens:
         in_word = classes >= MARK
         continues = np.zeros(len(classes) + 1, np.bool_)
         continues[1:-1] = in_word[1:] & in_word[:-1]
-        continues[_glued_paragraphs(classes)] = False
+        continues[_glued_paragraphs(self.text, classes, are_two_words)] = False
         visible = classes != SPACE
         starts = np.flatnonzero(visible & ~continues[:-1])
         ends = np.flatnonzero(visible & ~continues[1:]) + 1
@@ -86,6 +89,8 @@ class Tokens:
         elided = np.flatnonzero(firsts == LOWER)
         elided = elided[classes[starts[elided] + 1] == MARK]
         self.is_capitalised[elided] = classes[starts[elided] + 2] == UPPER  # d'Estaing
+        for sign in np.flatnonzero(firsts == SIGN).tolist():
+            self.is_capitalised[sign + 1] &= starts[sign + 1] > ends[sign]
 
     def words(self, tokens: Indices) -> list[str]:
         text = self.text
@@ -110,9 +115,21 @@ def _settle_marks(classes: NDArray[np.uint8]) -> None:
         classes[marks[before < MARK]] = SPACE
 
 
-def _glued_paragraphs(classes: NDArray[np.uint8]) -> Indices:
-    """Where a scraper lost a line break: `KowalskiPrezes`, but not `McDonald` or `FitzGerald`."""
-    capitals = np.flatnonzero((classes[1:] == UPPER) & (classes[:-1] == LOWER)) + 1
-    for back in (2, 3, 4):
+def _glued_paragraphs(
+    text: str, classes: NDArray[np.uint8], are_two_words: Callable[[str, str], bool]
+) -> list[int]:
+    """Where a scraper lost a line break: `KowalskiPrezes`, but not `McDonald` or `AstraZeneca`."""
+    capitals = np.flatnonzero(classes == UPPER)
+    for back in (1, 2, 3):
         capitals = capitals[classes[capitals - back] == LOWER]
-    return capitals
+    return [
+        at
+        for at in capitals.tolist()
+        if are_two_words(
+            _leading_letters(text[max(0, at - 40) : at][::-1])[::-1], _leading_letters(text[at : at + 40])
+        )
+    ]
+
+
+def _leading_letters(text: str) -> str:
+    return "".join(takewhile(str.isalpha, text))

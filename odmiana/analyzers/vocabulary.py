@@ -36,11 +36,11 @@ class Vocabulary:
         declension: Declension,
         number_of: Callable[[str], int | None],
         networks: Mapping[str, Network],
-        sure_negatives: frozenset[str],
+        sure_negatives: frozenset[str] = frozenset(),
     ) -> None:
         self._words, self._conventions = pack.words, pack.manifest.conventions
         self._declension, self._number_of, self._networks = declension, number_of, networks
-        self._sure_negatives = sure_negatives
+        self.sure_negatives = sure_negatives
         self._tag_numbers = cache(
             lambda tags: self._numbers([f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_FEATURES - 11])
         )
@@ -71,6 +71,11 @@ class Vocabulary:
             known.update(zip(new, range(first, first + len(new)), strict=True))
             numbers[unknown] = [known[words[at]] for at in unknown]
         return numbers
+
+    def are_two_words(self, first: str, second: str) -> bool:
+        """Whether a capital inside a word starts a new sentence."""
+        before, after = self._words.get(first.lower()) or (), self._words.get(second.lower()) or ()
+        return "common" in before if first.islower() else "common" in after or "given" in after
 
     def _learn(self, words: list[str], first: int) -> None:
         rows, flags, stems = zip(*map(self._describe, words), strict=True)
@@ -114,7 +119,7 @@ class Vocabulary:
             f"S:{lower[-4:]}",
             *names,
         ]
-        flags |= IS_SURE_NEGATIVE * (word in self._sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
+        flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._tag_numbers(self._words.get(lower) or ("none",))
         return self._numbers(features) + tags, flags, self._stems.setdefault(stem, len(self._stems) + 1)
 
@@ -134,8 +139,8 @@ class Vocabulary:
             f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)
         ]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
-        if best == word and best_odds < 1e-6 and (guesses := self._declension.guessed(word)):
-            best = min((base for _, _, _, base, _, _ in guesses), key=len)
+        if best == word and best_odds < 1e-6:
+            best = self._declension.stem(word)
         return features, best.rstrip("aeiouy'")[:7] or best
 
 

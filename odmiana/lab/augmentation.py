@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from odmiana.analyzers.declension import Declension
-from odmiana.analyzers.readings import Reader, slots_of
+from odmiana.analyzers.readings import Reader
 from odmiana.lab.material import LabelledText, Span
 from odmiana.packs import Pack
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_M
@@ -72,11 +72,11 @@ class Renamer:
         return LabelledText("".join(pieces) + text.text[done:], spans, text.corpus, text.topic)
 
     def _renamed(self, name: str, new_names: dict[str, str]) -> str:
-        parses = self._reader.parse(name) if len(name) < 60 else []
+        parses = self._reader.parse(name) if len(name) < 60 else ()
         if not parses or parses[0].is_plural or not name[0].isupper():
             return name
         parse, written = parses[0], parses[0].written
-        case = slots_of(max(parse.likelihoods, key=parse.likelihoods.__getitem__))[0] % len(CASES)
+        case = parse.slots[0] % len(CASES)
         abroad = self._chance.random() < 0.5
         words = []
         for word, base, shape, is_surname in zip(

@@ -3,14 +3,26 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from odmiana.analyzers.candidates import BEGINS, CLASSES, CONTINUES, NEAR, NOTHING, OTHER, PLACE, Candidates
+from odmiana.analyzers.candidates import (
+    BEGINS,
+    CLASSES,
+    CONTINUES,
+    NEAR,
+    NOTHING,
+    OTHER,
+    PLACE,
+    SURROUNDINGS,
+    Candidates,
+)
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.extraction import CORPUS_MARKS, context_windows, join
 from odmiana.analyzers.network import Matrix, Network
-from odmiana.analyzers.readings import Reader, slots_of
+from odmiana.analyzers.readings import Reader
 from odmiana.analyzers.tokens import Indices, Tokens
 from odmiana.analyzers.vocabulary import Vocabulary
 from odmiana.lab.augmentation import augmented
@@ -21,6 +33,7 @@ from odmiana.packs.schema import SLOTS, Models
 
 FOLDS = 4
 LOCAL = Size(embedding=32, hidden=128, epochs=4, dropout=0.3)
+CONTEXT = Size(embedding=12, hidden=48, epochs=2)
 DOCUMENT = Size(embedding=8, hidden=64, epochs=4)
 GRAMMAR = Size(embedding=12, hidden=48, epochs=8, dropout=0.3)
 LEAST_TOPICS = 3
@@ -36,12 +49,11 @@ class Trainer:
         self._pack, self._declension, self._report = pack, Declension(pack), report
         self._originals = len(texts)
         self._texts = [*texts, *augmented(texts, pack, self._declension)]
-        self._tokens = Tokens([text.text for text in self._texts])
-        self._labels = self._token_labels()
-        self._sure_negatives = self._find_sure_negatives()
-
         numbers: dict[str, int] = defaultdict(lambda: len(numbers), {"": 0})
-        vocabulary = Vocabulary(pack, self._declension, numbers.__getitem__, {}, self._sure_negatives)
+        vocabulary = Vocabulary(pack, self._declension, numbers.__getitem__, {})
+        self._tokens = Tokens([text.text for text in self._texts], vocabulary.are_two_words)
+        self._labels = self._token_labels()
+        self._sure_negatives = vocabulary.sure_negatives = self._find_sure_negatives()
         self._candidates = Candidates(self._tokens, vocabulary)
         self._windows = self._candidates.windows()
         self._grammar_examples = self._governed_names()
@@ -54,31 +66,38 @@ class Trainer:
         self._forgetting = np.array([2.0, *map(_forgetting, self._feature_names[1:])], np.float32)
 
     def train(self) -> Models:
-        examples, is_labelled = self._examples()
-        folds = self._folds()
-        held_out = np.zeros((len(self._windows), len(CLASSES)), np.float32)
-        for fold in range(FOLDS):
-            network = fit(examples[is_labelled & (folds != fold)], self._features, self._forgetting, LOCAL)
-            held_out[folds == fold] = self._predict(network, examples[folds == fold])
-        self._score("local network, across topics", held_out)
-        local = fit(examples[is_labelled], self._features, self._forgetting, LOCAL)
-
-        # The second network must see the first one's verdicts as they are on texts that it has not met.
-        lessons = np.hstack([self._candidates.lessons(held_out), examples.extras])
-        examples = Examples(self._windows[:, :NEAR], lessons, examples.targets, examples.weights)
-        for fold in range(FOLDS):
-            network = fit(examples[is_labelled & (folds != fold)], self._features, self._forgetting, DOCUMENT)
-            held_out[folds == fold] = self._predict(network, examples[folds == fold])
-        self._score("with the document's lessons, across topics", held_out)
-        document = fit(examples[is_labelled], self._features, self._forgetting, DOCUMENT)
-
+        examples = self._examples()
+        local, verdicts = self._fit(examples, LOCAL)
+        self._score("word by word", verdicts)
+        context, by_context = self._fit(replace(examples, windows=examples.windows[:, SURROUNDINGS]), CONTEXT)
+        everyone = np.arange(len(verdicts))
+        lessons = self._candidates.lessons(self._candidates.groups(), verdicts, by_context, everyone)
+        examples = replace(
+            examples, windows=examples.windows[:, :NEAR], extras=np.hstack([lessons, examples.extras])
+        )
+        document, verdicts = self._fit(examples, DOCUMENT)
+        self._score("with the document's lessons", verdicts)
         grammar = fit(self._grammar_examples, self._features, self._forgetting, GRAMMAR)
-        networks = {"local": local, "document": document, "grammar": grammar}
+        networks = {"local": local, "context": context, "document": document, "grammar": grammar}
         return Models(
             self._feature_names,
             sorted(self._sure_negatives),
             {name: n.weights() for name, n in networks.items()},
         )
+
+    def _fit(self, examples: Examples, size: Size) -> tuple[Network, Matrix]:
+        """A network, and the verdicts of its like on topics that they never met, as the next stage will get them."""
+        folds, is_labelled = self._folds(), self._labels[self._candidates.at] != IGNORED
+        held_out = np.zeros(examples.targets.shape, np.float32)
+        for fold in range(FOLDS):
+            network, unseen = (
+                fit(examples[is_labelled & (folds != fold)], self._features, self._forgetting, size),
+                examples[folds == fold],
+            )
+            held_out[folds == fold] = network.predict(
+                network.embed(self._features), unseen.windows, unseen.extras
+            )
+        return fit(examples[is_labelled], self._features, self._forgetting, size), held_out
 
     def _spans(self) -> Iterator[tuple[int, int, int, str, str]]:
         """Each labelled span's text, first and last token, label and base form."""
@@ -148,7 +167,7 @@ class Trainer:
         renumbered = ((np.cumsum(is_kept) - 1) * is_kept).astype(np.int32)
         return [name for name, kept in zip(names, is_kept, strict=True) if kept], renumbered[features]
 
-    def _examples(self) -> tuple[Examples, NDArray[np.bool_]]:
+    def _examples(self) -> Examples:
         labels = self._labels[self._candidates.at]
         corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][
             self._candidates.texts
@@ -162,7 +181,7 @@ class Trainer:
         )
         weights = (np.maximum(repeats[group], 4) / 4) ** -0.6
         targets = np.eye(len(CLASSES), dtype=np.float32)[labels]
-        return Examples(self._windows, marks, targets, weights.astype(np.float32)), labels != IGNORED
+        return Examples(self._windows, marks, targets, weights.astype(np.float32))
 
     def _folds(self) -> Indices:
         """Large topics are dealt out first, so that each fold gets one."""
@@ -170,9 +189,6 @@ class Trainer:
         folds = np.empty(len(sizes), np.intp)
         folds[np.argsort(-sizes, kind="stable")] = np.arange(len(sizes)) % FOLDS
         return folds[self._topics]
-
-    def _predict(self, network: Network, examples: Examples) -> Matrix:
-        return network.predict(network.embed(self._features), examples.windows, examples.extras)
 
     def _governed_names(self) -> Examples:
         """Each name's surroundings, with the slots that its own endings and its gold base form allow."""
@@ -183,8 +199,8 @@ class Trainer:
                 parses = reader.parse(tokens.text[tokens.starts[first] : tokens.ends[last]])
                 fits = np.zeros(SLOTS)
                 for parse in [parse for parse in parses if parse.base == base] or parses:
-                    for mask, likelihood in parse.likelihoods.items():
-                        fits[list(slots_of(mask))] += likelihood
+                    for slots, likelihood in parse.likelihoods:
+                        fits[list(slots)] += likelihood
                 if fits.any():
                     bounds.append((first, last))
                     targets.append(fits / fits.max())
@@ -219,7 +235,7 @@ class Trainer:
             f"{corpus} {200 * n['right'] / (n['found'] + n['wanted']):.1f}"
             for corpus, n in sorted(counts.items())
         )
-        self._report(f"F1, {title}: {', '.join(figures)}")
+        self._report(f"F1 across topics, {title}: {', '.join(figures)}")
         self.debug = found, wanted, verdicts
 
 

@@ -1,5 +1,7 @@
 """Telling a misspelt name from a similar name that is somebody else's."""
 
+import re
+
 from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
@@ -15,6 +17,7 @@ OWN_SURNAME, OWN_GIVEN_NAME = 2e-6, 2e-4
 """A word that names this share of people is a name in its own right."""
 RARE_GIVEN_NAME = 1e-5
 NEAR = Likeness(0.75, "near spelling")
+_UMLAUT = re.compile("(?<=[aou])e")
 _CONSONANTS = "bdfgklmnprstvz"
 
 
@@ -74,6 +77,8 @@ def _is_close(word: str, other: str) -> bool:
 
 
 def _may_be_confused(word: str, other: str, is_given: bool, language: Language, as_typo: bool) -> bool:
+    if _UMLAUT.sub("", fold(word)) == _UMLAUT.sub("", fold(other)) and not (word + other).isascii():
+        return True
     ours, theirs = (language.declension.commonness(spelling, given=is_given) for spelling in (word, other))
     if not is_given:
         return ours < OWN_SURNAME or (not as_typo and theirs < OWN_SURNAME)

@@ -6,15 +6,16 @@ from functools import cached_property
 
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import DIMINUTIVE, INITIAL
-from odmiana.analyzers.readings import MOST_PIECES, Written
+from odmiana.analyzers.readings import MOST_PIECES
 from odmiana.analyzers.shape import ROMAN_NUMERAL
 from odmiana.analyzers.topics import word_forms
+from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
 from odmiana.packs.schema import SURNAME_M
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution, Resolver
 from odmiana.plugin.results import Topic
-from odmiana.plugin.surnames import add_bare_surnames
+from odmiana.plugin.surnames import settle_short_names
 from odmiana.text import fold, folded_words, tidy
 
 MOST_CHARACTERS, MOST_WORDS = 1000, 32
@@ -76,7 +77,7 @@ class Word:
     @cached_property
     def _shares(self) -> tuple[float, float]:
         declension, word = self._language.declension, self.lower.split("-")[0]
-        analyses = [a for a in declension.listed(word) + declension.with_diacritics_restored(word) if a[5]]
+        analyses = [a for a in (*declension.listed(word), *declension.with_diacritics_restored(word)) if a[5]]
         given, surname = (
             sum(max(a[1], a[2]) for a in analyses if (a[4] >= SURNAME_M) == role) for role in (False, True)
         )
@@ -129,7 +130,7 @@ class Parser:
         while at < len(words):
             length, person = self._full_name(words[at : at + LONGEST_NAME]) or (1, self._lone_name(words[at]))
             if person:
-                add_bare_surnames(person, self._language)
+                settle_short_names(person, self._language)
                 understanding.persons.append(person)
             elif not (0 < at < len(words) - 1 and words[at].lower in conventions.conjunctions):
                 understanding.topics.append(self._topic(words[at]))
@@ -157,7 +158,7 @@ class Parser:
             typed = " ".join(word.text for word in span)
             if (
                 not self._could_be_one_name(span)
-                or len(Written(typed, self._language.pack).pieces) > MOST_PIECES
+                or len(Written.of(typed, self._language.pack.manifest.conventions).pieces) > MOST_PIECES
             ):
                 continue
             person = self._resolver.resolve(typed)

@@ -44,15 +44,13 @@ class Resolver:
     def readings(self, typed: str) -> list[tuple[float, Parse]]:
         """With their odds against the best one."""
         parses = self._language.reader.parse_typed(typed)
-        odds = [
-            parse.odds * (AS_TYPED if list(parse.bases) == parse.written.words else 1) for parse in parses
-        ]
+        odds = [parse.odds * (AS_TYPED if parse.bases == parse.written.words else 1) for parse in parses]
         best = max(odds, default=0)
         ranked = sorted(zip(odds, parses, strict=True), key=lambda pair: -pair[0])
         return [(value / best, parse) for value, parse in ranked[:MOST_READINGS] if value >= best * POSSIBLE]
 
     def resolve(self, typed: str) -> Resolution:
-        """The names that have the typed words, in any form. A surname alone is left to `bare_surnames`."""
+        """The names that have the typed words, in any form. A surname alone is left to `settle_short_names`."""
         readings = self.readings(typed)
         known = self._register.under(key for _, parse in readings for key in _lookup_keys(parse.name))
         best = readings[0][1]

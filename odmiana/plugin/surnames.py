@@ -1,23 +1,36 @@
-"""Whom a surname stands for in a document that never gives the full name."""
+"""Whom a surname, alone or with an initial, stands for in a document that never gives the full name."""
 
 from odmiana.analyzers.language import Language
-from odmiana.analyzers.likeness import BARE, likeness
+from odmiana.analyzers.likeness import BARE, INITIAL, likeness
+from odmiana.analyzers.names import Name
 from odmiana.plugin.resolution import Resolution
 
+LEAST_SHARE = {BARE: 0.5, INITIAL: 0.1}
+"""Of the documents about everyone whom the short name fits, how many must be about the wanted person."""
 
-def add_bare_surnames(resolution: Resolution, language: Language) -> None:
-    """Accept the surname alone where most of its bearers' documents are about the wanted person."""
-    diminutives, documents = language.pack.grammar.diminutives, resolution.documents
-    people = {
-        name: count for name, count in documents.items() if name.given and name.surname and not name.is_eponym
-    }
-    for bare in documents:
-        if (
-            not bare.is_eponym
-            and bare not in resolution.accepted
-            and likeness(resolution.name, bare, diminutives) is BARE
-        ):
-            bearers = {name: count for name, count in people.items() if likeness(name, bare, diminutives)}
-            ours = sum(count for name, count in bearers.items() if name in resolution.accepted)
-            if 2 * ours >= sum(bearers.values()):
-                resolution.accepted[bare] = BARE
+
+def settle_short_names(resolution: Resolution, language: Language) -> None:
+    wanted, documents, diminutives = resolution.name, resolution.documents, language.pack.grammar.diminutives
+    if not _is_full(wanted):
+        return
+    people = {name: count for name, count in documents.items() if _is_full(name) and not name.is_eponym}
+    for short in documents:
+        alike = None if short.is_eponym or short in people else likeness(wanted, short, diminutives)
+        if alike not in LEAST_SHARE:
+            continue
+        bearers = {name: count for name, count in people.items() if likeness(name, short, diminutives)}
+        ours = sum(count for name, count in bearers.items() if name in resolution.accepted)
+        # With nobody else to claim it, the short name is all that the index knows of the person.
+        is_unclaimed = (
+            not bearers
+            if alike is INITIAL
+            else short.words <= wanted.words and not any(short.words <= name.words for name in people)
+        )
+        if is_unclaimed or (ours and ours >= LEAST_SHARE[alike] * sum(bearers.values())):
+            resolution.accepted[short] = alike
+        else:
+            resolution.accepted.pop(short, None)
+
+
+def _is_full(name: Name) -> bool:
+    return bool(name.surname) and any(len(word) > 1 for word in name.given_words)
