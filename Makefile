@@ -18,7 +18,7 @@ lint: .venv/.dev
 
 pack: .venv/.train
 	$(if $(DATA),,$(error Name the training data: make pack DATA=path))
-	$(BIN)/python -m odmiana.lab.build pl $(DATA)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m odmiana.lab.build pl $(DATA) $(PACK_ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -49,9 +49,7 @@ writer: {indices: [{names: ["odmiana-test-*"], privileges: [manage, read, write]
 reader: {indices: [{names: ["odmiana-test-*"], privileges: [read, view_index_metadata]}]}
 """
 # Not in the checkout: under root the servers run as `nobody`, who may be unable to reach that.
-HOME = Path(
-    os.environ.get("ODMIANA_SERVERS_HOME") or f"{tempfile.gettempdir()}/odmiana-servers-{os.getuid()}"
-)
+HOME = Path(os.environ.get("ODMIANA_SERVERS_HOME") or f"{tempfile.gettempdir()}/odmiana-servers-{os.getuid()}")
 
 
 def run(*command: object, **options: Any) -> None:
@@ -213,9 +211,7 @@ def running_pid(server: Server) -> int | None:
     """None also where the number has since gone to another program."""
     with suppress(FileNotFoundError):
         pid = (folder_of(server) / "pid").read_text()
-        command = subprocess.run(
-            ["ps", "-ww", "-o", "args=", "-p", pid], capture_output=True, text=True
-        ).stdout
+        command = subprocess.run(["ps", "-ww", "-o", "args=", "-p", pid], capture_output=True, text=True).stdout
         if str(HOME) in command:
             return int(pid)
     return None

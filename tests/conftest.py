@@ -137,9 +137,7 @@ def module_target(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempP
 
 
 def _root_url(request: pytest.FixtureRequest) -> str:
-    return (
-        request.getfixturevalue("docker_server") if request.param == "docker" else request.param.rstrip("/")
-    )
+    return request.getfixturevalue("docker_server") if request.param == "docker" else request.param.rstrip("/")
 
 
 def _fresh_target(request: pytest.FixtureRequest, folder: Path) -> Iterator[str]:

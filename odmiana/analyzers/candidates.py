@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from odmiana.analyzers.network import Matrix
 from odmiana.analyzers.tokens import LOWER, Flags, Indices, Tokens
 from odmiana.analyzers.vocabulary import (
+    ENDS_SENTENCE,
     IS_ABBREVIATION,
     IS_DOT,
     IS_PARTICLE,
@@ -97,9 +98,7 @@ class Candidates:
         """Equal for the candidates that are forms of one word in one text."""
         stems = self._vocabulary.stems[self.numbers(self.at)]
         lone = -1 - np.arange(len(stems))
-        groups: Indices = np.unique(np.where(stems > 0, self.texts << 32 | stems, lone), return_inverse=True)[
-            1
-        ]
+        groups: Indices = np.unique(np.where(stems > 0, self.texts << 32 | stems, lone), return_inverse=True)[1]
         return groups
 
     def lessons(self, groups: Indices, local: Matrix, by_context: Matrix, wanted: Indices) -> Matrix:
@@ -122,6 +121,7 @@ class Candidates:
         count = elsewhere[:, : len(CLASSES)].sum(axis=1, keepdims=True)
         first_full_name = np.full(len(groups), len(groups))
         np.minimum.at(first_full_name, groups[ends_full_name > 0.5], np.flatnonzero(ends_full_name > 0.5))
+        opens_sentence = self.have(self.at - 1, ENDS_SENTENCE) & ~self.is_linked
         columns = [
             *(verdicts[wanted] for verdicts in (local, before, after, by_context)),
             np.log(local[wanted] + 1e-4) / 4 + 1,
@@ -130,6 +130,8 @@ class Candidates:
             np.log1p(count),
             (first_full_name[groups[wanted]] < wanted)[:, None],
             self._occur_in_lower_case(wanted)[:, None],
+            opens_sentence[wanted, None],
+            (np.bincount(groups, ~opens_sentence)[groups[wanted]] > 0)[:, None],
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
@@ -139,10 +141,7 @@ class Candidates:
         starts = np.maximum(bounds[texts], tokens.starts[at] - LOWER_CASE_REACH).tolist()
         ends = np.minimum(bounds[texts + 1], tokens.starts[at] + LOWER_CASE_REACH).tolist()
         find = tokens.text.find
-        stems = [
-            f" {word[: max(4, len(word) - 2)].lower()}" if len(word) > 3 else "\0 \0"
-            for word in tokens.words(at)
-        ]
+        stems = [f" {word[: max(4, len(word) - 2)].lower()}" if len(word) > 3 else "\0 \0" for word in tokens.words(at)]
         return np.array([find(*place) >= 0 for place in zip(stems, starts, ends, strict=True)], np.bool_)
 
 

@@ -1,11 +1,12 @@
 """One word of a name: from a form to its possible base forms, and back."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import exp
 
 from odmiana.packs import Pack
 from odmiana.packs.schema import (
     EVERY_CASE,
+    FEMININE,
     KINDS,
     PLURAL,
     PROBABILITIES,
@@ -25,11 +26,14 @@ SHORT_WORD = 6
 """Shorter names are nearly all listed, so an unlisted one is no likelier than one of this length."""
 # The chance that an unlisted stem has so many given letters; a letter is worth about 2.5 nats.
 STEM_ODDS = [exp(-2.5 * letters - 1) for letters in range(LONGEST_WORD + 1)]
-# Writers leave names undeclined: rarely a Polish surname, often a foreign given name (Kim Dzong Una).
-UNDECLINED = ((1e-3, 3e-2), (1e-3, 1e-2), (1e-3, 1e-2), (1e-2, 3e-2))
-UNDECLINED_VOWEL = (0.02, 0.15)
-# A listed name may take an ending that its paradigm lacks: Guya, Rexem.
-MISDECLINED = (1e-4, 3e-3)
+# Writers leave names undeclined: rarely a native surname, often a foreign given name (Kim Dzong Una).
+# These are chances among natives and among foreigners, by kind, tuned on the training names.
+UNDECLINED = ((2e-3, 7e-2), (2e-3, 2e-2), (2e-3, 2e-2), (2e-2, 7e-2))
+UNDECLINED_VOWEL = (0.05, 0.35)
+LOST_VOWEL = (0.45, 0.2)
+"""For the same reason Milty is more often a form of Milta than of Milto."""
+MISDECLINED = (4e-4, 1.2e-2)
+"""A listed name may take an ending that its paradigm lacks: Guya, Rexem."""
 UNSEEN_PATTERN = 1e-8
 LOST_DIACRITIC = 0.05
 
@@ -51,53 +55,47 @@ class Declension:
         self.listed = lru_cache(maxsize=CACHED_WORDS)(self._listed)
 
     def _allowed(self, ending: str) -> list[Pattern]:
-        return [
-            self._patterns[number]
-            for key in self._rules.prefixes(ending)
-            for number in self._rules.get(key) or ()
-        ]
+        return [self._patterns[number] for key in self._rules.prefixes(ending) for number in self._rules.get(key) or ()]
 
-    def _distinct_edits(self, ending: str) -> list[tuple[int, str, list[int]]]:
-        """What to strip and add for this reversed ending, and for each kind the singular slots that it stands for."""
+    def _weights(self, add: str) -> tuple[float, float]:
+        return LOST_VOWEL if add and add[-1] in self._undeclinable else (1.0, 1.0)
+
+    def _distinct_edits(self, ending: str) -> list[tuple[int, str, list[int], float, float]]:
+        """For a reversed ending: what to strip and add, the oblique slots of that for each kind, and its weights."""
         edits: dict[tuple[int, str], list[int]] = {}
         for pattern in self._allowed(ending):
-            edits.setdefault((pattern.strip, pattern.add), [0] * len(KINDS))[pattern.kind] |= (
-                pattern.mask & _OBLIQUE[pattern.kind]
-            )
-        return [
-            (strip, add, masks if strip or add else [0] * len(KINDS)) for (strip, add), masks in edits.items()
-        ]
+            masks = edits.setdefault((pattern.strip, pattern.add), [0] * len(KINDS))
+            if (pattern.strip or pattern.add) and pattern.mask & _SINGULAR:
+                cases = (pattern.mask | pattern.mask >> FEMININE) & (EVERY_CASE & ~1)
+                for kind in (pattern.kind % SURNAME_M, pattern.kind % SURNAME_M + SURNAME_M):
+                    masks[kind] |= mask_of(kind, cases)
+        return [(strip, add, masks, *self._weights(add)) for (strip, add), masks in edits.items()]
 
     def _listed(self, word: str) -> tuple[Analysis, ...]:
         """The word as a form of the names that the pack lists."""
         found = []
         endings = self._rules.prefixes(word[::-1])
-        for strip, add, usual_masks in self._edits(endings[-1] if endings else ""):
+        for strip, add, usual_masks, natively, abroad in self._edits(endings[-1] if endings else ""):
             base = word[: len(word) - strip] + add
-            for kind, number, native, foreign in self._names.get(base) or ():
+            for kind, number, native_cost, foreign_cost in self._names.get(base) or ():
+                native, foreign = PROBABILITIES[native_cost] * natively, PROBABILITIES[foreign_cost] * abroad
                 paradigm = self._paradigms[number]
                 stem = len(base) - len(paradigm.cut)
-                # The edit must be the shortest one, or one base form would be counted twice.
                 cases = paradigm.endings.get(word[stem:]) if stem <= len(word) - strip else None
                 if cases and (mask := mask_of(kind, cases)):
-                    found.append((mask, PROBABILITIES[native], PROBABILITIES[foreign], base, kind, True))
-                elif usual_masks[kind] & _SINGULAR:
-                    native_odds, foreign_odds = (
-                        PROBABILITIES[native] * MISDECLINED[0],
-                        PROBABILITIES[foreign] * MISDECLINED[1],
-                    )
-                    found.append((usual_masks[kind], native_odds, foreign_odds, base, kind, False))
+                    found.append((mask, native, foreign, base, kind, True))
+                elif mask := usual_masks[kind]:
+                    found.append((mask, native * MISDECLINED[0], foreign * MISDECLINED[1], base, kind, False))
         return tuple(found)
 
     def _decoded_patterns(self, ending: str) -> list[tuple[int, float, float, int, str, int]]:
-        patterns = [
-            (self._patterns[number], native, foreign)
-            for number, native, foreign in self._endings.get(ending) or ()
-        ]
-        return [
-            (p.mask, PROBABILITIES[native], PROBABILITIES[foreign], p.strip, p.add, p.kind)
-            for p, native, foreign in patterns
-        ]
+        decoded = []
+        for number, native_cost, foreign_cost in self._endings.get(ending) or ():
+            pattern = self._patterns[number]
+            natively, abroad = self._weights(pattern.add)
+            native, foreign = PROBABILITIES[native_cost] * natively, PROBABILITIES[foreign_cost] * abroad
+            decoded.append((pattern.mask, native, foreign, pattern.strip, pattern.add, pattern.kind))
+        return decoded
 
     def guessed(self, word: str) -> list[Analysis]:
         """The word as a form of some unlisted name, by its ending."""
@@ -135,7 +133,7 @@ class Declension:
         spellings = {
             word[: -len(ending)] + ending[::-1]
             for length in range(1, len(word))
-            for ending in self._accented_endings().get(backwards[:length], ())
+            for ending in self._accented_endings.get(backwards[:length], ())
         }
         return [
             (mask, native * LOST_DIACRITIC, foreign * LOST_DIACRITIC, base, kind, listed)
@@ -144,14 +142,15 @@ class Declension:
             if base != spelling
         ]
 
+    @cached_property
     def _accented_endings(self) -> dict[str, list[str]]:
-        if not hasattr(self, "_accented"):
-            self._accented: dict[str, list[str]] = {}
-            for ending in self._rules:
-                # A rule's last letter belongs to the stem, which is kept as it was typed.
-                if (plain := fold(ending[:-1])) != ending[:-1]:
-                    self._accented.setdefault(plain, []).append(ending[:-1])
-        return self._accented
+        """Reversed, by their folded spelling."""
+        accented: dict[str, list[str]] = {}
+        for ending in self._rules:
+            # A rule's last letter belongs to the stem, which is kept as it was typed.
+            if (plain := fold(ending[:-1])) != ending[:-1]:
+                accented.setdefault(plain, []).append(ending[:-1])
+        return accented
 
     def commonness(self, base: str, *, given: bool) -> float:
         """The share of native men or women who have this name."""
@@ -165,7 +164,7 @@ class Declension:
         """The ways in which the word may decline, likeliest first."""
         entries = [entry for entry in self._names.get(base) or () if entry[0] == kind]
         if entries:
-            numbers = [number for _, number, _, _ in sorted(entries, key=lambda entry: entry[3])]
+            numbers = [number for _, number, _, _ in sorted(entries, key=lambda entry: min(entry[2:]))]
         else:
             guesses = self._pack.guesses
             guess = guesses.get(guesses.prefixes(base[:0:-1])[-1]) or ()
@@ -177,6 +176,8 @@ class Declension:
         paradigms = self.paradigms(base, kind)
         paradigm = paradigms[min(choice, len(paradigms) - 1)]
         stem = base[: len(base) - len(paradigm.cut)]
+        if len(base) < 3 and base[-1] in self._undeclinable:  # Xi, Li
+            return base
         return next((stem + ending for ending, cases in paradigm.endings.items() if cases >> case & 1), base)
 
 

@@ -16,7 +16,6 @@ from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
 from odmiana.analyzers.tokens import LOWER, Indices, Tokens
 from odmiana.analyzers.vocabulary import (
-    IS_ABBREVIATION,
     IS_DEDICATION,
     IS_DOT,
     IS_LANDMARK,
@@ -27,6 +26,9 @@ from odmiana.packs import Pack
 
 SURE = 0.998
 THRESHOLD = 0.5
+FIRST_WORD = 0.25
+CONTINUING = 0.3
+"""Doubt goes to one long name, since a reading can still split it."""
 CORPUS_MARKS = 3
 """Corpora mark names by different rules, so training tells the networks which one a text is from."""
 MOST_WORDS = 300_000
@@ -42,9 +44,13 @@ class Span(NamedTuple):
     start: int
     end: int
     stage: Stage
-    """The last two stages propose the name of a street or the like, which may overlap a person's."""
     context: list[float]
     """How likely each slot is, by the words around."""
+
+    @property
+    def names_a_thing(self) -> bool:
+        """Such a span is only a proposal, and may overlap a person's."""
+        return self.stage in ("dedication", "landmark")
 
 
 class Extractor:
@@ -76,9 +82,7 @@ class Extractor:
         first, last = join(candidates, verdicts)
         stages = np.maximum(stages[first], stages[last])
         named_first, named_last, named_stages = _named_after(candidates, verdicts)
-        first, last = (
-            candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last))
-        )
+        first, last = (candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last)))
         order = np.argsort(first, kind="stable")
         first, last, stages = first[order], last[order], np.concatenate([stages, named_stages])[order]
 
@@ -101,13 +105,9 @@ class Extractor:
         groups = candidates.groups()
         is_relevant = np.isin(groups, groups[is_open], kind="table")
         by_context = np.zeros_like(verdicts)
-        by_context[is_relevant] = self._predict(
-            "context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant]
-        )
+        by_context[is_relevant] = self._predict("context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant])
         lessons = candidates.lessons(groups, verdicts, by_context, np.flatnonzero(is_open))
-        verdicts[is_open] = self._predict(
-            "document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]])
-        )
+        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]]))
         was_doubted = is_person < THRESHOLD
         return verdicts, np.where(
             is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0
@@ -125,6 +125,8 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
     """The first and the last candidate of each person's name."""
     tokens, at = candidates.tokens, candidates.at
     is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES] > THRESHOLD
+    # A name seldom starts right after another capital that looks at all like one: Kim Dzong Un.
+    is_person |= np.append(is_person[1:] & candidates.is_linked[1:], False) & (verdicts[:, BEGINS] > FIRST_WORD)
     is_lower = ~tokens.is_capitalised[at]
     is_tail = is_lower & tokens.is_joint[at - 1]
     for _ in range(2):  # A particle needs a name after it, and a hyphenated tail one before it.
@@ -132,9 +134,8 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
         is_person &= ~is_lower | leads_on | is_tail & np.append(False, is_person[:-1])
     follows = candidates.is_linked & np.append(False, is_person[:-1])
     after_particle = np.append(False, (is_lower & ~is_tail)[:-1])
-    continues = (
-        is_person & follows & ((verdicts[:, CONTINUES] >= verdicts[:, BEGINS]) | is_tail | after_particle)
-    )
+    goes_on = verdicts[:, CONTINUES] >= CONTINUING * verdicts[:, BEGINS]
+    continues = is_person & follows & (goes_on | is_tail | after_particle)
     first, last = (
         np.flatnonzero(is_person & ~continues),
         np.flatnonzero(is_person & ~np.append(continues[1:], False)),
@@ -146,18 +147,17 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
 
 
 def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices, Indices]:
-    """The capitalised words after `ul.`, `im. gen.` or `Instytut`, and after `lotnisko` unless they look like a person."""
+    """The capitals after `ul.`, `im. gen.` or `Instytut`, and after `lotnisko` unless they look like a person."""
     at, tokens = candidates.at, candidates.tokens
     is_dotted = candidates.have(at - 1, IS_DOT)
     before = at - 1 - is_dotted
     is_title = is_dotted & (tokens.firsts[before] == LOWER) & ~candidates.have(before, IS_DEDICATION)
     is_dotted = np.where(is_title, candidates.have(at - 3, IS_DOT), is_dotted)
     before = np.where(is_title, at - 3 - is_dotted, before)
-    is_dedicated = candidates.have(before, IS_DEDICATION) & (
-        candidates.have(before, IS_ABBREVIATION) == is_dotted
-    )
-    # A sentence may end in a word such as "plac." and "pl", so a title counts only when it is short.
-    is_dedicated &= ~is_title | (tokens.ends[at - 2] - tokens.starts[at - 2] <= 5)
+    lengths = tokens.ends - tokens.starts
+    is_dedicated = candidates.have(before, IS_DEDICATION) & ((lengths[before] <= 2) == is_dotted)
+    # A longer word before a full stop is no title, but the end of a sentence.
+    is_dedicated &= ~is_title | (lengths[at - 2] <= 5)
     is_landmark = candidates.have(at - 1, IS_LANDMARK)
     is_dedicated |= is_landmark & tokens.is_capitalised[at - 1]
     is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD

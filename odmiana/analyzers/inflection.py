@@ -5,15 +5,11 @@ from odmiana.analyzers.readings import Parse
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, PLURAL, SURNAME_M
 
 
-def inflected(
-    parse: Parse, case: int, declension: Declension, *, plural: bool = False, choice: int = 0
-) -> str:
+def inflected(parse: Parse, case: int, declension: Declension, *, plural: bool = False, choice: int = 0) -> str:
     """The name in a case, given by its place in CASES. `choice` picks a less usual way to decline it."""
     written = parse.written
     words = []
-    for at, (base, shape, is_surname) in enumerate(
-        zip(parse.bases, written.shapes, parse.surnames, strict=True)
-    ):
+    for at, (base, shape, is_surname) in enumerate(zip(parse.bases, written.shapes, parse.surnames, strict=True)):
         if shape != "word" or _stays(parse, at):
             words.append(base)
         elif plural and is_surname:

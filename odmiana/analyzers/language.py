@@ -49,29 +49,19 @@ class Language:
         for parse in parses:
             by_base[nominative(parse, self.declension)][parse.gender].append(parse)
         # Two readings that each lose to a third may together make their base form the likeliest.
-        ranked = sorted(
-            by_base.items(), key=lambda item: -sum(p.odds for group in item[1].values() for p in group)
-        )
-        return [
-            _reading(base, group, total) for base, by_gender in ranked[:limit] for group in by_gender.values()
-        ][:limit]
+        ranked = sorted(by_base.items(), key=lambda item: -sum(p.odds for group in item[1].values() for p in group))
+        return [_reading(base, group, total) for base, by_gender in ranked[:limit] for group in by_gender.values()][
+            :limit
+        ]
 
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
         """The name in all seven cases. It may be given in any of them; the nominative is assumed if it fits."""
-        parses = [
-            parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)
-        ]
+        parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
         parse = max(parses, key=lambda parse: parse.odds * (20 if parse.bases == parse.written.words else 1))
-        return {
-            case: inflected(parse, at, self.declension, plural=parse.is_plural)
-            for at, case in enumerate(CASES)
-        }
+        return {case: inflected(parse, at, self.declension, plural=parse.is_plural) for at, case in enumerate(CASES)}
 
     def _parse(self, name: str, *, fully: bool) -> tuple[Parse, ...]:
-        if (
-            len(name) > LONGEST_NAME
-            or len(Written.of(name, self.pack.manifest.conventions).pieces) > MOST_PIECES
-        ):
+        if len(name) > LONGEST_NAME or len(Written.of(name, self.pack.manifest.conventions).pieces) > MOST_PIECES:
             raise InputError(
                 f"{name[:40]!r}… is too long for a name: the limit is {MOST_PIECES} words and {LONGEST_NAME} characters"
             )
@@ -89,10 +79,7 @@ class Language:
         for batch in _batches(texts):
             with self._lock, _collector_paused():
                 spans = self._extractor.spans(batch)
-                found = [
-                    self._linker.link(text, own) if own else []
-                    for text, own in zip(batch, spans, strict=True)
-                ]
+                found = [self._linker.link(text, own) if own else [] for text, own in zip(batch, spans, strict=True)]
             for mentions in found:
                 yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
 
@@ -149,12 +136,8 @@ def _reading(base: str, parses: list[Parse], total: float) -> Reading:
     spelt = written.respelt(best.bases)
     parts = tuple(
         Part(piece, part, shape if shape != "word" else "surname" if is_surname else "given")
-        for piece, part, shape, is_surname in zip(
-            written.pieces, spelt, written.shapes, best.surnames, strict=True
-        )
+        for piece, part, shape, is_surname in zip(written.pieces, spelt, written.shapes, best.surnames, strict=True)
     )
     cases = tuple(CASES[slot % len(CASES)] for slot in best.slots)
     reason = "listed names" if best.is_listed else "suffix patterns"
-    return Reading(
-        base, parts, best.gender, cases, best.is_plural, sum(parse.odds for parse in parses) / total, reason
-    )
+    return Reading(base, parts, best.gender, cases, best.is_plural, sum(parse.odds for parse in parses) / total, reason)

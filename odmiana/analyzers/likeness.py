@@ -37,9 +37,7 @@ def likeness(wanted: Name, other: Name, diminutives: Mapping[str, Sequence[str]]
     if not wanted.given_words and not ours <= theirs and "-" not in wanted.surname:
         return None  # two words that are not hyphenated may be two people's
     if not (wanted.given_words and other.given_words):
-        return (
-            None if not genders_agree else BARE if wanted.given_words else BEARER if ours <= theirs else HALF
-        )
+        return None if not genders_agree else BARE if wanted.given_words else BEARER if ours <= theirs else HALF
     given = _given_names(wanted.given_words, other.given_words, diminutives)
     if given is None or not (genders_agree or given is LONGER):
         return None

@@ -46,10 +46,8 @@ class Name(Struct, frozen=True, dict=True):
         for piece, gap, shape, is_surname in zip(pieces, gaps, shapes, surnames, strict=False):
             part = 2 if shape == "suffix" else is_surname
             piece = piece.lower() if shape == "particle" else piece[0].upper() + piece[1:]
-            parts[part] += (
-                ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
-            )
-        return cls(*parts, gender)
+            parts[part] += ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
+        return cls(parts[0], parts[1], parts[2], gender)
 
     @cached_property
     def spelling(self) -> str:

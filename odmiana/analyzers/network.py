@@ -22,11 +22,15 @@ class Network:
 
     @classmethod
     def from_weights(cls, stored: Sequence[Weights]) -> "Network":
-        return cls(*(np.frombuffer(w.data, "<f2").astype(np.float32).reshape(w.rows, -1) for w in stored))
+        return cls(*(np.frombuffer(w.data, np.int8).reshape(w.rows, -1) * np.float32(w.scale) for w in stored))
 
     def weights(self) -> list[Weights]:
         matrices = self.embeddings, self.hidden, self.hidden_bias, self.output, self.output_bias
-        return [Weights(len(matrix), matrix.astype("<f2").tobytes()) for matrix in matrices]
+        scales = [float(np.abs(matrix).max()) / 127 or 1.0 for matrix in matrices]
+        return [
+            Weights(len(matrix), scale, np.rint(matrix / scale).astype(np.int8).tobytes())
+            for matrix, scale in zip(matrices, scales, strict=True)
+        ]
 
     def embed(self, features: NDArray[np.int32]) -> Matrix:
         """One vector for each row of feature numbers. Number 0 is no feature."""

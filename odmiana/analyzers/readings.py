@@ -25,7 +25,7 @@ from odmiana.packs.schema import (
 )
 
 MOST_PIECES = 12
-NATIVE_SHARE = 0.55
+NATIVE_SHARE = 0.6
 CACHED_NAMES = 1 << 16
 BEAM = 24
 WORD_MARGIN = 1e-6
@@ -72,9 +72,7 @@ class Parse(Struct, gc=False, eq=False):
     def slots(self) -> list[int]:
         """Those that fit well."""
         strongest = max(likelihood for _, likelihood in self.likelihoods)
-        return sorted(
-            {slot for slots, likelihood in self.likelihoods if likelihood > strongest / 20 for slot in slots}
-        )
+        return sorted({slot for slots, likelihood in self.likelihoods if likelihood > strongest / 20 for slot in slots})
 
     @property
     def base(self) -> str:
@@ -87,9 +85,7 @@ class Parse(Struct, gc=False, eq=False):
     def name(self) -> Name:
         if self._name is None:
             written = self.written
-            self._name = Name.of(
-                written.respelt(self.bases), written.gaps, written.shapes, self.surnames, self.gender
-            )
+            self._name = Name.of(written.respelt(self.bases), written.gaps, written.shapes, self.surnames, self.gender)
         return self._name
 
 
@@ -111,10 +107,7 @@ class Reader:
         """The plausible readings, best first."""
         written = Written.of(name, self._conventions)
         options = list(map(self._options, written.words))
-        return (
-            self._agree(written, options, BEAM, READING_MARGIN[len(options) == 1])
-            or self.parse_fully(name)[:1]
-        )
+        return self._agree(written, options, BEAM, READING_MARGIN[len(options) == 1]) or self.parse_fully(name)[:1]
 
     def _parse_typed(self, name: str) -> tuple[Parse, ...]:
         """The same for a query, whose endings may have lost their diacritics."""
@@ -129,8 +122,7 @@ class Reader:
         """Every reading, however far-fetched, best first."""
         written, declension = Written.of(name, self._conventions), self._declension
         options = [
-            _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0)
-            for word in written.words
+            _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0) for word in written.words
         ]
         return self._agree(written, options, beam=2000 if len(options) < 4 else 100, margin=0)
 
@@ -140,9 +132,7 @@ class Reader:
     def _split(self, mask: int) -> list[tuple[int, float, tuple[int, ...]]]:
         """A mask's men's, women's and family's slots: each group's first slot, share and slots."""
         groups = [(first, _slots(mask & EVERY_CASE << first)) for first in (MASCULINE, FEMININE, PLURAL)]
-        return [
-            (first, sum(self._slot_shares[slot] for slot in slots), slots) for first, slots in groups if slots
-        ]
+        return [(first, sum(self._slot_shares[slot] for slot in slots), slots) for first, slots in groups if slots]
 
     def _agree(
         self, written: Written, options: list[tuple[Options, Options]], beam: int, margin: float
@@ -165,12 +155,8 @@ class Reader:
             if ceiling <= least:
                 break
             # Only a surname takes the plural, and beside a given name only in a couple.
-            plural = (
-                0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
-            )
-            for mask, native, foreign, bases, first_kind, is_listed in _paths(
-                odds, chosen, ceiling, least, beam
-            ):
+            plural = 0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
+            for mask, native, foreign, bases, first_kind, is_listed in _paths(odds, chosen, ceiling, least, beam):
                 for group, share, slots in self._groups(mask):
                     likelihood = (native + foreign) * (plural if group == PLURAL else 1.0)
                     if likelihood * share > least:
@@ -232,9 +218,7 @@ def _by_role(analyses: list[Analysis], margin: float) -> tuple[Options, Options]
             role, key = roles[kind >= SURNAME_M], (mask, base, kind)
             same = role.get(key)
             role[key] = (
-                (mask, native + same[1], foreign + same[2], base, kind, is_listed or same[5])
-                if same
-                else analysis
+                (mask, native + same[1], foreign + same[2], base, kind, is_listed or same[5]) if same else analysis
             )
     return _ranked(roles[0].values()), _ranked(roles[1].values())
 

@@ -1,4 +1,4 @@
-"""The written shape of a name: which pieces are words, initials, particles and suffixes, and their possible roles."""
+"""The shape of a written name: its words, initials, particles and suffixes, and the roles they may play."""
 
 import re
 from functools import cache
@@ -33,22 +33,17 @@ def shapes(pieces: tuple[str, ...], gaps: tuple[str, ...], conventions: Conventi
     for at, piece in enumerate(pieces):
         lower, dotted = piece.lower(), gaps[at + 1].startswith(".")
         in_tail = in_tail or (0 < at < last and piece in conventions.origins and not dotted)
-        if (
-            in_tail
-            or at
-            and (lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at]))
-        ):
+        is_suffix = at > 0 and (
+            lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at])
+        )
+        if in_tail or is_suffix:
             found.append("suffix")
-        elif len(piece) == 1 or (
-            len(piece) == 2 and (at or last) and (dotted or _CONSONANTS.fullmatch(lower))
-        ):
+        elif len(piece) == 1 or (len(piece) == 2 and last and (dotted or _CONSONANTS.fullmatch(lower))):
             found.append("initial")
-        elif (
-            lower in conventions.particles
-            and at < last
-            and (at or gaps[1] == "-" or piece.islower() != pieces[-1].islower())
-        ):
-            found.append("particle")
+        elif lower in conventions.particles and at < last:
+            # At the start, only its letter case or a hyphen tells "al Gore" from "Al Gore".
+            is_particle = at > 0 or gaps[1] == "-" or piece.islower() != pieces[-1].islower()
+            found.append("particle" if is_particle else "word")
         else:
             found.append("word")
     return tuple(found)
@@ -85,5 +80,6 @@ def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[Layout
         (tuple(option[group] for group in groups), odds)
         for option, odds in options.items()
         if all(option[group] for group in with_particle)
+        and not any(option[group] and option[group + 1] for group in range(count - 1) if group not in with_word)
         and not (count > 1 and option[0] and 0 not in with_word and with_word)
     ] or [((True,) * len(shapes), _UNUSUAL)]

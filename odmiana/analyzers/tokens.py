@@ -95,8 +95,7 @@ class Tokens:
     def words(self, tokens: Indices) -> list[str]:
         text = self.text
         return [
-            text[start:end]
-            for start, end in zip(self.starts[tokens].tolist(), self.ends[tokens].tolist(), strict=True)
+            text[start:end] for start, end in zip(self.starts[tokens].tolist(), self.ends[tokens].tolist(), strict=True)
         ]
 
     def texts_of(self, tokens: Indices) -> Indices:
@@ -115,9 +114,7 @@ def _settle_marks(classes: NDArray[np.uint8]) -> None:
         classes[marks[before < MARK]] = SPACE
 
 
-def _glued_paragraphs(
-    text: str, classes: NDArray[np.uint8], are_two_words: Callable[[str, str], bool]
-) -> list[int]:
+def _glued_paragraphs(text: str, classes: NDArray[np.uint8], are_two_words: Callable[[str, str], bool]) -> list[int]:
     """Where a scraper lost a line break: `KowalskiPrezes`, but not `McDonald` or `AstraZeneca`."""
     capitals = np.flatnonzero(classes == UPPER)
     for back in (1, 2, 3):
@@ -125,9 +122,7 @@ def _glued_paragraphs(
     return [
         at
         for at in capitals.tolist()
-        if are_two_words(
-            _leading_letters(text[max(0, at - 40) : at][::-1])[::-1], _leading_letters(text[at : at + 40])
-        )
+        if are_two_words(_leading_letters(text[max(0, at - 40) : at][::-1])[::-1], _leading_letters(text[at : at + 40]))
     ]
 
 

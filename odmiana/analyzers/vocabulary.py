@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from math import log
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +16,14 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import PLURAL, SURNAME_M, mask_of
 from odmiana.text import fold, tidy
 
+Number = TypeVar("Number", bound=np.generic)
+
 MOST_FEATURES = 24
 JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
-IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_DOT, IS_DEDICATION, IS_LANDMARK = (
-    1 << bit for bit in range(6)
+IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_DOT, IS_DEDICATION, IS_LANDMARK, ENDS_SENTENCE = (
+    1 << bit for bit in range(7)
 )
 
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
@@ -107,7 +110,7 @@ class Vocabulary:
             return self._numbers(features) + self._tag_numbers(self._words.get(lower) or ("none",)), flags, 0
         if not word[:1].isalpha():
             mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
-            return self._numbers([mark]), IS_DOT * (word == "."), 0
+            return self._numbers([mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
 
         names, stem = self._as_a_name(lower)
         features = [
@@ -135,9 +138,7 @@ class Vocabulary:
                 odds[column + 1] += foreign * weight
                 if (likelihood := (native + foreign) * weight) > best_odds:
                     best, best_odds, best_mask, best_kind = base, likelihood, mask, kind
-        features = [
-            f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)
-        ]
+        features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
         if best == word and best_odds < 1e-6:
             best = self._declension.stem(word)
@@ -149,16 +150,10 @@ def _shape(word: str) -> str:
         return f"roman:{len(word) > 1}"
     if word.isupper():
         return f"upper:{min(len(word), 5)}" if word.isalpha() else "code"
-    return (
-        f"title:{min(len(word), 4)}"
-        if word.istitle() and word.isalpha()
-        else "elided"
-        if "'" in word
-        else "mixed"
-    )
+    return f"title:{min(len(word), 4)}" if word.istitle() and word.isalpha() else "elided" if "'" in word else "mixed"
 
 
-def _extended(array: NDArray, used: int, rows: NDArray) -> NDArray:  # type: ignore[type-arg]
+def _extended(array: NDArray[Number], used: int, rows: NDArray[Number]) -> NDArray[Number]:
     """The array with the rows put after its used part. It doubles when full, to keep growth linear."""
     if used + len(rows) > len(array):
         grown = np.empty((2 * (used + len(rows)), *array.shape[1:]), array.dtype)

@@ -43,11 +43,7 @@ class Written(Struct, frozen=True, gc=False):
             return word[:3].upper() + word[3:] if word[1:2] == "'" else word.capitalize()
         if word == self.words[at]:
             return piece
-        stem = (
-            len(word)
-            if self.words[at].startswith(word)
-            else max(1, len(commonprefix([word, self.words[at]])))
-        )
+        stem = len(word) if self.words[at].startswith(word) else max(1, len(commonprefix([word, self.words[at]])))
         return piece[:stem] + word[stem:]
 
     def joined(self, pieces: Sequence[str]) -> str:

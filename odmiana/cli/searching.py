@@ -1,5 +1,6 @@
 """The search command."""
 
+import sys
 from collections import defaultdict
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
@@ -25,9 +26,7 @@ def _date(_context: click.Context, _option: click.Parameter, text: str | None) -
         raise click.BadParameter(str(error)) from error
 
 
-def _fields(
-    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
-) -> dict[str, list[str]]:
+def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[str]]:
     fields = defaultdict(list)
     for pair in pairs:
         name, equals, value = decoded(pair).partition("=")
@@ -46,9 +45,7 @@ def _fields(
 @click.option("--all", "every_hit", is_flag=True, help="Every hit; with --json, only ids and scores.")
 @click.option("--since", metavar="DATE", callback=_date, help="From this day on.")
 @click.option("--until", metavar="DATE", callback=_date, help="Up to and including this day.")
-@click.option(
-    "--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field."
-)
+@click.option("--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field.")
 @click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
 @click.option("--exact", is_flag=True, help="Search for the words as they are.")
 @click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
@@ -85,9 +82,7 @@ def search(
         raise click.UsageError("--all has no pages.")
     rejections = Rejections()
     with odmiana.Index(target) as index:
-        for number, query in enumerate(
-            [decoded(" ".join(words))] if queries is None else read_lines(queries), start=1
-        ):
+        for number, query in enumerate([decoded(" ".join(words))] if queries is None else read_lines(queries), start=1):
             try:
                 results = index.search(
                     query,
@@ -118,13 +113,9 @@ def _show(results: "Results", *, first: int, explain: bool) -> None:
     understood = [f"person {person.name}" for person in results.persons] + [
         f"word {topic.typed}" for topic in results.topics
     ]
-    shown = (
-        f", showing {first}–{first + len(results.hits) - 1}" if 0 < len(results.hits) < results.total else ""
-    )
+    shown = f", showing {first}–{first + len(results.hits) - 1}" if 0 < len(results.hits) < results.total else ""
     click.secho(
-        printable(
-            f"{plural(results.total, 'hit')} for {' + '.join(understood) or repr(results.query)}{shown}"
-        ),
+        printable(f"{plural(results.total, 'hit')} for {' + '.join(understood) or repr(results.query)}{shown}"),
         bold=True,
     )
     for person in results.persons:
@@ -132,7 +123,7 @@ def _show(results: "Results", *, first: int, explain: bool) -> None:
             click.echo(printable(f"Nobody is called {person.typed}; this is the nearest spelling."))
         if explain:
             print_table(
-                ((m.name, plural(m.documents, "document"), m.score, m.reason) for m in person.matches),
+                ((m.name, m.gender, plural(m.documents, "document"), m.score, m.reason) for m in person.matches),
                 indent="  ",
             )
     for rank, hit in enumerate(results.hits, start=first):
@@ -142,9 +133,8 @@ def _show(results: "Results", *, first: int, explain: bool) -> None:
 
 def _show_hit(rank: int, hit: "Hit") -> None:
     click.echo(f"\n{rank}. {_highlighted(hit.title) if hit.title else printable(hit.id)}")
-    if facts := " · ".join(
-        filter(None, (hit.date and f"{hit.date:%Y-%m-%d}", hit.title and hit.id, hit.url))
-    ):  # type: ignore[arg-type]
+    day = f"{hit.date:%Y-%m-%d}" if hit.date else ""
+    if facts := " · ".join(filter(None, (day, hit.id if hit.title else "", hit.url))):
         click.secho(f"   {printable(facts)}", dim=True)
     for snippet in hit.snippets:
         click.echo(f"   {_highlighted(snippet)}")
@@ -154,7 +144,7 @@ def _show_hit(rank: int, hit: "Hit") -> None:
 def _highlighted(passage: "Passage") -> str:
     """In colour on a terminal, and between asterisks elsewhere."""
     text, pieces, done = printable(passage.text), [], 0
-    in_colour = click.get_text_stream("stdout").isatty()
+    in_colour = sys.stdout.isatty()
     for start, end in passage.highlights:
         marked = text[start:end]
         pieces += [

@@ -30,8 +30,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def check_format(version: int, location: str) -> None:
     if version > FORMAT_VERSION:
         raise EngineError(
-            f"{location} has index format {version}, and this Odmiana reads format {FORMAT_VERSION}: "
-            "upgrade Odmiana"
+            f"{location} has index format {version}, and this Odmiana reads format {FORMAT_VERSION}: upgrade Odmiana"
         )
 
 
@@ -120,6 +119,4 @@ def instant(date: datetime | None) -> int:
 
 
 def has_empty_clause(query: Query) -> bool:
-    return not (
-        all(clause.weights for clause in query.names) and all(any(clause.phrases) for clause in query.words)
-    )
+    return not (all(clause.weights for clause in query.names) and all(any(clause.phrases) for clause in query.words))

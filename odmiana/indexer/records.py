@@ -28,15 +28,9 @@ def _names(document: Document, mentions: list[Mention]) -> tuple[IndexedName, ..
     places: dict[str, int] = {}
     for mention in mentions:
         after_title = mention.start - len(document.title)
-        places.setdefault(
-            mention.names[0], IN_TITLE if after_title < 0 else IN_LEAD if after_title < LEAD else 0
-        )
+        places.setdefault(mention.names[0], IN_TITLE if after_title < 0 else IN_LEAD if after_title < LEAD else 0)
         counts[mention.names[0]] += 1
     # A less likely reading finds the document, but ranks it last.
     prominences = {name: 1 for mention in mentions for name in mention.names[1:]}
-    prominences |= {
-        name: min(count.bit_length() + places[name], MAX_PROMINENCE) for name, count in counts.items()
-    }
-    return tuple(
-        IndexedName(name, name_of(name).keys, prominence) for name, prominence in prominences.items()
-    )
+    prominences |= {name: min(count.bit_length() + places[name], MAX_PROMINENCE) for name, count in counts.items()}
+    return tuple(IndexedName(name, name_of(name).keys, prominence) for name, prominence in prominences.items())

@@ -1,4 +1,4 @@
-"""Copies of the training texts with what they are short of: new names, and headlines in capitals."""
+"""Copies of the training texts with what they are short of: new names, nouns that look like names, and capitals."""
 
 import random
 import re
@@ -11,9 +11,13 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_M
 
 RENAMED_COPIES = 2
+REBRANDED_SHARE = 0.2
+NOUN_SHARE = 0.3
 HEADLINE_SHARE = 0.25
+THINGS = ("noun:m2", "noun:m3", "noun:f")
 OTHER_THINGS = {"common", "place", "city", "town", "organisation", "acronym", "nation", "proper"}
 """The lists hold some words by accident, and these must not be taught as names."""
+_OPENING_WORD = re.compile(r"(?:^|(?<=[.!?] )|(?<=\n))[^\W\d_]{3,}")
 _SENTENCE = re.compile(r"(?<=[.!?\n] )[^.!?\n]{15,110}")
 
 
@@ -21,6 +25,8 @@ def augmented(texts: list[LabelledText], pack: Pack, declension: Declension) -> 
     chance = random.Random(0)
     renamer = Renamer(pack, declension, chance)
     for text in texts:
+        if chance.random() < NOUN_SHARE:
+            yield renamer.with_nouns_like_surnames(text)
         if any(span.label == "person" for span in text.spans):
             for _ in range(RENAMED_COPIES):
                 yield renamer.rename(text)
@@ -32,12 +38,20 @@ def _headlines(text: LabelledText, chance: random.Random) -> Iterator[LabelledTe
     sentences = [match for match in _SENTENCE.finditer(text.text) if len(match[0].upper()) == len(match[0])]
     for match in chance.sample(sentences, min(2, len(sentences))):
         start, end = match.span()
-        spans = [
-            Span(s.start - start, s.end - start, s.label)
-            for s in text.spans
-            if start <= s.start and s.end <= end
-        ]
+        spans = [Span(s.start - start, s.end - start, s.label) for s in text.spans if start <= s.start and s.end <= end]
         yield LabelledText(match[0].upper(), spans, text.corpus, text.topic)
+
+
+def _rewritten(text: LabelledText, changes: list[tuple[Span, str]], unmarked: set[Span]) -> LabelledText:
+    """The text with new words in these spans, which become its labels unless they are among `unmarked`."""
+    pieces, spans, done, shift = [], [], 0, 0
+    for span, new in sorted(changes, key=lambda change: change[0].start):
+        if span.start >= done:
+            pieces += [text.text[done : span.start], new]
+            if span not in unmarked:
+                spans.append(Span(span.start + shift, span.start + shift + len(new), span.label))
+            done, shift = span.end, shift + len(new) - (span.end - span.start)
+    return LabelledText("".join(pieces) + text.text[done:], spans, text.corpus, text.topic)
 
 
 class Renamer:
@@ -55,21 +69,42 @@ class Renamer:
             for kind, _, native, foreign in pack.names.get(base) or ():
                 for abroad, cost in ((False, native), (True, foreign)):
                     pools[kind, abroad][base] = pools[kind, abroad].get(base, 0) + PROBABILITIES[cost]
-        self._samples = {
-            key: chance.choices(list(pool), list(pool.values()), k=20_000) for key, pool in pools.items()
+        self._samples = {key: chance.choices(list(pool), list(pool.values()), k=20_000) for key, pool in pools.items()}
+
+        self._words = pack.words
+        self._nouns = {
+            gender: [word for word in self._samples[SURNAME_M, False] if gender in (pack.words.get(word) or ())]
+            for gender in THINGS
         }
+
+    def with_nouns_like_surnames(self, text: LabelledText) -> LabelledText:
+        """Sentences open with `Wilk` or `Sowa` in place of other things: there, a capital proves nothing."""
+        marked = {at for span in text.spans for at in range(span.start, span.end)}
+        nouns = {gender: self._chance.choice(words) for gender, words in self._nouns.items() if words}
+        swaps = []
+        for match in _OPENING_WORD.finditer(text.text):
+            tags = self._words.get(match[0].lower()) or ()
+            genders = [gender for gender in nouns if gender in tags]
+            classes = {tag for tag in tags if tag.startswith("class:")}
+            if genders and len(classes) == 1 and "noun:m1" not in tags and match.start() not in marked:
+                gender = (
+                    "noun:m2"
+                    if genders[0] == "noun:m3" and "noun:m2" in nouns and self._chance.random() < 0.5
+                    else genders[0]
+                )
+                swaps.append((Span(*match.span(), "unsure"), nouns[gender].capitalize()))
+        kept = [(span, text.text[span.start : span.end]) for span in text.spans]
+        return _rewritten(text, kept + swaps, unmarked={span for span, _ in swaps})
 
     def rename(self, text: LabelledText) -> LabelledText:
         new_names: dict[str, str] = {}
-        pieces, spans, done, shift = [], [], 0, 0
-        for span in sorted(text.spans, key=lambda span: span.start):
-            if span.start >= done:
-                old = text.text[span.start : span.end]
-                new = self._renamed(old, new_names) if span.label == "person" else old
-                pieces += [text.text[done : span.start], new]
-                spans.append(Span(span.start + shift, span.start + shift + len(new), span.label))
-                done, shift = span.end, shift + len(new) - len(old)
-        return LabelledText("".join(pieces) + text.text[done:], spans, text.corpus, text.topic)
+        renamers = {"person": self._renamed, "place": self._rebranded, "other": self._rebranded}
+        changes = [
+            (span, renamers[span.label](old, new_names) if span.label in renamers else old)
+            for span in text.spans
+            for old in [text.text[span.start : span.end]]
+        ]
+        return _rewritten(text, changes, unmarked=set())
 
     def _renamed(self, name: str, new_names: dict[str, str]) -> str:
         parses = self._reader.parse(name) if len(name) < 60 else ()
@@ -94,6 +129,15 @@ class Renamer:
                 for new, old, shape in zip(words, spelt, written.shapes, strict=True)
             ]
         )
+
+    def _rebranded(self, name: str, new_names: dict[str, str]) -> str:
+        """Firms and places are often new too, or named like people, so that only the context tells."""
+        if not (name.isalpha() and name.istitle() and len(name) > 3):
+            return name
+        stem = self._declension.stem(name.lower())
+        new_stem = self._declension.stem(self._new_name(SURNAME_M, abroad=True))
+        is_rebranded = self._chance.random() < REBRANDED_SHARE
+        return new_names.setdefault(stem, new_stem if is_rebranded else stem).capitalize() + name[len(stem) :]
 
     def _new_name(self, kind: int, abroad: bool) -> str:
         first, second = self._chance.sample(self._samples[kind, abroad], 2)

@@ -38,9 +38,7 @@ def _manifest(recipe: Recipe, members: dict[str, bytes]) -> Manifest:
 @click.command()
 @click.argument("lang")
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: replace the bundled pack."
-)
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Default: replace the bundled pack.")
 @click.option("--licensed-only", is_flag=True, help="Leave out the sources that state no licence.")
 def main(lang: str, data: Path, output: Path | None, licensed_only: bool) -> None:
     """Build the pack for LANG from the sources in the folder DATA."""

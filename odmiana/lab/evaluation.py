@@ -62,12 +62,7 @@ def _compare(row: GoldRow, mentions: list[Mention], mistakes: list[Mistake]) -> 
         text, base = row.text[slice(*span)], wanted.get(span)
         fault = "missed" if span not in found else "not in the gold" if span not in wanted else ""
         counts["span"] += not fault
-        if (
-            not fault
-            and base is not None
-            and _is_inflection(text, base)
-            and _plain(found[span]) != _plain(base)
-        ):
+        if not fault and base is not None and _is_inflection(text, base) and _plain(found[span]) != _plain(base):
             fault = f"{found[span]} for {base}"
         counts["full"] += not fault
         if fault:
@@ -103,9 +98,7 @@ def _score_lemmas(pairs: Iterable[tuple[str, str]], language: Language, result: 
 def _plain(name: str) -> str:
     """Diacritics count, but letter case, spacing and the style of apostrophes and dashes do not."""
     letters = unicodedata.normalize("NFC", name).casefold().translate(_UNCOUNTED)
-    return "".join(
-        letter for letter in letters if not letter.isspace() and unicodedata.category(letter) != "Cf"
-    )
+    return "".join(letter for letter in letters if not letter.isspace() and unicodedata.category(letter) != "Cf")
 
 
 def _is_inflection(form: str, base: str) -> bool:

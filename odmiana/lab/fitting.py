@@ -33,9 +33,7 @@ class Size:
     dropout: float = 0.2
 
 
-def fit(
-    examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, seed: int = 0
-) -> Network:
+def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, seed: int = 0) -> Network:
     """`features` has a row for each word. `forgetting` is each feature's chance to be hidden in a step."""
     random = np.random.default_rng(seed)
     slots, classes = examples.windows.shape[1], examples.targets.shape[1]
@@ -66,10 +64,9 @@ def fit(
         batch = examples[rows]
         used, incidence = _incidence(features[batch.windows.ravel()], forgetting, random)
         windows = (incidence @ network.embeddings[used]).reshape(len(rows), width)
-        kept = (random.random((len(rows), size.hidden), np.float32) > size.dropout) / np.float32(
-            1 - size.dropout
-        )
-        hidden = network.activations(windows, batch.extras) * kept
+        kept = (random.random((len(rows), size.hidden), np.float32) > size.dropout) / np.float32(1 - size.dropout)
+        hidden = network.activations(windows, batch.extras)
+        hidden *= kept
         predicted = network.probabilities(hidden)
 
         wanted = predicted * batch.targets + 1e-20 * batch.targets

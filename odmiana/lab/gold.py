@@ -54,7 +54,5 @@ def read_gold(path: Path) -> Iterator[GoldRow]:
             raise InputError(f"{path}:{number}: a row needs either text and entities, or name and base")
         for entity in row.entities:
             if not 0 <= entity.start < entity.end <= len(row.text):
-                raise InputError(
-                    f"{path}:{number}: the span {entity.start}-{entity.end} is not inside the text"
-                )
+                raise InputError(f"{path}:{number}: the span {entity.start}-{entity.end} is not inside the text")
         yield row

@@ -1,15 +1,12 @@
 """From the dictionary's paradigms and the name lists to a pack's table of names, and its guesses for the rest."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from os.path import commonprefix
 
 from odmiana.lab.material import FOREIGN, NATIVE, Forms, Material
 from odmiana.packs.schema import (
-    CASES,
     EVERY_CASE,
-    GIVEN_M,
     KINDS,
-    SURNAME_F,
     SURNAME_M,
     Entry,
     Guess,
@@ -26,9 +23,6 @@ CROSSOVER = 0.02
 """How often a native has a foreign name, or the reverse."""
 UNACCENTED = 0.005
 """How often a name is written without its diacritics."""
-GENITIVE, INSTRUMENTAL = 1 << CASES.index("gen"), 1 << CASES.index("inst")
-BEFORE_LOCATIVE = (1 << CASES.index("loc")) - 1
-"""The cases whose endings mark a man; the others are shared with things."""
 UNLISTED_PARADIGM = 0.05
 """How often a name that the dictionary has is declined by analogy instead."""
 
@@ -45,14 +39,12 @@ class Lexicon:
             key: [self._number(key[0], forms) for forms in paradigms]
             for key, paradigms in sorted(material.paradigms.items())
         }
-        self._guesses = self._learn_guesses()
-        self._add_attested_names()
-        # The dictionary is mostly native, and the attested names show how foreign ones decline.
-        self._guesses = self._learn_guesses()
-        for key, paradigms in sorted(material.nicknames.items()):
+        self._guesses: dict[str, list[Odds]] = {}
+        self.learn_guesses()
+
+    def add_nicknames(self) -> None:
+        for key, paradigms in sorted(self.material.nicknames.items()):
             self.listed[key] = [self._number(key[0], forms) for forms in paradigms]
-        self._add_fame()
-        self._add_gold_names()
 
     def _number(self, base: str, forms: Forms) -> int:
         stem = len(commonprefix([base, *forms]))
@@ -63,105 +55,36 @@ class Lexicon:
             self.paradigms.append(Paradigm(base[stem:], endings))
         return self._numbers[key]
 
-    def _learn_guesses(self) -> dict[str, list[Odds]]:
+    def learn_guesses(self) -> None:
         """For each ending of a base form and each kind, how the dictionary declines such words."""
-        counts: dict[str, list[Counter[int]]] = defaultdict(lambda: [Counter() for _ in KINDS])
+        counts: dict[str, list[Odds]] = defaultdict(lambda: [defaultdict(float) for _ in KINDS])
         for (base, kind), numbers in self.listed.items():
             # Given names are few, so they also learn from the surnames of their gender.
             lessons = [(kind, 1.0), (kind - SURNAME_M, 0.03)] if kind >= SURNAME_M else [(kind, 1.0)]
             for number in numbers:
                 for length in range(len(self.paradigms[number].cut), min(LONGEST_ENDING, len(base)) + 1):
                     for pupil, weight in lessons:
-                        counts[base[len(base) - length :]][pupil][number] += weight / len(numbers)  # type: ignore[assignment]
+                        counts[base[len(base) - length :]][pupil][number] += weight / len(numbers)
         unchanging = self._number("", {"": EVERY_CASE})
         guesses: dict[str, list[Odds]] = {"": [{unchanging: 1.0} for _ in KINDS]}
         for ending in sorted(counts, key=len)[1:]:
             shorter = guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]
-            if sum(map(Counter.total, counts[ending])) >= 2:
-                guesses[ending] = [
-                    _blend(seen, odds) for seen, odds in zip(counts[ending], shorter, strict=True)
-                ]
-        return guesses
+            if sum(sum(seen.values()) for seen in counts[ending]) >= 2:
+                guesses[ending] = [_blend(seen, odds) for seen, odds in zip(counts[ending], shorter, strict=True)]
+        self._guesses = guesses
 
     def guess(self, base: str, kind: int) -> Odds:
         start = max(0, len(base) - LONGEST_ENDING)
-        return next(
-            self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses
-        )[kind]
+        return next(self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses)[kind]
 
     def forms(self, base: str, number: int) -> Forms:
         paradigm = self.paradigms[number]
         stem = base[: len(base) - len(paradigm.cut)]
         return {stem + ending: cases for ending, cases in paradigm.endings.items()}
 
-    def _add_attested_names(self) -> None:
-        """Take as a surname any word outside the dictionary that running text declines like a man's."""
-        frequencies, tags = self.material.frequencies, self.material.tags
-        unknown = {
-            word for word in frequencies if all(":" in tag or tag in ("city", "town") for tag in tags[word])
-        }
-        uses = Counter(
-            number for (_, kind), numbers in self.listed.items() if kind == SURNAME_M for number in numbers
-        )
-        usual = [
-            number
-            for number, count in uses.most_common()
-            if count >= 15 and len(self.paradigms[number].cut) < 2
-        ]
-        found = {}
-        for base in sorted(word for word in unknown if frequencies[word] > 3e-8 and len(word) > 2):
-            fitting = [number for number in usual if base.endswith(self.paradigms[number].cut)]
-            options = [
-                (self._attested(base, number, unknown), number)
-                for number in (*self.guess(base, SURNAME_M), *fitting)
-            ]
-            seen, number = max(options, key=lambda option: len(option[0]))
-            # Firms and towns share a man's dative and instrumental, but seldom his genitive.
-            genitive = sum(frequencies[form] for form in seen if self.forms(base, number)[form] & GENITIVE)
-            if len(seen) >= 3 and 0.05 < genitive / frequencies[base] < 3:
-                found[base] = frequencies[base] ** 0.5
-                self.listed[base, SURNAME_M] = [number]
-                for form in seen:
-                    tags[form].add(f"declined:{min(len(seen), 4)}")
-        self.material.add_names(found, [SURNAME_M], FOREIGN, 0.1)
-        self.material.add_names(found, [SURNAME_F, GIVEN_M], FOREIGN, 0.02)
-
-    def _add_fame(self) -> None:
-        """Weigh names by running text. Their own instrumental tells, for a base form may be another word's form."""
-        frequencies, tags = self.material.frequencies, self.material.tags
-        for kind in KINDS:
-            fame = {}
-            for (base, listed_kind), numbers in self.listed.items():
-                if listed_kind == kind and base in frequencies and "common" not in tags[base]:
-                    forms = [
-                        form
-                        for form, cases in self.forms(base, numbers[0]).items()
-                        if cases & BEFORE_LOCATIVE == INSTRUMENTAL
-                    ]
-                    if forms and forms[0] in frequencies and "common" not in tags[forms[0]]:
-                        fame[base] = min(frequencies[base], 10 * frequencies[forms[0]]) ** 0.7
-            self.material.add_names(fame, [kind], NATIVE, 0.1)
-            self.material.add_names(fame, [kind], FOREIGN, 0.03)
-
-    def _add_gold_names(self) -> None:
-        bases = {base for _, base in self.material.pairs}
-        bases |= {span.base for text in self.material.texts for span in text.spans if span.base}
-        surnames = Counter(words[-1] for words in map(str.split, sorted(bases)) if len(words) > 1)
-        for origin in (NATIVE, FOREIGN):
-            self.material.add_names(surnames, [SURNAME_M, SURNAME_F], origin, 0.01)
-
-    def _attested(self, base: str, number: int, words: set[str]) -> list[str]:
-        return [
-            form
-            for form, cases in self.forms(base, number).items()
-            if cases & BEFORE_LOCATIVE and form in words
-        ]
-
     def odds(self, base: str, kind: int) -> Odds:
         # What holds for a word as a surname holds for it as a given name.
-        numbers = self.listed.get((base, kind)) or (
-            kind < SURNAME_M and self.listed.get((base, kind + SURNAME_M))
-        )
+        numbers = self.listed.get((base, kind)) or (kind < SURNAME_M and self.listed.get((base, kind + SURNAME_M)))
         guessed = self.guess(base, kind)
         if not numbers:
             return guessed
@@ -170,9 +93,7 @@ class Lexicon:
 
     def names(self) -> dict[str, list[Entry]]:
         shares = self.material.shares
-        entries: dict[str, dict[tuple[int, int], list[float]]] = defaultdict(
-            lambda: defaultdict(lambda: [0.0, 0.0])
-        )
+        entries: dict[str, dict[tuple[int, int], list[float]]] = defaultdict(lambda: defaultdict(lambda: [0.0, 0.0]))
         for kind in KINDS:
             natives, foreigners = shares[kind, NATIVE], shares[kind, FOREIGN]
             for base in sorted(natives.keys() | foreigners.keys()):
@@ -187,9 +108,7 @@ class Lexicon:
                             entries[spelling][kind, paradigm][NATIVE] += share * native
                             entries[spelling][kind, paradigm][FOREIGN] += share * foreign
         return {
-            base: [
-                (*key, _coarse(native), _coarse(foreign)) for key, (native, foreign) in sorted(found.items())
-            ]
+            base: [(*key, _coarse(native), _coarse(foreign)) for key, (native, foreign) in sorted(found.items())]
             for base, found in entries.items()
         }
 
@@ -202,18 +121,14 @@ class Lexicon:
 
     def guesses(self) -> dict[str, Guess]:
         return {
-            ending[::-1]: tuple(
-                tuple((number, cost_of(share)) for number, share in odds.items()) for odds in by_kind
-            )
+            ending[::-1]: tuple(tuple((number, cost_of(share)) for number, share in odds.items()) for odds in by_kind)
             for ending, by_kind in self._guesses.items()
         }
 
 
-def _blend(seen: Counter[int], shorter: Odds) -> Odds:
-    total = seen.total() + SMOOTHING
-    odds = {
-        number: (seen[number] + SMOOTHING * shorter.get(number, 0)) / total for number in {*seen, *shorter}
-    }
+def _blend(seen: Odds, shorter: Odds) -> Odds:
+    total = sum(seen.values()) + SMOOTHING
+    odds = {number: (seen.get(number, 0) + SMOOTHING * shorter.get(number, 0)) / total for number in {*seen, *shorter}}
     ranked = sorted(odds.items(), key=lambda item: (-item[1], item[0]))
     return {number: share for number, share in ranked if share >= LEAST_GUESS} or dict(ranked[:1])
 

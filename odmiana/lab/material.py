@@ -74,9 +74,7 @@ class Material:
     common_words: list[list[str]] = field(default_factory=list)
     """The forms of each word that is not a person's name, base form first."""
 
-    def add_names(
-        self, counts: Mapping[str, float], kinds: Iterable[int], origin: int, weight: float
-    ) -> None:
+    def add_names(self, counts: Mapping[str, float], kinds: Iterable[int], origin: int, weight: float) -> None:
         """Mix in a list of names, so that together they weigh `weight`."""
         usable = {name.lower(): count for name, count in counts.items() if name.replace("'", "").isalpha()}
         total = sum(usable.values())

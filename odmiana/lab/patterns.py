@@ -73,13 +73,9 @@ class Patterns:
         kept: dict[str, Shares] = {"": _normalised(mass[""])}
         for ending in sorted(mass, key=lambda ending: (len(ending), ending))[1:]:
             if forms[ending] >= LEAST_FORMS:
-                shorter = kept[
-                    next(ending[:at] for at in reversed(range(len(ending))) if ending[:at] in kept)
-                ]
+                shorter = kept[next(ending[:at] for at in reversed(range(len(ending))) if ending[:at] in kept)]
                 own, trust = _normalised(mass[ending]), forms[ending] / (forms[ending] + SMOOTHING)
-                shares = {
-                    key: trust * own.get(key, 0) + (1 - trust) * shorter.get(key, 0) for key in own | shorter
-                }
+                shares = {key: trust * own.get(key, 0) + (1 - trust) * shorter.get(key, 0) for key in own | shorter}
                 gain = sum(share * log(shares[key] / shorter.get(key, 1e-5)) for key, share in own.items())
                 if forms[ending] * gain >= LEAST_GAIN:
                     kept[ending] = shares
@@ -129,7 +125,5 @@ def _stored(shares: Shares, weight: float, patterns: list[Pattern]) -> Ending:
         native, foreign = (
             weight * shares.get((number, origin), 0) * UNLISTED[is_surname, origin] for origin in ORIGINS
         )
-        stored.append(
-            (number, cost_of(native + CROSSOVER * foreign) | 1, cost_of(foreign + CROSSOVER * native) | 1)
-        )
+        stored.append((number, cost_of(native + CROSSOVER * foreign) | 1, cost_of(foreign + CROSSOVER * native) | 1))
     return tuple(stored)

@@ -7,6 +7,7 @@ from os.path import commonprefix
 
 import msgspec
 
+from odmiana.lab import attestation
 from odmiana.lab.lexicon import Lexicon
 from odmiana.lab.material import Material
 from odmiana.lab.patterns import Patterns
@@ -22,7 +23,7 @@ LEAST_ANALOGOUS = 4
 
 
 def build_tables(material: Material) -> dict[str, bytes]:
-    lexicon = Lexicon(material)
+    lexicon = _lexicon(material)
     patterns = Patterns(lexicon)
     names = lexicon.names()
     stems = _stems(material.common_words)
@@ -36,14 +37,23 @@ def build_tables(material: Material) -> dict[str, bytes]:
         "analogies": _analogies(stems),
     }
     diminutives = {
-        fold(short): tuple(sorted(map(fold, formal)))
-        for short, formal in sorted(material.diminutives.items())
+        fold(short): tuple(sorted(map(fold, formal))) for short, formal in sorted(material.diminutives.items())
     }
     slot_shares = tuple(group * case for group in GROUP_SHARES for case in CASE_SHARES)
     grammar = Grammar(lexicon.paradigms, patterns.patterns, diminutives, slot_shares)
-    return {"grammar": msgspec.msgpack.encode(grammar)} | {
-        name: encode_table(table) for name, table in tables.items()
-    }
+    return {"grammar": msgspec.msgpack.encode(grammar)} | {name: encode_table(table) for name, table in tables.items()}
+
+
+def _lexicon(material: Material) -> Lexicon:
+    lexicon = Lexicon(material)
+    attestation.add_attested_names(lexicon)
+    attestation.add_apostrophes(lexicon)
+    # The dictionary's names are mostly native, and the attested ones show how foreign names decline.
+    lexicon.learn_guesses()
+    lexicon.add_nicknames()
+    attestation.add_fame(lexicon)
+    attestation.add_gold_surnames(material)
+    return lexicon
 
 
 def _stems(words: list[list[str]]) -> dict[str, list[tuple[str, ...]]]:
@@ -64,9 +74,7 @@ def _analogies(stems: dict[str, list[tuple[str, ...]]]) -> dict[str, list[tuple[
         for endings in (endings for endings in options if len(endings) <= 14):
             for ending, length in product(endings, ANALOGY_LENGTHS):
                 if len(ending) <= length:
-                    counts[(stem + ending)[::-1][:length]][len(ending), endings] += (
-                        1 if ending != endings[0] else 3
-                    )
+                    counts[(stem + ending)[::-1][:length]][len(ending), endings] += 1 if ending != endings[0] else 3
     return {
         ending: [way for way, _ in ways.most_common(2)]
         for ending, ways in counts.items()

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-
 from dataclasses import replace
 
 import numpy as np
@@ -34,13 +33,13 @@ from odmiana.packs.schema import SLOTS, Models
 FOLDS = 4
 LOCAL = Size(embedding=32, hidden=128, epochs=4, dropout=0.3)
 CONTEXT = Size(embedding=12, hidden=48, epochs=2)
-DOCUMENT = Size(embedding=8, hidden=64, epochs=4)
+DOCUMENT = Size(embedding=8, hidden=64, epochs=2, dropout=0.3)
 GRAMMAR = Size(embedding=12, hidden=48, epochs=8, dropout=0.3)
 LEAST_TOPICS = 3
 """A feature must turn up in this many topics, or it only remembers somebody."""
 SURE_NEGATIVE_COUNT = 15
 # How often training hides a feature, by its prefix. Names in use are mostly new, so their spelling goes most.
-FORGETTING = {"W:": 0.8, "P:": 0.7, "S:": 0.4, "w:": 0.4, "p:": 0.25, "s:": 0.15, "t:": 0.03, "n": 0.03}
+FORGETTING = {"W:": 0.9, "P:": 0.85, "S:": 0.6, "w:": 0.5, "p:": 0.3, "s:": 0.3, "t:": 0.08, "n": 0.08}
 IGNORED = -1
 
 
@@ -57,12 +56,8 @@ class Trainer:
         self._candidates = Candidates(self._tokens, vocabulary)
         self._windows = self._candidates.windows()
         self._grammar_examples = self._governed_names()
-        self._topics = np.unique([text.topic for text in self._texts], return_inverse=True)[1][
-            self._candidates.texts
-        ]
-        self._feature_names, self._features = self._widespread(
-            list(numbers), vocabulary.features[: len(vocabulary)]
-        )
+        self._topics = np.unique([text.topic for text in self._texts], return_inverse=True)[1][self._candidates.texts]
+        self._feature_names, self._features = self._widespread(list(numbers), vocabulary.features[: len(vocabulary)])
         self._forgetting = np.array([2.0, *map(_forgetting, self._feature_names[1:])], np.float32)
 
     def train(self) -> Models:
@@ -72,9 +67,7 @@ class Trainer:
         context, by_context = self._fit(replace(examples, windows=examples.windows[:, SURROUNDINGS]), CONTEXT)
         everyone = np.arange(len(verdicts))
         lessons = self._candidates.lessons(self._candidates.groups(), verdicts, by_context, everyone)
-        examples = replace(
-            examples, windows=examples.windows[:, :NEAR], extras=np.hstack([lessons, examples.extras])
-        )
+        examples = replace(examples, windows=examples.windows[:, :NEAR], extras=np.hstack([lessons, examples.extras]))
         document, verdicts = self._fit(examples, DOCUMENT)
         self._score("with the document's lessons", verdicts)
         grammar = fit(self._grammar_examples, self._features, self._forgetting, GRAMMAR)
@@ -94,9 +87,7 @@ class Trainer:
                 fit(examples[is_labelled & (folds != fold)], self._features, self._forgetting, size),
                 examples[folds == fold],
             )
-            held_out[folds == fold] = network.predict(
-                network.embed(self._features), unseen.windows, unseen.extras
-            )
+            held_out[folds == fold] = network.predict(network.embed(self._features), unseen.windows, unseen.extras)
         return fit(examples[is_labelled], self._features, self._forgetting, size), held_out
 
     def _spans(self) -> Iterator[tuple[int, int, int, str, str]]:
@@ -156,9 +147,7 @@ class Trainer:
             if "surname" in tags
         )
 
-    def _widespread(
-        self, names: list[str], features: NDArray[np.int32]
-    ) -> tuple[list[str], NDArray[np.int32]]:
+    def _widespread(self, names: list[str], features: NDArray[np.int32]) -> tuple[list[str], NDArray[np.int32]]:
         """Drop the features of few topics, and number the rest afresh."""
         pairs = np.unique(self._topics[:, None] << 32 | self._windows)
         uses = np.unique((pairs >> 32 << 32)[:, None] | features[pairs & 0xFFFFFFFF])
@@ -169,16 +158,12 @@ class Trainer:
 
     def _examples(self) -> Examples:
         labels = self._labels[self._candidates.at]
-        corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][
-            self._candidates.texts
-        ]
+        corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][self._candidates.texts]
         marks = np.eye(CORPUS_MARKS, dtype=np.float32)[corpora % CORPUS_MARKS]
         # Half the texts go unmarked, as all do in use.
         marks[self._candidates.texts % 2 == 0] = 1 / CORPUS_MARKS
         # A topic's few politicians must not outweigh everyone else.
-        _, group, repeats = np.unique(
-            self._topics << 32 | self._windows[:, 0], return_inverse=True, return_counts=True
-        )
+        _, group, repeats = np.unique(self._topics << 32 | self._windows[:, 0], return_inverse=True, return_counts=True)
         weights = (np.maximum(repeats[group], 4) / 4) ** -0.6
         targets = np.eye(len(CLASSES), dtype=np.float32)[labels]
         return Examples(self._windows, marks, targets, weights.astype(np.float32))
@@ -218,11 +203,7 @@ class Trainer:
         labels = self._labels[candidates.at]
         gold = np.eye(len(CLASSES), dtype=np.float32)[labels]
         found, wanted = (
-            {
-                (first, last)
-                for first, last in zip(*join(candidates, given), strict=True)
-                if labels[first] != IGNORED
-            }
+            {(first, last) for first, last in zip(*join(candidates, given), strict=True) if labels[first] != IGNORED}
             for given in (verdicts, gold)
         )
         counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -232,11 +213,9 @@ class Trainer:
                     found=span in found, wanted=span in wanted, right=span in found and span in wanted
                 )
         figures = (
-            f"{corpus} {200 * n['right'] / (n['found'] + n['wanted']):.1f}"
-            for corpus, n in sorted(counts.items())
+            f"{corpus} {200 * n['right'] / (n['found'] + n['wanted']):.1f}" for corpus, n in sorted(counts.items())
         )
         self._report(f"F1 across topics, {title}: {', '.join(figures)}")
-        self.debug = found, wanted, verdicts
 
 
 def _forgetting(feature: str) -> float:

@@ -24,9 +24,7 @@ def find(lang: str | Path) -> Path:
     if isinstance(lang, str) and lang.lower() in languages():
         return BUNDLED / f"{lang.lower()}.pack"
     if not Path(lang).is_file():
-        raise PackError(
-            f"no language pack {str(lang)!r}: give one of {', '.join(languages())}, or a pack's path"
-        )
+        raise PackError(f"no language pack {str(lang)!r}: give one of {', '.join(languages())}, or a pack's path")
     return Path(lang).resolve()
 
 
@@ -47,9 +45,7 @@ class Pack:
         try:
             version = msgspec.json.decode(described, type=dict).get("format_version")
             if version != FORMAT_VERSION:
-                raise PackError(
-                    f"{path} has pack format {version}; this Odmiana reads {FORMAT_VERSION}: upgrade it"
-                )
+                raise PackError(f"{path} has pack format {version}; this Odmiana reads {FORMAT_VERSION}: upgrade it")
             self.manifest = msgspec.json.decode(described, type=Manifest)
         except msgspec.DecodeError as error:
             raise PackError(f"{path} has a damaged manifest: {error}") from error

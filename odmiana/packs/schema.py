@@ -118,9 +118,10 @@ class Grammar(Struct, frozen=True):
 
 
 class Weights(Struct, frozen=True, array_like=True):
-    """A matrix of half-precision floats."""
+    """A matrix of signed bytes, to be multiplied by `scale`."""
 
     rows: int
+    scale: float
     data: bytes
 
 

@@ -1,7 +1,7 @@
 """A read-only map from many strings to few distinct values."""
 
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 import marisa_trie
@@ -26,19 +26,20 @@ class Table(Generic[Value]):
         self._rows = array(stored.width, stored.rows)
         self._encoded = stored.values
         self._decoded: list[Value | None] = [None] * len(stored.values)
-        self._decode = msgspec.msgpack.Decoder(value_type).decode
+        self._decode: Callable[[msgspec.Raw], Value] = msgspec.msgpack.Decoder(value_type).decode
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._trie.keys())
+        keys: list[str] = self._trie.keys()
+        return iter(keys)
 
     def get(self, key: str) -> Value | None:
         position = self._trie.get(key)
         if position is None:
             return None
-        row = self._rows[position]
+        row: int = self._rows[position]
         value = self._decoded[row]
         if value is None:
             value = self._decoded[row] = self._decode(self._encoded[row])
@@ -54,9 +55,7 @@ def encode_table(entries: Mapping[str, Any]) -> bytes:
     trie = marisa_trie.Trie(sorted(entries))
     rows_by_value: dict[bytes, int] = {}
     rows = [
-        rows_by_value.setdefault(
-            msgspec.msgpack.encode(entries[trie.restore_key(position)]), len(rows_by_value)
-        )
+        rows_by_value.setdefault(msgspec.msgpack.encode(entries[trie.restore_key(position)]), len(rows_by_value))
         for position in range(len(trie))
     ]
     width = "H" if len(rows_by_value) <= 0xFFFF else "I"

@@ -16,13 +16,9 @@ Mark = tuple[int, int]
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060])*")
 
 
-def marks(
-    content: str, mentions: Iterable[Mention], names: Collection[str], phrases: Collection[str]
-) -> list[Mark]:
+def marks(content: str, mentions: Iterable[Mention], names: Collection[str], phrases: Collection[str]) -> list[Mark]:
     """The mentions of these names and the occurrences of these folded phrases, merged where they overlap."""
-    found = [
-        (mention.start, mention.end) for mention in mentions if any(name in names for name in mention.names)
-    ]
+    found = [(mention.start, mention.end) for mention in mentions if any(name in names for name in mention.names)]
     if phrases:
         found += _phrase_marks(content, phrases)
     merged: list[Mark] = []
@@ -43,19 +39,13 @@ def _phrase_marks(content: str, phrases: Collection[str]) -> list[Mark]:
         words.append(word := folded_words(match[0]))
         starts.append(match.start())
         if word in last_words:
-            found += [
-                (starts[-n], match.end())
-                for n in lengths
-                if n <= len(words) and " ".join(words[-n:]) in phrases
-            ]
+            found += [(starts[-n], match.end()) for n in lengths if n <= len(words) and " ".join(words[-n:]) in phrases]
             if len(found) >= MOST_MARKS:
                 break
     return found
 
 
-def passages(
-    document: Document, content: str, marked: list[Mark]
-) -> tuple[Passage | None, tuple[Passage, ...]]:
+def passages(document: Document, content: str, marked: list[Mark]) -> tuple[Passage | None, tuple[Passage, ...]]:
     """The title, and the first passages of the rest that have a mark, or else its beginning."""
     body = len(document.title) + 1 if document.title else 0
     found: list[Passage] = []
@@ -67,17 +57,13 @@ def passages(
                 first = content.find(" ", first, start) + 1 or start
             last = max(end, first + PASSAGE)
             done = max(end, content.rfind(" ", first, last)) if last < len(content) else len(content)
-            found.append(
-                _passage(content, first, done, marked, "…" * (first > body), "…" * (done < len(content)))
-            )
+            found.append(_passage(content, first, done, marked, "…" * (first > body), "…" * (done < len(content))))
     return _passage(content, 0, body - 1, marked, "", "") if document.title else None, tuple(found)
 
 
 def _passage(content: str, first: int, last: int, marked: list[Mark], before: str, after: str) -> Passage:
     shift = len(before) - first
     inside = tuple(
-        (max(start, first) + shift, min(end, last) + shift)
-        for start, end in marked
-        if start < last and end > first
+        (max(start, first) + shift, min(end, last) + shift) for start, end in marked if start < last and end > first
     )
     return Passage(before + content[first:last].replace("\n", " ") + after, inside)

@@ -18,6 +18,7 @@ OWN_SURNAME, OWN_GIVEN_NAME = 2e-6, 2e-4
 RARE_GIVEN_NAME = 1e-5
 NEAR = Likeness(0.75, "near spelling")
 _UMLAUT = re.compile("(?<=[aou])e")
+_TWINS = str.maketrans("wyj", "vii")
 _CONSONANTS = "bdfgklmnprstvz"
 
 
@@ -26,9 +27,7 @@ def near_keys(word: str) -> list[str]:
     key = skeleton(word)
     cuts = [(key[:at], key[at:]) for at in range(len(key) + 1)]
     keys = {head + tail[1:] for head, tail in cuts}
-    keys |= {
-        head + letter + rest for head, tail in cuts for letter in _CONSONANTS for rest in (tail, tail[1:])
-    }
+    keys |= {head + letter + rest for head, tail in cuts for letter in _CONSONANTS for rest in (tail, tail[1:])}
     keys |= {skeleton(word[:at] + word[at + 1] + word[at] + word[at + 2 :]) for at in range(len(word) - 1)}
     keys |= {skeleton(word[:at] + word[at + 1 :]) for at in range(len(word))}
     return sorted(keys - {""})
@@ -50,9 +49,7 @@ def near_likeness(wanted: Name, other: Name, language: Language, *, as_typo: boo
                     given=_respelt(wanted.given_words, word, spelling),
                     surname=_respelt(wanted.surname_words, word, spelling),
                 )
-                genders_agree = (
-                    as_typo or wanted.gender == other.gender or not (wanted.gender and other.gender)
-                )
+                genders_agree = as_typo or wanted.gender == other.gender or not (wanted.gender and other.gender)
                 found = likeness(
                     replace(respelt, gender="" if as_typo else wanted.gender),
                     other,
@@ -76,8 +73,13 @@ def _is_close(word: str, other: str) -> bool:
     return OSA.distance(word, other, score_cutoff=errors) <= errors
 
 
+def _plainest(word: str) -> str:
+    """Equal for spellings between which only a transcriber chooses: Schröder and Schroeder, Novak and Nowak."""
+    return _UMLAUT.sub("", fold(word)).translate(_TWINS)
+
+
 def _may_be_confused(word: str, other: str, is_given: bool, language: Language, as_typo: bool) -> bool:
-    if _UMLAUT.sub("", fold(word)) == _UMLAUT.sub("", fold(other)) and not (word + other).isascii():
+    if _plainest(word) == _plainest(other):
         return True
     ours, theirs = (language.declension.commonness(spelling, given=is_given) for spelling in (word, other))
     if not is_given:

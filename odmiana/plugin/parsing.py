@@ -24,6 +24,8 @@ GIVEN_NAME, SURNAME = 2e-5, 1e-6
 """From what share of people a word counts as one, with no help from the index."""
 PERSON_SHARE = 0.25
 """A lone word is a person if so many of the documents that have it use it as a name."""
+MEANT_SHARE = 0.05
+"""The same for a surname typed with a capital."""
 APART = 10
 """Two surnames are two persons if each is this much commoner alone than the pair is as one name."""
 
@@ -46,14 +48,10 @@ class Word:
         self._language, self._conventions = language, language.pack.manifest.conventions
         self.lower = text.rstrip(".").lower()
         self.is_capitalised = text[0].isupper()
-        self.is_initial = (
-            len(self.lower) == 1 and self.lower.isalpha() and (is_abbreviation or self.is_capitalised)
-        )
+        self.is_initial = len(self.lower) == 1 and self.lower.isalpha() and (is_abbreviation or self.is_capitalised)
         self.is_particle = self.lower in self._conventions.particles
-        self.is_suffix = (
-            self.lower in self._conventions.suffixes
-            or (self.lower != "i" or self.is_capitalised)
-            and bool(ROMAN_NUMERAL.fullmatch(self.lower.upper()))
+        self.is_suffix = self.lower in self._conventions.suffixes or (
+            (self.lower != "i" or self.is_capitalised) and bool(ROMAN_NUMERAL.fullmatch(self.lower.upper()))
         )
         self.may_be_a_name = (
             len(self.lower) > 1
@@ -88,9 +86,7 @@ class Word:
         given, surname = self._shares
         is_grammar = any(tag in ("class:prep", "class:conj", "class:comp", "class:part") for tag in self.tags)
         least = GIVEN_NAME * (1 if self.is_capitalised or not self.is_ordinary else 20)
-        return self.is_initial or (
-            given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar)
-        )
+        return self.is_initial or (given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar))
 
     @property
     def is_surname(self) -> bool:
@@ -103,14 +99,10 @@ class Parser:
 
     def understand(self, query: str, *, exact: bool = False) -> Understanding:
         if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
-            raise InputError(
-                f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters"
-            )
+            raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
         understanding = Understanding()
         phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
-        understanding.topics += [
-            Topic(phrase, (words,)) for phrase in phrases if (words := folded_words(phrase))
-        ]
+        understanding.topics += [Topic(phrase, (words,)) for phrase in phrases if (words := folded_words(phrase))]
         if not exact:
             self._read(
                 [Word(text, self._language) for text in _CHUNK.findall(tidy(_PHRASE.sub(" ", query)))],
@@ -182,12 +174,12 @@ class Parser:
 
     def _usual_length(self, words: list[Word]) -> int:
         """How many words make a name by their look: given names and a surname, or the reverse. 0 if none do."""
-        given = next(
-            (at for at, word in enumerate(words) if not self._is_given(word, first=at == 0)), len(words)
-        )
+        given = next((at for at, word in enumerate(words) if not self._is_given(word, first=at == 0)), len(words))
         if not given:
+            first = words[0]
+            is_title = first.is_ordinary and (not first.is_capitalised or "noun:m1" in first.tags)  # papież Franciszek
             is_inverted = (
-                len(words) > 1 and self._is_surname(words[0]) and self._is_given(words[1], first=True)
+                len(words) > 1 and not is_title and self._is_surname(first) and self._is_given(words[1], first=True)
             )
             return 2 if is_inverted and not self._usual_length(words[1:]) else 0
         at = given
@@ -210,11 +202,7 @@ class Parser:
         if not word.may_be_a_name:
             return False
         if word.is_capitalised or not word.is_ordinary:
-            return (
-                "place" not in word.tags
-                or word.is_surname
-                or bool(self._resolver.resolve(word.text).accepted)
-            )
+            return "place" not in word.tags or word.is_surname or bool(self._resolver.resolve(word.text).accepted)
         return word.is_surname
 
     def _covers(self, person: Resolution, span: list[Word]) -> bool:
@@ -233,13 +221,12 @@ class Parser:
         if not word.may_be_a_name:
             return None
         person = self._resolver.resolve(word.text)
-        if person.accepted and word.is_capitalised and word.is_surname and "common" in word.tags:
-            return person
         if word.is_ordinary and not person.accepted:
             return None
         with_word = self._register.documents_with([folded_words(word.text)])
         if person.accepted:
-            return person if person.support >= PERSON_SHARE * with_word else None
+            is_meant = word.is_capitalised and word.is_surname and "place" not in word.tags
+            return person if person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word else None
         if with_word or self._register.documents_with(self._topic(word).forms):
             return None
         person = self._resolver.correct(person, widely=True)

@@ -65,10 +65,7 @@ class Resolver:
                 for name in known
                 if (alike := likeness(wanted, name, self._diminutives)) and alike is not BARE
             }
-            if (
-                self._accept(resolution, found)
-                and (weight := odds * sum(map(known.__getitem__, found))) > strongest
-            ):
+            if self._accept(resolution, found) and (weight := odds * sum(map(known.__getitem__, found))) > strongest:
                 strongest, resolution.parse, resolution.name = weight, parse, wanted
         if resolution.accepted and len(resolution.name.words) > 1:
             self._add_other_spellings(resolution)
@@ -88,9 +85,7 @@ class Resolver:
     def _add_other_spellings(self, resolution: Resolution) -> None:
         wanted = resolution.name
         others = [
-            name
-            for name in resolution.documents
-            if name not in resolution.accepted and name.words & wanted.words
+            name for name in resolution.documents if name not in resolution.accepted and name.words & wanted.words
         ]
         self._accept(
             resolution,
@@ -99,7 +94,9 @@ class Resolver:
 
     def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:
         """The commonest near spelling, if there is one. `widely` looks under other keys too, at some cost."""
-        names = [parse.name for odds, parse in self.readings(resolution.typed) if odds >= PLAUSIBLE][:4]
+        readings = self.readings(resolution.typed)
+        as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words]
+        names = list(dict.fromkeys([parse.name for odds, parse in readings[:3] if odds >= PLAUSIBLE] + as_typed[:1]))
         known = dict(resolution.documents)
         if widely:
             known |= self._register.under(
@@ -108,8 +105,7 @@ class Resolver:
         near = [
             other
             for other in known
-            if not other.is_eponym
-            and any(near_likeness(name, other, self._language, as_typo=True) for name in names)
+            if not other.is_eponym and any(near_likeness(name, other, self._language, as_typo=True) for name in names)
         ]
         if not near:
             return resolution
@@ -130,7 +126,5 @@ def _adopt_indexed_spelling(resolution: Resolution) -> None:
     same = [name for name, alike in resolution.accepted.items() if alike is SAME and name.words == words]
     if same:
         resolution.name = max(same, key=resolution.documents.__getitem__)
-    elif len(words) == 1 and (
-        bearers := [name for name in resolution.accepted if set(name.surname_words) == words]
-    ):
+    elif len(words) == 1 and (bearers := [name for name in resolution.accepted if set(name.surname_words) == words]):
         resolution.name = Name("", max(bearers, key=resolution.documents.__getitem__).surname)

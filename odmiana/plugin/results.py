@@ -9,6 +9,8 @@ class Match(Struct, frozen=True):
     """A name in the index that was accepted for a person in the query."""
 
     name: str
+    gender: str
+    """Empty where the documents do not tell."""
     documents: int
     score: float
     reason: str

@@ -5,6 +5,7 @@ from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
 from odmiana.engines.protocol import (
     MAX_PROMINENCE,
+    Detail,
     Engine,
     EngineHit,
     Filters,
@@ -27,9 +28,7 @@ class Search:
         self, engine: Engine, language: Language, query: str, filters: Filters, *, exact: bool, eponyms: bool
     ) -> None:
         self._engine, self._text = engine, query
-        understanding = Parser(language, Register(engine, filters), eponyms=eponyms).understand(
-            query, exact=exact
-        )
+        understanding = Parser(language, Register(engine, filters), eponyms=eponyms).understand(query, exact=exact)
         self._persons, self._topics = understanding.persons, understanding.topics
         self._found = [person for person in self._persons if person.accepted or person.is_eponym_too]
         # The words themselves find a person whom extraction missed everywhere.
@@ -37,14 +36,12 @@ class Search:
         self._phrases = [topic.forms for topic in self._topics + unfound]
         self._query = Query(tuple(map(_clause, self._found)), tuple(map(WordClause, self._phrases)), filters)
 
-    def results(
-        self, *, offset: int, limit: int | None, order: Order, snippets: bool, explain: bool
-    ) -> Results:
+    def results(self, *, offset: int, limit: int | None, order: Order, snippets: bool, explain: bool) -> Results:
         # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
         if self._text.strip() and not (self._query.names or self._query.words):
             return Results(self._text, 0, [])
-        detail = "document" if snippets else "names" if explain else "id"
-        page = self._engine.search(self._query, offset=offset, limit=limit, detail=detail, order=order)  # type: ignore[arg-type]
+        detail: Detail = "document" if snippets else "names" if explain else "id"
+        page = self._engine.search(self._query, offset=offset, limit=limit, detail=detail, order=order)
         names = {name for clause in self._query.names for name in clause.weights}
         phrases = {phrase for forms in self._phrases for phrase in forms}
         hits = [self._hit(hit, names, phrases, explain=explain) for hit in page.hits]
@@ -76,15 +73,11 @@ class Search:
                 key=lambda option: option[0],
             )
             alike = person.accepted[name]
-            detail = (
-                f"{name}: {alike.reason} ({alike.score:g}) × ({MAX_PROMINENCE} + prominence {prominence})"
-            )
+            detail = f"{name}: {alike.reason} ({alike.score:g}) × ({MAX_PROMINENCE} + prominence {prominence})"
             reasons.append(Reason(str(person.name), round(score, 3), detail))
         if self._phrases:
             rest = hit.score - sum(reason.score for reason in reasons)
-            reasons.append(
-                Reason(", ".join(forms[0] for forms in self._phrases), round(rest, 3), "BM25 of the words")
-            )
+            reasons.append(Reason(", ".join(forms[0] for forms in self._phrases), round(rest, 3), "BM25 of the words"))
         return tuple(reasons)
 
 
@@ -102,12 +95,11 @@ def _as_words(person: Resolution, language: Language) -> Topic:
 
 
 def _person(person: Resolution) -> Person:
-    matches: dict[tuple[str, float, str], int] = {}
-    for name, alike in person.accepted.items():
-        key = str(name), alike.score, alike.reason
-        matches[key] = matches.get(key, 0) + _documents(person, name)
-    ranked = sorted(matches.items(), key=lambda item: (-item[0][1], -item[1], item[0][0]))
-    listed = tuple(Match(name, documents, score, reason) for (name, score, reason), documents in ranked)
+    matches = [
+        Match(str(name), name.gender, _documents(person, name), alike.score, alike.reason)
+        for name, alike in person.accepted.items()
+    ]
+    listed = tuple(sorted(matches, key=lambda match: (-match.score, -match.documents, match.name, match.gender)))
     return Person(person.typed, str(person.name), listed, person.corrected)
 
 

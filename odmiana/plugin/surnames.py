@@ -16,7 +16,8 @@ def settle_short_names(resolution: Resolution, language: Language) -> None:
     people = {name: count for name, count in documents.items() if _is_full(name) and not name.is_eponym}
     for short in documents:
         alike = None if short.is_eponym or short in people else likeness(wanted, short, diminutives)
-        if alike not in LEAST_SHARE:
+        # Another word beside the surname, with no hyphen, may be a given name that the pack lacks.
+        if alike not in LEAST_SHARE or (alike is BARE and not short.words <= wanted.words and "-" not in short.surname):
             continue
         bearers = {name: count for name, count in people.items() if likeness(name, short, diminutives)}
         ours = sum(count for name, count in bearers.items() if name in resolution.accepted)

@@ -69,8 +69,7 @@ def test_a_hit_holds_as_much_as_was_asked_for(engine):
     )
     store(engine, replace(record("a", names={JAN: 3, NOWAK: 8}), document=document, mentions=mentions))
     bare, with_names, whole = (
-        engine.search(named(JAN), offset=0, limit=1, detail=detail).hits[0]
-        for detail in ("id", "names", "document")
+        engine.search(named(JAN), offset=0, limit=1, detail=detail).hits[0] for detail in ("id", "names", "document")
     )
     assert (bare.id, bare.score, bare.names, bare.document) == ("a", 11.0, {}, None)
     assert with_names == replace(bare, names={JAN: 3, NOWAK: 8})
@@ -200,9 +199,7 @@ def test_long_keys_and_tags_match_exactly(engine):
     long = "ż" * 20_000
     store(engine, Record(Document("a"), "pl", "", (IndexedName(JAN, (long,), 1),), tags=(long,)))
     assert engine.names([long], Filters(tags=((long,),))) == {JAN: 1}
-    assert (
-        engine.names([long + "x"], EVERYWHERE) == engine.names([long], Filters(tags=((long + "x",),))) == {}
-    )
+    assert engine.names([long + "x"], EVERYWHERE) == engine.names([long], Filters(tags=((long + "x",),))) == {}
 
 
 def test_large_queries_fit(engine):
@@ -222,9 +219,7 @@ def test_results_go_past_ten_thousand(engine):
     assert found(engine, worded("sejm")) == ids
     page = engine.search(Query(), offset=9_998, limit=5, detail="document")
     assert page.total == len(ids)
-    assert [(hit.document.id, hit.names) for hit in page.hits] == [
-        (n, {f"N{n}|Jan": 1}) for n in ids[9_998:10_003]
-    ]
+    assert [(hit.document.id, hit.names) for hit in page.hits] == [(n, {f"N{n}|Jan": 1}) for n in ids[9_998:10_003]]
     beyond = engine.search(Query(), offset=20_000, limit=5, detail="id")
     assert (beyond.total, beyond.hits) == (len(ids), [])
     assert sorted(document.id for document in engine.scan()) == ids

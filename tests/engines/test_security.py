@@ -75,9 +75,7 @@ def test_the_documented_privileges_suffice(target, url, monkeypatch):
             engine.write([record("b")])
 
 
-@pytest.mark.parametrize(
-    "variables", [{}, {"USERNAME": "tester", "PASSWORD": "wr0ng"}, {"API_KEY": "id:wr0ng"}]
-)
+@pytest.mark.parametrize("variables", [{}, {"USERNAME": "tester", "PASSWORD": "wr0ng"}, {"API_KEY": "id:wr0ng"}])
 def test_wrong_or_no_credentials(target, variables, monkeypatch):
     for variable, value in variables.items():
         monkeypatch.setenv(f"ODMIANA_{variable}", value)

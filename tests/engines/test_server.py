@@ -105,9 +105,7 @@ def test_a_write_does_not_bring_back_a_deleted_index(engine, server_target):
 def test_an_alias_over_several_shards_is_an_index(server_target, server_url):
     alias = server_target.rpartition("/")[2] + "-alias"
     settings = documents.INDEX_DEFINITION["settings"] | {"index.number_of_shards": 3}
-    call_server(
-        "PUT", server_target, documents.INDEX_DEFINITION | {"settings": settings, "aliases": {alias: {}}}
-    )
+    call_server("PUT", server_target, documents.INDEX_DEFINITION | {"settings": settings, "aliases": {alias: {}}})
     with closing(open_engine(f"{server_url}/{alias}")) as engine:
         engine.create()
         engine.save_settings({"lang": "pl"})
@@ -134,9 +132,7 @@ def test_the_applications_own_client(engine, server_target, server_url):
         store(through_client, record("ż", "sejm", {JAN: 1}), record("b"))
         assert through_client.delete(["b", "c"]) == ["b"]
         through_client.refresh()
-        assert (
-            found(through_client, named(JAN)) == [document.id for document in through_client.scan()] == ["ż"]
-        )
+        assert found(through_client, named(JAN)) == [document.id for document in through_client.scan()] == ["ż"]
         assert through_client.info().engine == product
         with pytest.raises(MissingIndexError):
             open_engine(name + "-absent", client=client).info()
@@ -201,9 +197,7 @@ def test_batches_are_cut_by_bytes_and_again_when_too_large(engine, inject, monke
     rejections = engine.write([record(str(n), text="x" * (3000 if n == 4 else 1000)) for n in range(9)])
     engine.refresh()
     assert max(map(len, sent)) <= 5000
-    assert [str(rejection) for rejection in rejections] == [
-        "4: the document is larger than the server accepts"
-    ]
+    assert [str(rejection) for rejection in rejections] == ["4: the document is larger than the server accepts"]
     assert found(engine) == list("01235678")
 
 

@@ -15,9 +15,7 @@ def encoded(text):
     return b64encode(text.encode()).decode()
 
 
-@pytest.mark.parametrize(
-    "target", ["news.db", "a/b:1/c.db", r"C:\news.db", "C:/news.db", "me@home.db", Path("n")]
-)
+@pytest.mark.parametrize("target", ["news.db", "a/b:1/c.db", r"C:\news.db", "C:/news.db", "me@home.db", Path("n")])
 def test_paths_are_files(target):
     assert isinstance(open_engine(target), SqliteEngine)
 
@@ -88,9 +86,7 @@ def test_a_cloud_id_gives_the_host(monkeypatch):
     with pytest.raises(InputError, match="ODMIANA_CLOUD_ID"):
         open_engine("cloud:news")
     monkeypatch.setenv("ODMIANA_CLOUD_ID", "prod:" + encoded("cloud.example:9243$search$kibana"))
-    assert parse_target("cloud:news")[0] == Address(
-        "https", "search.cloud.example", 9243, "", "news", "cloud:news"
-    )
+    assert parse_target("cloud:news")[0] == Address("https", "search.cloud.example", 9243, "", "news", "cloud:news")
 
 
 def test_an_unusable_client_is_refused():

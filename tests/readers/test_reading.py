@@ -52,9 +52,7 @@ def read_piped(content):
 
 def many_rows():
     noise = random.Random(0)
-    return "".join(
-        json.dumps({"id": n, "text": noise.randbytes(100).hex()}) + "\n" for n in range(2000)
-    ).encode()
+    return "".join(json.dumps({"id": n, "text": noise.randbytes(100).hex()}) + "\n" for n in range(2000)).encode()
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.NDJSON", "a.json", "a.txt", "a.dump", "a", "a.jsonl.gz"])
@@ -257,9 +255,7 @@ def test_any_text_survives_a_row(texts, escaped, encoding):
 
 
 _KEYS = st.sampled_from(["id", "text", "html", "title", "url", "date", "data", "other"])
-_VALUES = st.recursive(
-    st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=3
-)
+_VALUES = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=3)
 
 
 @quick

@@ -52,9 +52,7 @@ def parse_target(target: str) -> tuple[Address, str | None]:
 
 def check_index_name(name: str) -> str:
     if not _INDEX_NAME.fullmatch(name) or name != name.lower():
-        raise InputError(
-            'an index name is lower-case, has no space or \\/*?"<>|,#: and does not start with -, _ or +'
-        )
+        raise InputError('an index name is lower-case, has no space or \\/*?"<>|,#: and does not start with -, _ or +')
     return name
 
 

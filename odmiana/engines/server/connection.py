@@ -36,9 +36,7 @@ class Connection:
         """Send a dict as JSON, or bytes as JSON Lines."""
         headers = {"accept": "application/json"}
         if body is not None:
-            headers["content-type"] = (
-                "application/x-ndjson" if isinstance(body, bytes) else "application/json"
-            )
+            headers["content-type"] = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         payload = msgspec.json.encode(body) if isinstance(body, dict) else body
         for _ in attempts():
             status, answer = self.sender.send(method, path, payload, headers)
@@ -64,9 +62,7 @@ class Connection:
                 "check ODMIANA_API_KEY, or ODMIANA_USERNAME and ODMIANA_PASSWORD"
             )
         if status == 403:
-            return AuthenticationError(
-                f"{self.location} forbids this to these credentials: {describe(error)}"
-            )
+            return AuthenticationError(f"{self.location} forbids this to these credentials: {describe(error)}")
         return RefusedError(f"{self.location} answered {status}: {describe(error)}", status, kind)
 
     def _check_whole(self, answer: Json) -> None:
@@ -78,9 +74,7 @@ class Connection:
         absent = shards.get("total", 0) - shards.get("successful", 0) if "hits" in answer else 0
         if failed := shards.get("failed") or absent:
             reason = (shards.get("failures") or [{}])[0].get("reason")
-            raise EngineError(
-                f"{self.location}: {failed} of {shards['total']} shards failed: {describe(reason)}"
-            )
+            raise EngineError(f"{self.location}: {failed} of {shards['total']} shards failed: {describe(reason)}")
 
 
 def connect(target: str, client: object | None) -> Connection:

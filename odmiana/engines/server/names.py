@@ -20,9 +20,7 @@ _FIELD = "odmiana.keyed_names"
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
-def names_under(
-    connection: Connection, keys: Sequence[str], filters: Filters, prefix: bool
-) -> dict[str, int]:
+def names_under(connection: Connection, keys: Sequence[str], filters: Filters, prefix: bool) -> dict[str, int]:
     wanted = sorted({bounded_term(key) for key in keys})
     conditions = to_filters(filters)
     if not prefix and len(wanted) > KEYS_PER_PATTERN:
@@ -49,9 +47,7 @@ def _existing(connection: Connection, keys: list[str]) -> list[str]:
     return [bucket["key"] for bucket in counted["buckets"]]
 
 
-def _terms_starting(
-    connection: Connection, starts: list[str], conditions: list[Json]
-) -> Iterator[tuple[str, int]]:
+def _terms_starting(connection: Connection, starts: list[str], conditions: list[Json]) -> Iterator[tuple[str, int]]:
     query = {"bool": {"filter": conditions}}
     escaped = "|".join(_PUNCTUATION.sub(r"\\\g<0>", start) or "()" for start in starts)
     # Not ".*": OpenSearch 2.19 has a short cut for that, which crashes on a prefix past its last term.
@@ -82,9 +78,7 @@ def _walk(connection: Connection, start: str, query: Json) -> Iterator[tuple[str
 
 def aggregate(connection: Connection, query: Json, aggregation: Json) -> Json:
     body = {"size": 0, "track_total_hits": False, "query": query, "aggs": {"counted": aggregation}}
-    counted: Json = connection.request("POST", f"{connection.index_path}/_search", body)["aggregations"][
-        "counted"
-    ]
+    counted: Json = connection.request("POST", f"{connection.index_path}/_search", body)["aggregations"]["counted"]
     return counted
 
 

@@ -53,9 +53,7 @@ def _name_query(clause: NameClause) -> Json:
                 for score, ranked in by_score.items()
             ]
         )
-        choices.append(
-            best if ids is None else {"bool": {"must": best, "filter": {"terms": {"id": list(ids)}}}}
-        )
+        choices.append(best if ids is None else {"bool": {"must": best, "filter": {"terms": {"id": list(ids)}}}})
     return _best_of(choices)
 
 

@@ -83,9 +83,7 @@ def _matches(query: Query, parameters: _Parameters) -> str:
     scores = "clause0"
     if len(clauses) > 1:
         union = " UNION ALL ".join(f"SELECT * FROM clause{n}" for n in range(len(clauses)))
-        scores = (
-            f"(SELECT doc, sum(score) AS score FROM ({union}) GROUP BY doc HAVING count(*) = {len(clauses)})"
-        )
+        scores = f"(SELECT doc, sum(score) AS score FROM ({union}) GROUP BY doc HAVING count(*) = {len(clauses)})"
     return f"""WITH {tables}, matches AS MATERIALIZED (
         SELECT doc, id, instant, score FROM {scores} CROSS JOIN documents USING (doc) WHERE {within}
     )"""
@@ -134,7 +132,5 @@ def _within(filters: Filters, parameters: _Parameters) -> str:
         conditions.append(f"day <= {parameters.bind(filters.until.toordinal())}")
     for group in filters.tags:
         numbers = ", ".join(str(tag_number(tag)) for tag in group)
-        conditions.append(
-            f"EXISTS (SELECT 1 FROM tags WHERE tags.doc = documents.doc AND tag IN ({numbers}))"
-        )
+        conditions.append(f"EXISTS (SELECT 1 FROM tags WHERE tags.doc = documents.doc AND tag IN ({numbers}))")
     return " AND ".join(conditions) or "TRUE"

@@ -54,9 +54,7 @@ def encode_body(record: Record) -> bytes:
     document = record.document
     date = document.date.isoformat() if document.date else None
     mentions = pack_mentions(record.mentions)
-    body = _Body(
-        document.text, document.title, document.snippet, document.url, date, document.fields, mentions
-    )
+    body = _Body(document.text, document.title, document.snippet, document.url, date, document.fields, mentions)
     return zlib.compress(msgspec.json.encode(body), level=1)
 
 

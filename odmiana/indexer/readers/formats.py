@@ -35,6 +35,4 @@ def choose_reader(stream: Stream) -> Reader:
 
 
 def _refuse(stream: Stream) -> Iterator[Rejection]:
-    yield Rejection(
-        stream.file.place, f"not a type of file that we read ({', '.join(_READERS)}; plain, .gz or .xz)"
-    )
+    yield Rejection(stream.file.place, f"not a type of file that we read ({', '.join(_READERS)}; plain, .gz or .xz)")

@@ -27,9 +27,7 @@ def read_jsonl(stream: Stream) -> Iterator[Document | Rejection]:
     try:
         for number, line in enumerate(_bounded_lines(stream.text(newline=None)), 1):
             if len(line) > MAX_DOCUMENT_SIZE + line.endswith("\n"):
-                yield Rejection(
-                    f"{place}:{number}", f"the row is longer than {MAX_DOCUMENT_SIZE:,} characters"
-                )
+                yield Rejection(f"{place}:{number}", f"the row is longer than {MAX_DOCUMENT_SIZE:,} characters")
             elif not line.isspace():
                 yield _read_row(line, stream, number)
     except READ_ERRORS as error:

@@ -55,9 +55,7 @@ def _nkjp_token(text: str, lemma: str, tag: str, labels: str) -> Token:
 
 
 def read_kpwr(path: Path, material: Material) -> None:
-    sentences = [
-        [_kpwr_token(*line.rsplit(" ", 1)) for line in rows] for rows in _sentences(read_lines(path))
-    ]
+    sentences = [[_kpwr_token(*line.rsplit(" ", 1)) for line in rows] for rows in _sentences(read_lines(path))]
     for start in range(0, len(sentences), KPWR_SENTENCES):
         topic = f"kpwr-{start // (20 * KPWR_SENTENCES)}"
         material.texts.append(_join(sentences[start : start + KPWR_SENTENCES], "kpwr", topic))

@@ -42,9 +42,7 @@ def read_popular_names(folder: Path, material: Material) -> None:
         counts = Counter(row["Romanized Name"] for row in forenames if row["Gender"] == gender)
         material.add_names(counts, [kind], FOREIGN, 0.05)
     surnames = csv.DictReader(read_lines(folder / "common-surnames-by-country.csv"))
-    material.add_names(
-        Counter(row["Romanized Name"] for row in surnames), [SURNAME_M, SURNAME_F], FOREIGN, 0.03
-    )
+    material.add_names(Counter(row["Romanized Name"] for row in surnames), [SURNAME_M, SURNAME_F], FOREIGN, 0.03)
 
 
 def read_diminutives(path: Path, material: Material) -> None:

@@ -73,9 +73,7 @@ def _paradigms(base: str, forms: list[Form]) -> list[tuple[int | None, Forms]]:
         if tag.startswith("subst"):
             _, numbers, cases, gender = tag.split(":")[:4]
             bits = sum(BIT_OF[number, case] for number in numbers.split(".") for case in cases.split("."))
-            kinds: list[int | None] = [
-                KIND_OF[label, gender] for label in labels if (label, gender) in KIND_OF
-            ]
+            kinds: list[int | None] = [KIND_OF[label, gender] for label in labels if (label, gender) in KIND_OF]
             for kind in kinds or [None] * (gender == "m1"):
                 by_kind[kind][form] = by_kind[kind].get(form, 0) | bits
     return [(kind, paradigm) for kind, paradigm in by_kind.items() if paradigm.get(base, 0) & 1]
@@ -85,8 +83,7 @@ def _add_word(lemma: str, forms: list[Form], material: Material) -> None:
     kept = [
         (form, tag, labels)
         for form, tag, labels in forms
-        if form in material.frequencies
-        or not (tag.startswith(RARE_CLASSES) or ":neg" in tag or ":sup" in tag)
+        if form in material.frequencies or not (tag.startswith(RARE_CLASSES) or ":neg" in tag or ":sup" in tag)
     ]
     for form, tag, labels in kept:
         material.tags[form].update(_tags(lemma, tag, labels))
@@ -105,9 +102,7 @@ def _tags(lemma: str, tag: str, labels: list[str]) -> list[str]:
         tags.append(f"noun:{gender}")
         if "." not in number:
             tags.append(
-                f"noun:{number}:{cases}:{gender}"
-                if gender in ("m1", "f") and number == "sg"
-                else f"noun:{number}"
+                f"noun:{number}:{cases}:{gender}" if gender in ("m1", "f") and number == "sg" else f"noun:{number}"
             )
     elif word_class == "prep":
         tags.append(f"prep:{values[0]}")

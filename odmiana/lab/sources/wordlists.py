@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection
 from math import log10
 from pathlib import Path
@@ -30,7 +30,7 @@ def read_faker(_: Path, material: Material) -> None:
         if not locale.startswith(material.recipe.lang)
     ]
     for attribute, (kinds, weight) in lists.items():
-        counts: dict[str, float] = Counter()  # type: ignore[assignment]
+        counts: dict[str, float] = defaultdict(float)
         for provider in providers:
             names = vars(provider).get(attribute, ())
             if isinstance(names, Collection):
@@ -39,9 +39,7 @@ def read_faker(_: Path, material: Material) -> None:
                         counts[tidy(name)] += len(names) ** -0.5
         material.add_names(counts, kinds, FOREIGN, weight)
         for name, count in counts.items():
-            material.tags[name.lower()].add(
-                f"abroad:{kinds[0] >= SURNAME_M}:{min(3, int(count * 10) ** 0.5):.0f}"
-            )
+            material.tags[name.lower()].add(f"abroad:{kinds[0] >= SURNAME_M}:{min(3, int(count * 10) ** 0.5):.0f}")
 
 
 def read_geonames(_: Path, material: Material) -> None:

@@ -1,0 +1,78 @@
+"""Mending the extractor's spans with what only a reading shows: where a name ends, and if it names a thing."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from odmiana.analyzers.extraction import Span
+from odmiana.analyzers.readings import Reader
+from odmiana.model import Mention
+from odmiana.packs import Pack
+from odmiana.packs.schema import CASES, SLOTS
+
+NEIGHBOURS = 0.003
+"""The chance that a name stands right after another, with nothing between."""
+NOT_NAMES = frozenset({"common", "nation", "acronym", "place", "organisation"})
+
+_GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
+_SPACE = re.compile(r"(?<=\w\w)\s+")
+
+
+class Bounds:
+    def __init__(self, pack: Pack, reader: Reader) -> None:
+        self._pack, self._reader = pack, reader
+
+    def mend(self, text: str, spans: list[Span]) -> tuple[list[Span], list[Mention]]:
+        """The spans of people, and the eponyms."""
+        eponyms = list(self._eponyms(text, [span for span in spans if span.names_a_thing]))
+        taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
+        people = []
+        for span in spans:
+            if not span.names_a_thing and span.start not in taken:
+                for part in self._split(text, span) if text.count(" ", span.start, span.end) > 1 else (span,):
+                    is_dotted = text.startswith(".", part.end) and self._is_abbreviated(text[part.start : part.end])
+                    people.append(part._replace(end=part.end + 1) if is_dotted else part)
+        return people, eponyms
+
+    def _eponyms(self, text: str, proposed: list[Span]) -> Iterator[Mention]:
+        """Those that read as somebody's genitive."""
+        done = 0
+        for start, end, stage, _ in proposed:
+            parses = self._reader.parse(text[start:end])
+            parse = max(parses, key=lambda parse: parse.odds_in(_GENITIVE))
+            is_genitive = parse.odds_in(_GENITIVE) > 0.1 * parses[0].odds
+            if start >= done and is_genitive and (parse.is_listed or stage == "dedication"):
+                done, names = end, (replace(parse.name, is_eponym=True).spelling,)
+                yield Mention(start, end, text[start:end], parse.base, parse.base, names, True, stage)
+
+    def _split(self, text: str, span: Span) -> list[Span]:
+        """Two names whose cases or roles clash are two people: doradca *Donalda Trumpa Jared Kushner*."""
+        best, best_odds = None, self._odds(text[span.start : span.end]) / NEIGHBOURS
+        for gap in _SPACE.finditer(text, span.start, span.end):
+            left, right = text[span.start : gap.start()], text[gap.end() : span.end]
+            if (
+                left.rsplit(None, 1)[-1][0].isupper()
+                and right[0].isupper()
+                and (odds := self._odds(left) * self._odds(right)) > best_odds
+            ):
+                best, best_odds = gap, odds
+        if best is None:
+            return [span]
+        shares = list(self._pack.grammar.slot_shares)
+        parts = span._replace(end=best.start(), context=shares), span._replace(start=best.end(), context=shares)
+        return [part for part in parts if not self._is_ordinary(text[part.start : part.end])]
+
+    def _odds(self, name: str) -> float:
+        parse = self._reader.parse(name)[0]
+        is_fragment = "word" not in parse.written.shapes or (len(parse.bases) == 1 and not parse.surnames[0])
+        return 0.0 if is_fragment else parse.odds
+
+    def _is_ordinary(self, name: str) -> bool:
+        tags = self._pack.words.get(name.lower()) or ()
+        return not NOT_NAMES.isdisjoint(tags) and self._odds(name) < 1e-5
+
+    def _is_abbreviated(self, name: str) -> bool:
+        written = self._reader.parse(name)[0].written
+        last = written.words[-1]
+        return written.shapes[-1] == "initial" or (len(last) < 4 and last in self._pack.manifest.conventions.suffixes)

@@ -1,0 +1,145 @@
+import json
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import odmiana
+from odmiana.analyzers import extraction
+from odmiana.analyzers.language import Language
+
+polish = odmiana.load("pl")
+ARTICLES = [
+    json.loads(line)["text"]
+    for line in (Path(__file__).parents[2] / "demo/articles.jsonl").read_text(encoding="utf-8").splitlines()
+]
+
+
+def people(text):
+    return [(mention.text, mention.base, mention.person) for mention in polish.extract(text)]
+
+
+def test_short_mentions_are_linked_to_their_person():
+    assert people("Jan Kowalski otworzył most. Zdaniem Kowalskiego było warto. Pismo podpisał J. Kowalski.") == [
+        ("Jan Kowalski", "Jan Kowalski", "Jan Kowalski"),
+        ("Kowalskiego", "Kowalski", "Jan Kowalski"),
+        ("J. Kowalski", "J. Kowalski", "Jan Kowalski"),
+    ]
+
+
+def test_the_verb_tells_which_bearer_a_surname_means():
+    text = "Przyszli Anna Nowak oraz poseł Piotr Nowak. Potem Nowak powiedziała, że zostaje, a Nowak odparł, że nie."
+    assert [person for _, _, person in people(text)[2:]] == ["Anna Nowak", "Piotr Nowak"]
+
+
+def test_an_initial_that_fits_two_people_is_linked_to_neither():
+    text = "Głos zabrali Jan Kowalski oraz Józef Kowalski. Protokół podpisał J. Kowalski."
+    assert people(text)[-1][2] == "J. Kowalski"
+
+
+def test_a_couple_is_two_mentions():
+    assert people("To dom Anny i Jana Kowalskich.") == [
+        ("Anny", "Anna", "Anna Kowalska"),
+        ("Jana Kowalskich", "Jan Kowalscy", "Jan Kowalski"),
+    ]
+
+
+def test_names_side_by_side_are_split_where_their_cases_clash():
+    found = people("Doradca Donalda Trumpa Jared Kushner przyleciał do Izraela.")
+    assert [base for _, base, _ in found] == ["Donald Trump", "Jared Kushner"]
+
+
+@pytest.mark.parametrize(
+    ("text", "eponym"),
+    [
+        ("Korek na ul. Józefa Piłsudskiego trwał godzinę.", "Józef Piłsudski"),
+        ("Mieszka przy ul. gen. Władysława Andersa.", "Władysław Anders"),
+        ("Uczy w liceum im. Marii Konopnickiej.", "Maria Konopnicka"),
+        ("Dane podał Instytut Roberta Kocha.", "Robert Koch"),
+        ("Samolot wystartował z lotniska Chopina.", "Chopin"),
+    ],
+)
+def test_a_name_inside_a_things_name_is_marked_and_is_no_mention(text, eponym):
+    assert polish.extract(text) == []
+    assert [(mention.base, mention.eponym) for mention in polish.extract(text, eponyms=True)] == [(eponym, True)]
+
+
+def test_someone_who_is_merely_in_a_street_is_a_person():
+    assert people("Na ulicy Anna Nowak spotkała sąsiada.")[0][2] == "Anna Nowak"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Akcje spółki Veltrano wzrosły o 10 proc. Zarząd Veltrano zapowiedział dywidendę.",
+        "Powódź zalała wieś Brzękowice koło Kielc.",
+        "Koncern VitaNexum wycofał lek.",
+        "Wpis na koncie @JanKowalski zniknął.",
+        "Odpowiedź B. jest poprawna.",
+    ],
+)
+def test_unseen_firms_places_and_handles_are_not_people(text):
+    assert people(text) == []
+
+
+def test_a_lost_line_break_does_not_hide_a_name():
+    assert people("Rozmawiał Jan KowalskiPrezes spółki odmówił komentarza.")[0][0] == "Jan Kowalski"
+
+
+def test_offsets_point_into_the_text_as_given():
+    name = unicodedata.normalize("NFD", "Stanisławem Żół\u00adtowskim")
+    text = f"😀 Rozmowa ze\u00a0{name} o 𝒳."
+    (mention,) = polish.extract(text)
+    assert (text[mention.start : mention.end], mention.base) == (name, "Stanisław Żółtowski")
+
+
+def test_a_result_depends_on_its_text_alone(monkeypatch):
+    together = list(polish.extract_many(ARTICLES))
+    monkeypatch.setattr(extraction, "MOST_WORDS", 50)
+    fresh = Language(polish.pack)
+    assert [fresh.extract(text) for text in reversed(ARTICLES)] == together[::-1]
+    assert sum(map(len, together)) > len(ARTICLES)
+
+
+def test_threads_can_share_a_language():
+    fresh = Language(polish.pack)
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(fresh.extract, ARTICLES)) == list(polish.extract_many(ARTICLES))
+
+
+PIECES = [
+    *("Jan", "Kowalski", "Annie", "Nowakowie", "van", "der", "al", "ul", "im", "i", "z", "II", "J", "Jr", "Instytut"),
+    *(
+        "powiedział",
+        "d'Or",
+        "İ",
+        "ǅ",
+        "Ⅷ",
+        "Ⓐ",
+        "ßA",
+        "7",
+        ".",
+        "-",
+        "'",
+        "@",
+        "\n",
+        "\x00",
+        "\u0301",
+        "\u00ad",
+        "\ud800",
+    ),
+    *[" "] * 12,
+]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(), max_size=5))
+def test_mentions_are_in_order_and_cut_out_their_text(texts):
+    for text, mentions in zip(texts, polish.extract_many(texts, eponyms=True), strict=True):
+        assert [mention.start for mention in mentions] == sorted(mention.start for mention in mentions)
+        for mention in mentions:
+            assert text[mention.start : mention.end] == mention.text != ""
+            assert mention.base
+            assert mention.names

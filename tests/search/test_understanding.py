@@ -1,0 +1,65 @@
+"""How queries are split into persons and topic words."""
+
+import pytest
+
+import odmiana
+
+TEXTS = [
+    "Donald Tusk rozmawiał z Angelą Merkel o budżecie Unii.",
+    "Donald Tusk odwiedził Gdańsk.",
+    "Minister Ursula von der Leyen przyjechała do Warszawy.",
+    "Papież Franciszek pojechał do Włoch.",
+    "Skoczek Maciej Kot wygrał zawody.",
+    "Czarny kot przebiegł drogę.",
+    "Pisarz Tadeusz Warszawa wydał powieść.",
+    *(f"Warszawa remontuje most numer {number}." for number in range(6)),
+    "Wizyta Władimira Putina w Berlinie.",
+    "Zdaniem Merkel umowa jest dobra.",
+    "Pismo podpisała A. Merkel.",
+]
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    with odmiana.Index(tmp_path_factory.mktemp("understanding") / "index.db") as opened:
+        opened.add({"id": str(number), "text": text} for number, text in enumerate(TEXTS))
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("query", "persons", "topics", "total"),
+    [
+        ("tusk merkel budżet", ["Tusk", "Merkel"], ["budżet"], 1),
+        ("Tusk i Merkel", ["Tusk", "Merkel"], [], 1),
+        ("angela merkel donald tusk", ["Angela Merkel", "Donald Tusk"], [], 1),
+        ("Merkel, Angela", ["Angela Merkel"], [], 3),
+        ("gdańsk donalda tuska", ["Donald Tusk"], ["gdańsk"], 1),
+        ("ursula von der leyen warszawa", ["Ursula von der Leyen"], ["warszawa"], 1),
+        ("papież Franciszek", ["Franciszek"], ["papież"], 1),
+        ("Kot", ["Kot"], [], 1),
+        ("czarny most", [], ["czarny", "most"], 0),
+        ("Warszawa", [], ["Warszawa"], 8),
+        ("Vladimir Putin", ["Władimir Putin"], [], 1),
+        ("Donald Merkel", ["Donald Merkel"], [], 0),
+        ("Andrzej Merkel", ["Andrzej Merkel"], [], 0),
+        ("?!", [], [], 0),
+        ("", [], [], len(TEXTS)),
+    ],
+)
+def test_query(index, query, persons, topics, total):
+    results = index.search(query)
+    assert [person.name for person in results.persons] == persons
+    assert [topic.typed for topic in results.topics] == topics
+    assert results.total == total
+
+
+@pytest.mark.parametrize("query", ["Angela Mrekel", "Agnela Merkel", "Angela Merkwl", "Angela Merkeel"])
+def test_a_slip_is_corrected_and_said_to_be(index, query):
+    results = index.search(query)
+    assert [(person.name, person.corrected) for person in results.persons] == [("Angela Merkel", True)]
+    assert results.total == 3
+
+
+def test_an_overlong_query_is_refused(index):
+    with pytest.raises(odmiana.InputError, match="too long"):
+        index.search("słowo " * 33)

@@ -1,0 +1,47 @@
+"""Small hard cases, of kinds that other tools get wrong. They are model-written and model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import odmiana
+
+CASES = [
+    json.loads(line) for line in (Path(__file__).parent / "data/cases.jsonl").read_text(encoding="utf-8").splitlines()
+]
+KNOWN_FAULTS = {
+    "Sowa poluje nocą – wyjaśniła Katarzyna Sowa.": "a common noun that opens a sentence is taken for its namesake",
+    "Володимир Зеленський": "names are not matched across scripts",
+}
+
+
+def of_kind(kind, key):
+    return [
+        pytest.param(
+            case,
+            id=case[key],
+            marks=[pytest.mark.xfail(reason=KNOWN_FAULTS[case[key]], strict=True)] if case[key] in KNOWN_FAULTS else [],
+        )
+        for case in CASES
+        if case["kind"] == kind
+    ]
+
+
+@pytest.mark.parametrize("case", of_kind("lemma", "name"))
+def test_lemma(case):
+    assert odmiana.load(case["lang"]).base(case["name"]) in case["accept"]
+
+
+@pytest.mark.parametrize("case", of_kind("extract", "text"))
+def test_extract(case):
+    mentions = odmiana.load(case["lang"]).extract(case["text"])
+    assert {mention.person for mention in mentions} == set(case["people"])
+    assert len(mentions) == case.get("mentions", len(case["people"]))
+
+
+@pytest.mark.parametrize("case", of_kind("search", "query"))
+def test_search(case, tmp_path):
+    with odmiana.Index(tmp_path / "cases.db", lang=case["lang"]) as index:
+        index.add({"id": text, "text": text} for text in case["match"] + case["no_match"])
+        assert {hit.id for hit in index.search(case["query"]).hits} == set(case["match"])
