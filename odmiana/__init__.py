@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from odmiana.indexer.readers import read
     from odmiana.lab.evaluation import evaluate
     from odmiana.model import Document, Mention, Reading, Rejection
+    from odmiana.plugin.matcher import Match, Matcher, match
     from odmiana.plugin.results import Hit, Results
 
 __all__ = [
@@ -28,6 +29,8 @@ __all__ = [
     "Index",
     "InputError",
     "Language",
+    "Match",
+    "Matcher",
     "Mention",
     "MissingIndexError",
     "OdmianaError",
@@ -37,6 +40,7 @@ __all__ = [
     "Results",
     "evaluate",
     "load",
+    "match",
     "read",
 ]
 
@@ -47,6 +51,7 @@ _HOMES = {
     "indexer.readers": ("read",),
     "lab.evaluation": ("evaluate",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
+    "plugin.matcher": ("Match", "Matcher", "match"),
     "plugin.results": ("Hit", "Results"),
 }
 

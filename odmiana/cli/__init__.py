@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from odmiana.cli import evaluation, indexing, names, searching
+from odmiana.cli import evaluation, indexing, matching, names, searching
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
 
@@ -42,6 +42,7 @@ for command in (
     names.extract,
     names.lemmatize,
     names.inflect,
+    matching.match,
     evaluation.evaluate,
 ):
     main.add_command(command)

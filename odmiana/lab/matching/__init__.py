@@ -1,0 +1,1 @@
+"""Measuring name matching by the protocol of Piskorski, Wieloch and Sydow."""

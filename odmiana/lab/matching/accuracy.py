@@ -1,0 +1,90 @@
+"""The paper's four accuracies (5.2) and five types of error (7). Word order and letter case count in none."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Prefix
+
+from odmiana.analyzers.names import skeleton
+from odmiana.matching.contexts import plain
+from odmiana.matching.metrics import sorted_words
+from odmiana.text import fold
+
+ErrorType = Literal["A", "B", "C", "D", "E", "none"]
+
+
+class Question(NamedTuple):
+    name: str
+    bases: frozenset[str]
+    """The gold sometimes gives one form several."""
+    variants: frozenset[str]
+    group: str = ""
+
+
+class Mark(NamedTuple):
+    is_single: bool
+    is_base: bool
+    """The answer is one name, and that is the base form."""
+    is_same_person: bool
+    """Every name in the answer is the base form or a variant. An empty answer is wrong."""
+
+
+class Accuracy(NamedTuple):
+    """In percent."""
+
+    aa: float
+    sr: float
+    aar: float
+    ra: float
+
+
+def unordered(name: str) -> str:
+    return sorted_words(plain(name))
+
+
+def mark(question: Question, answer: Sequence[str]) -> Mark:
+    given, bases = set(map(unordered, answer)), set(map(unordered, question.bases))
+    own = bases.union(map(unordered, (question.name, *question.variants)))
+    return Mark(len(given) == 1, len(given) == 1 and given <= bases, bool(given) and given <= own)
+
+
+def accuracy(marks: Sequence[Mark]) -> Accuracy:
+    singles = [mark for mark in marks if mark.is_single]
+    bases, everything = sum(mark.is_base for mark in singles), max(1, len(marks))
+    return Accuracy(
+        aa=100 * bases / everything,
+        sr=100 * bases / max(1, len(singles)),
+        aar=100 * sum(mark.is_same_person for mark in singles) / everything,
+        ra=100 * sum(mark.is_same_person for mark in marks) / everything,
+    )
+
+
+def error_type(question: Question, answer: Sequence[str]) -> ErrorType | None:
+    """A: a variant. B: several. C: another person. D: the other gender. E: another spelling. Or no answer at all.
+
+    D and E are told from C by spelling alone, so they are estimates.
+    """
+    marked = mark(question, answer)
+    if marked.is_base or not answer:
+        return None if answer else "none"
+    if marked.is_same_person:
+        return "A" if marked.is_single else "B"
+    strangers = [name for name in answer if not mark(question, [name]).is_same_person]
+    if all(any(_is_other_gender(name, base) for base in question.bases) for name in strangers):
+        return "D"
+    sounds = {_sound(name) for name in (question.name, *question.bases, *question.variants)}
+    return "E" if all(_sound(name) in sounds for name in strangers) else "C"
+
+
+def _is_other_gender(name: str, base: str) -> bool:
+    """Stanisława Polak for Stanisław Polak: one given name is the other plus -a, and the surnames share a stem."""
+    given, *_, surname = plain(base).split() * 2
+    words = plain(name).split()
+    has_counterpart = any(word == given + "a" or word + "a" == given for word in words)
+    return has_counterpart and any(
+        len(word) == len(surname) and Prefix.similarity(word, surname) >= len(surname) - 1 for word in words
+    )
+
+
+def _sound(name: str) -> frozenset[str]:
+    return frozenset(map(skeleton, fold(name).split()))

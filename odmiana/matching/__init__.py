@@ -1,0 +1,1 @@
+"""String metrics and the matching algorithms of Piskorski, Wieloch and Sydow. docs/matching.md describes them."""
