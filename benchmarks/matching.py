@@ -79,6 +79,14 @@ class Trial:
         answered = zip(self.asked, self.answers[method], strict=True)
         return [mark(question, answer) for question, answer in answered if group in (None, question.group)]
 
+    def false_alarms(self, threshold: float) -> str:
+        """An upper bound: a spelling that the gold does not know may yet be the same person's."""
+        alarms = sum(
+            any(error_type(q, [m.name]) in ("C", "D") for m in self.matcher.match(q.name) if m.score >= threshold)
+            for q in self.asked
+        )
+        return f"{100 * alarms / len(self.asked):.1f}% from a score of {threshold}"
+
     def recall(self, candidates: Sequence[Sequence[str]]) -> str:
         kept = [any(mark(q, [name]).is_base for name in own) for q, own in zip(self.asked, candidates, strict=True)]
         return f"{100 * sum(kept) / len(kept):.1f}% with {sum(map(len, candidates)) / len(kept):.1f} candidates a name"
@@ -115,6 +123,7 @@ def report(trials: Sequence[Trial], shown_errors: str | None) -> None:
         print(f"\n{trial.title}: {dict(Counter(q.group for q in trial.asked))}, against {len(trial.space):,} names")
         print("Candidate recall of the shortlist:", trial.recall(trial.shortlists))
         print("Candidate recall of blocking:", trial.recall([list(trial.matcher.block(q.name)) for q in trial.asked]))
+        print("Names with a match unknown to the gold:", ", ".join(map(trial.false_alarms, (THRESHOLD, 0.85))))
         rows = []
         for method, answers in trial.answers.items():
             unseen, errors = accuracy(trial.marks(method, "unseen")), Counter(map(error_type, trial.asked, answers))

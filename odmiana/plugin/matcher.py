@@ -25,14 +25,14 @@ DEFAULT_METHOD = "readings"
 THRESHOLD = 0.5
 READINGS = 6
 # Each factor leaves the base form above the name as it was written, and that above its other cases.
-AS_WRITTEN, INFLECTED = 0.92, 0.9
+MISREAD, AS_WRITTEN, INFLECTED = 0.95, 0.92, 0.9
 REORDERED, RESPELT = 0.995, 0.98
 # A reading's weight is its odds against the best one, to a power. Doubt over how the base form is spelt (Mark or
 # Marek) costs little. Doubt over who is meant (another gender, or a name that reads well as it stands) costs much.
 SPELLING_DOUBT, PERSON_DOUBT = 0.01, 0.15
 LEAST_WEIGHT = 0.55
-NEAR_WEIGHT = 0.93
-"""Only readings this likely are respelt: two guesses on top of each other find strangers."""
+LIKELY = 0.05
+"""Only readings with these odds against the best one are respelt: two guesses on top of each other find strangers."""
 SAMPLED_NAMES = 20_000
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*'?")
@@ -49,6 +49,7 @@ class _Reading(NamedTuple):
     parse: Parse
     weight: float
     is_base: bool
+    is_likely: bool
 
 
 class Matcher:
@@ -75,10 +76,10 @@ class Matcher:
     def block(self, name: str) -> set[str]:
         """The candidates worth reading: they have the surname in some form, and no quite different given name."""
         found: set[str] = set()
-        for parse, weight, _ in self._readings(name):
+        for parse, _, _, is_likely in self._readings(name):
             initials = self._initials(parse.name)
             for word, base, kind in _last_names(parse):
-                kindred = self._kindred(word, base, kind, weight >= NEAR_WEIGHT)
+                kindred = self._kindred(word, base, kind, is_likely)
                 found.update(
                     candidate
                     for spelling in kindred
@@ -122,27 +123,34 @@ class Matcher:
             weight = (parse.odds / parses[0].odds) ** (SPELLING_DOUBT if is_same_person else PERSON_DOUBT)
             # Read as two surnames, Jan Nowak would fit everyone called Nowak.
             if weight >= LEAST_WEIGHT and (len(set(parse.surnames)) > 1 or len(set(parses[0].surnames)) == 1):
-                found.append(_Reading(parse, weight, _is_base(parse)))
+                found.append(_Reading(parse, weight, _is_base(parse), parse.odds >= LIKELY * parses[0].odds))
         return found
 
     def _compare(self, name: str, candidate: str) -> Match | None:
         best, reason = 0.0, ""
         for ours in self._readings(name):
+            if not ours.is_base and self._is_spelt_as(candidate, ours.parse) and ours.weight * MISREAD > best:
+                best, reason = ours.weight * MISREAD, SAME.reason
             for theirs in self._readings(candidate):
                 weight = ours.weight * theirs.weight
-                if weight > best and (alike := self._likeness(ours.parse.name, theirs.parse.name, weight)):
+                if weight > best and (alike := self._likeness(ours, theirs)):
                     factor, remark = _form(ours, theirs, alike)
                     if (score := alike.score * weight * factor) > best:
                         best, reason = score, alike.reason + remark
         return Match(candidate, round(best, 4), reason) if best else None
 
-    def _likeness(self, ours: Name, theirs: Name, weight: float) -> Likeness | None:
+    def _is_spelt_as(self, candidate: str, parse: Parse) -> bool:
+        """Whether the candidate is this reading's base form to the letter, however it reads on its own."""
+        return any(sorted(own.parse.written.words) == sorted(parse.bases) for own in self._readings(candidate)[:1])
+
+    def _likeness(self, wanted: _Reading, other: _Reading) -> Likeness | None:
+        ours, theirs = wanted.parse.name, other.parse.name
         found = likeness(ours, theirs, self._diminutives)
         if found is BEARER and ours.words != theirs.words:
             found = BARE  # enough for a search, but it does not say which bearer is meant
         if found is BARE and all(len(str(name).split()) > 1 for name in (ours, theirs)):
             return found if ours.surname_words == theirs.surname_words else None
-        if found is None and weight >= NEAR_WEIGHT:
+        if found is None and wanted.is_likely and other.is_likely:
             return near_likeness(ours, theirs, self._language, as_typo=False)
         return SAME if found is BEARER else found
 

@@ -24,6 +24,7 @@ def test_the_base_form_comes_before_the_name_itself_and_its_other_cases():
     ("name", "candidate", "reason"),
     [
         ("Markowi Belce", "Marek Belka", "same name"),
+        ("Krwawego Orła", "Krwawy Orzeł", "same name"),
         ("Belki Marka", "Marek Belka", "another order"),
         ("Marek Belka", "BELKA, Marek", "another order"),
         ("lecha walesy", "Lech Wałęsa", "diacritics"),
