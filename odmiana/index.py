@@ -10,11 +10,13 @@ from msgspec import Struct
 
 from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import Filters, Order, Query, Record
+from odmiana.engines.protocol import Filters, Order, Record
 from odmiana.errors import InputError
+from odmiana.indexer.readers import read_lines
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.records import records
 from odmiana.model import Document, Rejection, field_tags
+from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.results import Results
 from odmiana.plugin.search import Search
 
@@ -45,6 +47,7 @@ class Index:
 
     `target` is a path or a URL, or an index's name if `client` is an application's own client.
     Only `add` creates an index. `lang` is fixed then, and is Polish unless given.
+    `aliases` is a file of lines such as `Szekspir = Shakespeare`; it is read again whenever it changes.
     """
 
     def __init__(
@@ -53,9 +56,11 @@ class Index:
         *,
         lang: str | Path | None = None,
         client: object | None = None,
+        aliases: str | Path | None = None,
     ) -> None:
         self._engine = open_engine(target, client=client)
-        self._lang = lang
+        self._lang, self._alias_file = lang, aliases
+        self._aliases: tuple[list[str], Aliases] | None = None
         self._language: Language | None = None
 
     def __enter__(self) -> Self:
@@ -80,9 +85,7 @@ class Index:
             saved = self._engine.settings()
             language = load(self._lang or saved.get("pack") or DEFAULT_LANG)
             if saved.get("lang", language.code) != language.code:
-                raise InputError(
-                    f"{self.location} is an index for {saved['lang']!r}, not for {language.code!r}"
-                )
+                raise InputError(f"{self.location} is an index for {saved['lang']!r}, not for {language.code!r}")
             self._language = language
         return self._language
 
@@ -155,15 +158,21 @@ class Index:
         `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
         """
         if page < 1 or not (size is None or 0 <= size <= LARGEST_PAGE):
-            raise InputError(
-                f"pages start at 1 and hold up to {LARGEST_PAGE} hits; got page {page} of size {size}"
-            )
+            raise InputError(f"pages start at 1 and hold up to {LARGEST_PAGE} hits; got page {page} of size {size}")
         tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
         filters = Filters(_day(since), _day(until), tags)
-        search = Search(self._engine, self.language, query, filters, exact=exact, eponyms=eponyms)
+        search = Search(
+            self._engine, self.language, self._current_aliases(), query, filters, exact=exact, eponyms=eponyms
+        )
         return search.results(
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explain=explain
         )
+
+    def _current_aliases(self) -> Aliases:
+        lines = [] if self._alias_file is None else read_lines(self._alias_file)
+        if self._aliases is None or self._aliases[0] != lines:
+            self._aliases = lines, Aliases(lines, self.language, str(self._alias_file))
+        return self._aliases[1]
 
     def delete(self, ids: Iterable[str | int]) -> list[str]:
         """Remove documents, and return the ids that were there."""

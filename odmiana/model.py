@@ -38,8 +38,7 @@ def field_tags(fields: Mapping[str, Any]) -> tuple[str, ...]:
             " ".join(f"{name}={_tag_value(item)}".casefold().split())
             for name, value in fields.items()
             for item in (value if isinstance(value, list | tuple | set) else [value])
-            if isinstance(item, int | float)
-            or (isinstance(item, str) and len(name) + len(item) <= LONGEST_TAG)
+            if isinstance(item, int | float) or (isinstance(item, str) and len(name) + len(item) <= LONGEST_TAG)
         )
     )
 

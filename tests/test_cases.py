@@ -11,7 +11,6 @@ CASES = [
     json.loads(line) for line in (Path(__file__).parent / "data/cases.jsonl").read_text(encoding="utf-8").splitlines()
 ]
 KNOWN_FAULTS = {
-    "Sowa poluje nocą – wyjaśniła Katarzyna Sowa.": "a common noun that opens a sentence is taken for its namesake",
     "Володимир Зеленський": "names are not matched across scripts",
 }
 

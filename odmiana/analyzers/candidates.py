@@ -8,6 +8,7 @@ from odmiana.analyzers.tokens import LOWER, Flags, Indices, Tokens
 from odmiana.analyzers.vocabulary import (
     ENDS_SENTENCE,
     IS_ABBREVIATION,
+    IS_COMMON_NOUN,
     IS_DOT,
     IS_PARTICLE,
     IS_SURE_NEGATIVE,
@@ -134,6 +135,18 @@ class Candidates:
             (np.bincount(groups, ~opens_sentence)[groups[wanted]] > 0)[:, None],
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
+
+    def are_plain_nouns(self, groups: Indices) -> Flags:
+        """Common nouns whose capital proves nothing: alone at a sentence's start, and in no other sentence a name."""
+        is_alone = ~self.is_linked & ~np.append(self.is_linked[1:], False)
+        is_opening = is_alone & self.have(self.at - 1, ENDS_SENTENCE)
+        sentences = np.cumsum(self.tokens.is_stop)[self.at]
+        first, last = np.full(len(groups), len(self.tokens.starts)), np.full(len(groups), -1)
+        np.minimum.at(first, groups[~is_opening], sentences[~is_opening])
+        np.maximum.at(last, groups[~is_opening], sentences[~is_opening])
+        is_proved = (first[groups] < sentences) | (last[groups] > sentences)
+        is_plain: Flags = is_opening & ~is_proved & self.have(self.at, IS_COMMON_NOUN)
+        return is_plain
 
     def _occur_in_lower_case(self, wanted: Indices) -> Flags:
         tokens, at, texts = self.tokens, self.at[wanted], self.texts[wanted]

@@ -34,6 +34,8 @@ LOST_VOWEL = (0.45, 0.2)
 """For the same reason Milty is more often a form of Milta than of Milto."""
 MISDECLINED = (4e-4, 1.2e-2)
 """A listed name may take an ending that its paradigm lacks: Guya, Rexem."""
+SURNAME_AS_GIVEN = 0.1
+"""Abroad the lists tell roles apart poorly, and any surname may be somebody's given name."""
 UNSEEN_PATTERN = 1e-8
 LOST_DIACRITIC = 0.05
 
@@ -123,6 +125,11 @@ class Declension:
 
     def analyses(self, word: str) -> list[Analysis]:
         found = [*self.listed(word), *self.guessed(word)]
+        found += [
+            (_NOMINATIVE[kind - SURNAME_M], 0.0, foreign * SURNAME_AS_GIVEN, word, kind - SURNAME_M, False)
+            for mask, _, foreign, base, kind, is_listed in found
+            if is_listed and kind >= SURNAME_M and base == word and mask & _NOMINATIVE[kind]
+        ]
         return found + _undeclined(word, found, word[-1] in self._undeclinable)
 
     def with_diacritics_restored(self, word: str) -> list[Analysis]:

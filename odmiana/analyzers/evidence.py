@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
 
 PLAUSIBLE = 0.12
@@ -94,10 +95,11 @@ def plausible_names(ranked: list[tuple[float, Parse]]) -> tuple[str, ...]:
     groups: dict[tuple[tuple[str, ...], bool], list[tuple[float, Parse]]] = defaultdict(list)
     for share, parse in ranked:
         groups[parse.bases, len(parse.bases) == 1 and parse.surnames[0]].append((share, parse))
-    names: list[str] = []
+    names: list[Name] = []
     for group in groups.values():
         total, best = sum([share for share, _ in group]), group[0][1]
         if total >= PLAUSIBLE or not names:
             agreeing = sum([share for share, parse in group if parse.gender == best.gender and not parse.is_plural])
-            names.append((best.name if agreeing > (1 - PLAUSIBLE) * total else replace(best.name, gender="")).spelling)
-    return tuple(names)
+            names.append(best.name if agreeing > (1 - PLAUSIBLE) * total else replace(best.name, gender=""))
+    is_doubtful = len(names) > 1 and len(ranked[0][1].bases) > 1
+    return tuple([(replace(name, is_doubtful=True) if is_doubtful else name).spelling for name in names])

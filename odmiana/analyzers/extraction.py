@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from odmiana.analyzers.candidates import BEGINS, CONTINUES, NEAR, SURROUNDINGS, Candidates
+from odmiana.analyzers.candidates import BEGINS, CLASSES, CONTINUES, NEAR, NOTHING, SURROUNDINGS, Candidates
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
 from odmiana.analyzers.tokens import LOWER, Indices, Tokens
@@ -26,6 +26,8 @@ from odmiana.packs import Pack
 
 SURE = 0.998
 THRESHOLD = 0.5
+ACTS_AS_PERSON = 0.35
+"""What its surroundings must say for a plain noun to be a name: Wilk powiedział, but not Wilk poluje."""
 FIRST_WORD = 0.25
 CONTINUING = 0.3
 """Doubt goes to one long name, since a reading can still split it."""
@@ -103,11 +105,13 @@ class Extractor:
         is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES]
         is_open = (is_person > 1 - SURE) & (np.maximum(verdicts[:, BEGINS], verdicts[:, CONTINUES]) < SURE)
         groups = candidates.groups()
-        is_relevant = np.isin(groups, groups[is_open], kind="table")
+        is_noun = candidates.are_plain_nouns(groups) & (is_person > 1 - SURE)
+        is_relevant = np.isin(groups, groups[is_open], kind="table") | is_noun
         by_context = np.zeros_like(verdicts)
         by_context[is_relevant] = self._predict("context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant])
         lessons = candidates.lessons(groups, verdicts, by_context, np.flatnonzero(is_open))
         verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]]))
+        verdicts[is_noun & (by_context[:, BEGINS] < ACTS_AS_PERSON)] = np.eye(len(CLASSES))[NOTHING]
         was_doubted = is_person < THRESHOLD
         return verdicts, np.where(
             is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0

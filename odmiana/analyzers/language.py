@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from odmiana import packs
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.inflection import inflected, nominative
+from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader
 from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 BATCH_CHARACTERS = 400_000
 LONGEST_NAME = 200
+AS_GIVEN = 20
+"""People give a name in the nominative far more often than running text has it so."""
 
 
 class Language:
@@ -56,9 +59,16 @@ class Language:
 
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
         """The name in all seven cases. It may be given in any of them; the nominative is assumed if it fits."""
-        parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
-        parse = max(parses, key=lambda parse: parse.odds * (20 if parse.bases == parse.written.words else 1))
+        parse = self._as_given(name, gender)
         return {case: inflected(parse, at, self.declension, plural=parse.is_plural) for at, case in enumerate(CASES)}
+
+    def name(self, base: str) -> Name:
+        """A name, given in its base form, as indexes hold names."""
+        return self._as_given(base, None).name
+
+    def _as_given(self, name: str, gender: Gender | None) -> Parse:
+        parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
+        return max(parses, key=lambda parse: parse.odds * (AS_GIVEN if parse.bases == parse.written.words else 1))
 
     def _parse(self, name: str, *, fully: bool) -> tuple[Parse, ...]:
         if len(name) > LONGEST_NAME or len(Written.of(name, self.pack.manifest.conventions).pieces) > MOST_PIECES:

@@ -32,6 +32,8 @@ class Name(Struct, frozen=True, dict=True):
     gender: str = ""
     """Empty where the text does not tell."""
     is_eponym: bool = False
+    is_doubtful: bool = False
+    """One of several readings of a full name, none of which its document rules out."""
 
     @classmethod
     def of(
@@ -52,7 +54,8 @@ class Name(Struct, frozen=True, dict=True):
     @cached_property
     def spelling(self) -> str:
         """Such as `Kowalski|Jan||m`."""
-        return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{'|eponym' * self.is_eponym}"
+        marks = "|eponym" * self.is_eponym + "|doubtful" * self.is_doubtful
+        return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{marks}"
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.given, self.surname, self.suffix)))
@@ -88,7 +91,7 @@ class Name(Struct, frozen=True, dict=True):
 @lru_cache(maxsize=1 << 16)
 def name_of(spelling: str) -> Name:
     surname, given, suffix, gender, *marks = spelling.split("|")
-    return Name(given, surname, suffix, gender, is_eponym=bool(marks))
+    return Name(given, surname, suffix, gender, "eponym" in marks, "doubtful" in marks)
 
 
 @lru_cache(maxsize=1 << 16)

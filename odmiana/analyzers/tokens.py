@@ -13,7 +13,7 @@ from odmiana.text import APOSTROPHES, HYPHENS, INVISIBLE
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-UNSEEN, SPACE, BREAK, PUNCTUATION, SIGN, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(11)
+UNSEEN, SPACE, BREAK, STOP, PUNCTUATION, SIGN, HYPHEN, APOSTROPHE, MARK, DIGIT, LOWER, UPPER = range(12)
 """Classes of characters. From MARK up, they make words."""
 
 REACH = 4
@@ -27,6 +27,8 @@ def _class_of(character: str) -> int:
     category = unicodedata.category(character)
     if character in APOSTROPHES:
         return APOSTROPHE
+    if character in ".!?":
+        return STOP
     if character in "@#":  # what follows is an account or a tag
         return SIGN
     if character in HYPHENS:
@@ -81,6 +83,8 @@ class Tokens:
         self.ends: Indices = ends
         self.firsts: NDArray[np.uint8] = firsts
         """The class of each token's first character."""
+        self.is_stop: Flags = firsts <= STOP
+        """A line break, or a mark that can end a sentence."""
         self.is_joint: Flags = np.zeros(len(starts), np.bool_)
         """A hyphen inside a word, as against a dash."""
         hyphens = np.flatnonzero(firsts == HYPHEN)
@@ -117,8 +121,12 @@ def _settle_marks(classes: NDArray[np.uint8]) -> None:
 def _glued_paragraphs(text: str, classes: NDArray[np.uint8], are_two_words: Callable[[str, str], bool]) -> list[int]:
     """Where a scraper lost a line break: `KowalskiPrezes`, but not `McDonald` or `AstraZeneca`."""
     capitals = np.flatnonzero(classes == UPPER)
+    # After a word in capitals, the new one shows by its second letter: KOWALSKIPrezes.
+    before = np.where(classes[capitals - 1] == UPPER, UPPER, LOWER)
+    is_glued = (before == LOWER) | (classes[capitals + 1] == LOWER)
     for back in (1, 2, 3):
-        capitals = capitals[classes[capitals - back] == LOWER]
+        is_glued &= classes[capitals - back] == before
+    capitals = capitals[is_glued]
     return [
         at
         for at in capitals.tolist()

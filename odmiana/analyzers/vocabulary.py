@@ -22,9 +22,8 @@ MOST_FEATURES = 24
 JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
-IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_DOT, IS_DEDICATION, IS_LANDMARK, ENDS_SENTENCE = (
-    1 << bit for bit in range(7)
-)
+IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
+IS_DEDICATION, IS_LANDMARK = 64, 128
 
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
 _NOMINATIVES = mask_of(SURNAME_M, 1) | mask_of(SURNAME_M + 1, 1)
@@ -123,8 +122,13 @@ class Vocabulary:
             *names,
         ]
         flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
-        tags = self._tag_numbers(self._words.get(lower) or ("none",))
-        return self._numbers(features) + tags, flags, self._stems.setdefault(stem, len(self._stems) + 1)
+        tags = self._words.get(lower) or ("none",)
+        flags |= IS_COMMON_NOUN * ("class:subst" in tags and "given" not in tags)
+        return (
+            self._numbers(features) + self._tag_numbers(tags),
+            flags,
+            self._stems.setdefault(stem, len(self._stems) + 1),
+        )
 
     def _as_a_name(self, word: str) -> tuple[list[str], str]:
         """How common the word is in each list of names, and its stem."""

@@ -39,6 +39,4 @@ def evaluate(files: tuple[str, ...], lang: str, errors: bool, as_json: bool) -> 
         click.secho(printable(file), bold=True)
         print_table(((name, f"{value:.1f}") for name, value in result.figures.items()), indent="  ")
         if errors:
-            print_table(
-                ((mistake.place, mistake.text, mistake.fault) for mistake in result.mistakes), indent="  "
-            )
+            print_table(((mistake.place, mistake.text, mistake.fault) for mistake in result.mistakes), indent="  ")

@@ -77,6 +77,4 @@ def info(target: str, as_json: bool) -> None:
         ]
     )
     if not found.pack_is_current:
-        warn(
-            "Some documents were analysed with another version of the pack. Build a new index to update their names."
-        )
+        warn("Some documents were analysed with another version of the pack. Build a new index to update their names.")

@@ -31,9 +31,7 @@ def extract(sources: tuple[str, ...], lang: str, kind: str, encoding: str | None
     found = odmiana.load(lang).extract_many((document.text for document in ahead), eponyms=True)
     for document, mentions in zip(documents, found, strict=True):
         if as_json:
-            people, eponyms = (
-                [_described(m) for m in mentions if m.eponym == wanted] for wanted in (False, True)
-            )
+            people, eponyms = ([_described(m) for m in mentions if m.eponym == wanted] for wanted in (False, True))
             print_json({"id": document.id, "mentions": people, "eponyms": eponyms})
         else:
             click.secho(printable(document.id), bold=True)

@@ -49,6 +49,7 @@ def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str,
 @click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
 @click.option("--exact", is_flag=True, help="Search for the words as they are.")
 @click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
+@options.aliases
 @click.option("--explain", is_flag=True, help="Show the accepted spellings, and each hit's score in parts.")
 @options.as_json
 def search(
@@ -64,6 +65,7 @@ def search(
     order: Literal["score", "date"],
     exact: bool,
     eponyms: bool,
+    aliases: str | None,
     explain: bool,
     as_json: bool,
 ) -> None:
@@ -81,7 +83,7 @@ def search(
     if every_hit and page > 1:
         raise click.UsageError("--all has no pages.")
     rejections = Rejections()
-    with odmiana.Index(target) as index:
+    with odmiana.Index(target, aliases=aliases) as index:
         for number, query in enumerate([decoded(" ".join(words))] if queries is None else read_lines(queries), start=1):
             try:
                 results = index.search(

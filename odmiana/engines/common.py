@@ -120,3 +120,10 @@ def instant(date: datetime | None) -> int:
 
 def has_empty_clause(query: Query) -> bool:
     return not (all(clause.weights for clause in query.names) and all(any(clause.phrases) for clause in query.words))
+
+
+def ids_by_bonus(query: Query) -> dict[float, list[str]]:
+    ids: dict[float, list[str]] = {}
+    for document_id, bonus in query.bonuses.items():
+        ids.setdefault(bonus, []).append(document_id)
+    return ids

@@ -64,6 +64,8 @@ class Query(Struct, frozen=True):
     names: tuple[NameClause, ...] = ()
     words: tuple[WordClause, ...] = ()
     filters: Filters = Filters()
+    bonuses: Mapping[str, float] = {}
+    """Added to the clauses' scores in the documents with these ids. Few distinct values, and none negative."""
 
 
 Detail = Literal["id", "names", "document"]

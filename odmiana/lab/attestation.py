@@ -50,6 +50,12 @@ def add_apostrophes(lexicon: Lexicon) -> None:
     for base in sorted({word.partition("'")[0] for word in frequencies if "'" in word[3:]}):
         number, seen = _best_attested(lexicon, base, [*lexicon.guess(base, SURNAME_M), *apostrophed], frequencies, "'")
         if any(cases & GENITIVE for cases in seen.values()):
+            # Before some endings the silent letter may drop instead: Mikiem.
+            _, shortened = _best_attested(lexicon, base[:-1], list(lexicon.guess(base[:-1], SURNAME_M)), frequencies)
+            variants = {
+                form: cases for form, cases in shortened.items() if cases & TELLING == INSTRUMENTAL and form != base
+            }
+            number = lexicon.number(base, {**lexicon.forms(base, number), **variants})
             lexicon.listed.setdefault((base, GIVEN_M), [number])
             lexicon.listed.setdefault((base, SURNAME_M), [number])
 

@@ -140,6 +140,9 @@ class Renamer:
         return new_names.setdefault(stem, new_stem if is_rebranded else stem).capitalize() + name[len(stem) :]
 
     def _new_name(self, kind: int, abroad: bool) -> str:
+        nouns = self._nouns[self._chance.choice(THINGS)]
+        if kind >= SURNAME_M and nouns and not abroad and self._chance.random() < NOUN_SHARE:
+            return self._chance.choice(nouns)
         first, second = self._chance.sample(self._samples[kind, abroad], 2)
         # Many foreigners are in no list: half of one name and half of another stand in for them.
         if abroad and self._chance.random() < (0.3 if kind >= SURNAME_M else 0.1):

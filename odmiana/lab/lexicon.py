@@ -36,7 +36,7 @@ class Lexicon:
         self.paradigms: list[Paradigm] = []
         self._numbers: dict[tuple[str, tuple[tuple[str, int], ...]], int] = {}
         self.listed = {
-            key: [self._number(key[0], forms) for forms in paradigms]
+            key: [self.number(key[0], forms) for forms in paradigms]
             for key, paradigms in sorted(material.paradigms.items())
         }
         self._guesses: dict[str, list[Odds]] = {}
@@ -44,9 +44,9 @@ class Lexicon:
 
     def add_nicknames(self) -> None:
         for key, paradigms in sorted(self.material.nicknames.items()):
-            self.listed[key] = [self._number(key[0], forms) for forms in paradigms]
+            self.listed[key] = [self.number(key[0], forms) for forms in paradigms]
 
-    def _number(self, base: str, forms: Forms) -> int:
+    def number(self, base: str, forms: Forms) -> int:
         stem = len(commonprefix([base, *forms]))
         endings = {form[stem:]: cases for form, cases in forms.items()}
         key = (base[stem:], tuple(endings.items()))
@@ -65,7 +65,7 @@ class Lexicon:
                 for length in range(len(self.paradigms[number].cut), min(LONGEST_ENDING, len(base)) + 1):
                     for pupil, weight in lessons:
                         counts[base[len(base) - length :]][pupil][number] += weight / len(numbers)
-        unchanging = self._number("", {"": EVERY_CASE})
+        unchanging = self.number("", {"": EVERY_CASE})
         guesses: dict[str, list[Odds]] = {"": [{unchanging: 1.0} for _ in KINDS]}
         for ending in sorted(counts, key=len)[1:]:
             shorter = guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]
@@ -117,7 +117,7 @@ class Lexicon:
             return number
         stem = len(base) - len(self.paradigms[number].cut)
         forms = {plain[:stem] + form[stem:]: cases for form, cases in self.forms(base, number).items()}
-        return self._number(plain, {plain: 1} | forms if plain not in forms else forms)
+        return self.number(plain, {plain: 1} | forms if plain not in forms else forms)
 
     def guesses(self) -> dict[str, Guess]:
         return {

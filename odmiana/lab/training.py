@@ -206,16 +206,25 @@ class Trainer:
             {(first, last) for first, last in zip(*join(candidates, given), strict=True) if labels[first] != IGNORED}
             for given in (verdicts, gold)
         )
+        # A name counts once in its topic, or one firm that looks like a man would swamp the figure.
+        outcomes = {
+            (
+                self._texts[number].corpus,
+                self._topics[first],
+                self._windows[last, 0],
+                (first, last) in found,
+                (first, last) in wanted,
+            )
+            for first, last in found | wanted
+            if (number := candidates.texts[first]) < self._originals
+        }
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for span in found | wanted:
-            if (number := candidates.texts[span[0]]) < self._originals:
-                counts[self._texts[number].corpus].update(
-                    found=span in found, wanted=span in wanted, right=span in found and span in wanted
-                )
+        for corpus, _, _, is_found, is_wanted in outcomes:
+            counts[corpus].update(found=is_found, wanted=is_wanted, right=is_found and is_wanted)
         figures = (
             f"{corpus} {200 * n['right'] / (n['found'] + n['wanted']):.1f}" for corpus, n in sorted(counts.items())
         )
-        self._report(f"F1 across topics, {title}: {', '.join(figures)}")
+        self._report(f"F1 on distinct names, across topics, {title}: {', '.join(figures)}")
 
 
 def _forgetting(feature: str) -> float:

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import Likeness, likeness
 from odmiana.analyzers.names import Name, skeleton
+from odmiana.matching.metrics import jaro_winkler
 from odmiana.text import fold
 
 SHORTEST = 4
@@ -16,9 +17,10 @@ LONG = 9
 OWN_SURNAME, OWN_GIVEN_NAME = 2e-6, 2e-4
 """A word that names this share of people is a name in its own right."""
 RARE_GIVEN_NAME = 1e-5
-NEAR = Likeness(0.75, "near spelling")
+NEAR = Likeness(0.85, "near spelling")
+"""Its score is scaled by the two words' Jaro–Winkler similarity."""
 _UMLAUT = re.compile("(?<=[aou])e")
-_TWINS = str.maketrans("wyj", "vii")
+_TWINS = str.maketrans("wyj", "vii", "'")
 _CONSONANTS = "bdfgklmnprstvz"
 
 
@@ -56,7 +58,8 @@ def near_likeness(wanted: Name, other: Name, language: Language, *, as_typo: boo
                     language.pack.grammar.diminutives,
                 )
                 if found and found.score >= 0.8 and genders_agree:
-                    return NEAR
+                    # Steps of 0.05 keep a server's query small: it has clauses for each distinct score.
+                    return NEAR._replace(score=round(NEAR.score * jaro_winkler(word, spelling) * 20) / 20)
     return None
 
 

@@ -10,12 +10,14 @@ from odmiana.analyzers.readings import MOST_PIECES
 from odmiana.analyzers.shape import ROMAN_NUMERAL
 from odmiana.analyzers.topics import word_forms
 from odmiana.analyzers.written import Written
+from odmiana.engines.protocol import Filters
 from odmiana.errors import InputError
 from odmiana.packs.schema import SURNAME_M
+from odmiana.plugin.aliases import Aliases
+from odmiana.plugin.contests import Contests
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution, Resolver
 from odmiana.plugin.results import Topic
-from odmiana.plugin.surnames import settle_short_names
 from odmiana.text import fold, folded_words, tidy
 
 MOST_CHARACTERS, MOST_WORDS = 1000, 32
@@ -94,7 +96,8 @@ class Word:
 
 
 class Parser:
-    def __init__(self, language: Language, register: Register, *, eponyms: bool = False) -> None:
+    def __init__(self, language: Language, register: Register, aliases: Aliases, *, eponyms: bool = False) -> None:
+        self._aliases = aliases
         self._language, self._register, self._eponyms = language, register, eponyms
 
     def understand(self, query: str, *, exact: bool = False) -> Understanding:
@@ -112,21 +115,32 @@ class Parser:
 
     def _read(self, words: list[Word], understanding: Understanding) -> None:
         conventions = self._language.pack.manifest.conventions
-        asks_for_place = any(
+        self._eponyms |= any(
             word.lower in conventions.dedications | conventions.landmarks and not word.is_particle
             for word in words[:-1]
         )
-        self._resolver = Resolver(self._language, self._register, eponyms=self._eponyms or asks_for_place)
+        self._resolver = Resolver(self._language, self._register, self._aliases, eponyms=self._eponyms)
         self._fetch_names(words)
         at = 0
         while at < len(words):
             length, person = self._full_name(words[at : at + LONGEST_NAME]) or (1, self._lone_name(words[at]))
             if person:
-                settle_short_names(person, self._language)
+                self._settle(person)
                 understanding.persons.append(person)
             elif not (0 < at < len(words) - 1 and words[at].lower in conventions.conjunctions):
                 understanding.topics.append(self._topic(words[at]))
             at += length
+
+    def _settle(self, person: Resolution) -> None:
+        """Whom a short name means does not depend on the filters, so the whole index decides."""
+        if self._register.filters == Filters() or len(person.name.words) == 1:
+            Contests(self._language, self._register).settle(person)
+            return
+        everything = Register(self._register.engine, Filters())
+        resolver = Resolver(self._language, everything, self._aliases, eponyms=self._eponyms)
+        whole = resolver.resolve(str(person.name) if person.corrected else person.typed)
+        Contests(self._language, everything).settle(whole)
+        person.adopt(whole, self._register)
 
     def _fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""
@@ -158,9 +172,7 @@ class Parser:
                 person = self._resolver.correct(person, widely=False)
                 if not (person.corrected and self._covers(person, span)):
                     continue
-            return length, person if person.accepted or person.is_eponym_too else self._resolver.correct(
-                person, widely=True
-            )
+            return length, person if person.is_found else self._resolver.correct(person, widely=True)
         return None
 
     def _could_be_one_name(self, span: list[Word]) -> bool:
@@ -207,6 +219,8 @@ class Parser:
 
     def _covers(self, person: Resolution, span: list[Word]) -> bool:
         """Whether someone in the index has all these words, and they are not two better-known people."""
+        if any(alias.support for alias in person.aliases):
+            return True
         words = person.name.words
         support = sum(
             person.documents[name]
@@ -221,6 +235,8 @@ class Parser:
         if not word.may_be_a_name:
             return None
         person = self._resolver.resolve(word.text)
+        if any(alias.support for alias in person.aliases):
+            return person
         if word.is_ordinary and not person.accepted:
             return None
         with_word = self._register.documents_with([folded_words(word.text)])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from odmiana.analyzers.names import Name, name_of
-from odmiana.engines.protocol import Engine, Filters, NameClause, Query, WordClause
+from odmiana.engines.protocol import Engine, EngineHit, Filters, NameClause, Query, WordClause
 
 
 class Register:
@@ -28,5 +28,12 @@ class Register:
         query = Query(words=(WordClause(tuple(phrases)),), filters=self.filters)
         return self.engine.search(query, offset=0, limit=0, detail="id").total
 
-    def query(self, names: Iterable[Name]) -> Query:
+    def companions(self, names: Iterable[Name], limit: int) -> dict[str, int]:
+        """The commonest spellings in the documents that have one of the names."""
+        return self.engine.count_names(self._query(names), limit)
+
+    def documents_naming(self, name: Name) -> list[EngineHit]:
+        return self.engine.search(self._query([name]), offset=0, limit=None, detail="names").hits
+
+    def _query(self, names: Iterable[Name]) -> Query:
         return Query((NameClause({name.spelling: 1.0 for name in names}),), filters=self.filters)

@@ -4,19 +4,19 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from odmiana.analyzers.language import Language
-from odmiana.analyzers.likeness import BARE, SAME, Likeness, likeness
+from odmiana.analyzers.language import AS_GIVEN, Language
+from odmiana.analyzers.likeness import BARE, INITIAL, SAME, Likeness, likeness
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
-from odmiana.plugin.misspelling import NEAR, near_keys, near_likeness
+from odmiana.plugin.aliases import Aliases
+from odmiana.plugin.context import Verdict
+from odmiana.plugin.misspelling import near_keys, near_likeness
 from odmiana.plugin.register import Register
 
 MOST_READINGS = 12
-AS_TYPED = 10
-"""People search in the nominative far more than they write in it."""
 PLAUSIBLE, POSSIBLE = 0.02, 1e-4
 """Of the best reading's odds. A merely possible reading counts only if no plausible one is in the index."""
-EPONYM = 0.5
+ALIAS, EPONYM = 0.9, 0.5
 
 
 @dataclass
@@ -27,30 +27,69 @@ class Resolution:
     accepted: dict[Name, Likeness] = field(default_factory=dict)
     documents: dict[Name, int] = field(default_factory=dict)
     """For every name that was looked at."""
-    only_in: dict[Name, list[str]] = field(default_factory=dict)
+    only_in: dict[Name, dict[str, Verdict]] = field(default_factory=dict)
+    """The accepted names that count in some documents only, with each one's id and evidence."""
+    aliases: list["Resolution"] = field(default_factory=list)
     corrected: bool = False
-    is_eponym_too: bool = False
+    is_known: bool = False
+    """The index has the name, though perhaps only where it does not mean the person."""
 
     @property
     def support(self) -> int:
-        return sum(self.documents[name] for name in self.accepted)
+        return sum(self.documents[name] for name in self.accepted) + sum(alias.support for alias in self.aliases)
+
+    @property
+    def is_found(self) -> bool:
+        """An initial is too little to go on, unless the query has no more."""
+        has_initial = any(len(word) == 1 for word in self.name.words)
+        is_named = any(has_initial or alike is not INITIAL for alike in self.accepted.values())
+        return is_named or self.is_known or any(alias.is_found for alias in self.aliases)
+
+    def adopt(self, whole: "Resolution", register: Register) -> None:
+        """Take over what the whole index settled, for the names and documents that the filters leave."""
+        visible = register.under(key for name in whole.accepted for key in _lookup_keys(name))
+        self.accepted = {name: alike for name, alike in whole.accepted.items() if name in visible}
+        self.documents, self.aliases, self.is_known = visible, [], self.is_known or whole.is_found
+        for name in self.accepted.keys() & whole.only_in.keys():
+            inside = {hit.id for hit in register.documents_naming(name)}
+            self.only_in[name] = {found: verdict for found, verdict in whole.only_in[name].items() if found in inside}
+            if not self.only_in[name]:
+                del self.accepted[name], self.only_in[name]
+
+    def merge_aliases(self) -> None:
+        for alias in self.aliases:
+            for name, alike in alias.accepted.items():
+                if name not in self.accepted:
+                    self.accepted[name] = Likeness(min(alike.score, ALIAS), f"alias {alias.typed}")
+                    self.documents[name] = alias.documents[name]
+                    if name in alias.only_in:
+                        self.only_in[name] = alias.only_in[name]
+        self.aliases = []
 
 
 class Resolver:
-    def __init__(self, language: Language, register: Register, *, eponyms: bool) -> None:
+    def __init__(self, language: Language, register: Register, aliases: Aliases, *, eponyms: bool) -> None:
+        self._aliases = aliases
         self._language, self._register, self._eponyms = language, register, eponyms
         self._diminutives = language.pack.grammar.diminutives
 
     def readings(self, typed: str) -> list[tuple[float, Parse]]:
         """With their odds against the best one."""
         parses = self._language.reader.parse_typed(typed)
-        odds = [parse.odds * (AS_TYPED if parse.bases == parse.written.words else 1) for parse in parses]
+        odds = [parse.odds * (AS_GIVEN if parse.bases == parse.written.words else 1) for parse in parses]
         best = max(odds, default=0)
         ranked = sorted(zip(odds, parses, strict=True), key=lambda pair: -pair[0])
         return [(value / best, parse) for value, parse in ranked[:MOST_READINGS] if value >= best * POSSIBLE]
 
     def resolve(self, typed: str) -> Resolution:
-        """The names that have the typed words, in any form. A surname alone is left to `settle_short_names`."""
+        """The names that have the typed words, in any form. A surname alone is left to `Contests`."""
+        resolution = self._resolve(typed)
+        names = [resolution.name, *(parse.name for odds, parse in self.readings(typed) if odds >= PLAUSIBLE)]
+        others = dict.fromkeys(other for name in names for other in self._aliases.of(name))
+        resolution.aliases = list(map(self._resolve, others))
+        return resolution
+
+    def _resolve(self, typed: str) -> Resolution:
         readings = self.readings(typed)
         known = self._register.under(key for _, parse in readings for key in _lookup_keys(parse.name))
         best = readings[0][1]
@@ -67,7 +106,7 @@ class Resolver:
             }
             if self._accept(resolution, found) and (weight := odds * sum(map(known.__getitem__, found))) > strongest:
                 strongest, resolution.parse, resolution.name = weight, parse, wanted
-        if resolution.accepted and len(resolution.name.words) > 1:
+        if resolution.is_found and len(resolution.name.words) > 1:
             self._add_other_spellings(resolution)
         _adopt_indexed_spelling(resolution)
         return resolution
@@ -75,7 +114,7 @@ class Resolver:
     def _accept(self, resolution: Resolution, found: dict[Name, Likeness]) -> bool:
         any_accepted = False
         for name, alike in found.items():
-            resolution.is_eponym_too |= name.is_eponym
+            resolution.is_known |= name.is_eponym
             if self._eponyms or not name.is_eponym:
                 alike = Likeness(EPONYM, "named after the person") if name.is_eponym else alike
                 resolution.accepted[name] = max(alike, resolution.accepted.get(name, alike))
@@ -89,7 +128,7 @@ class Resolver:
         ]
         self._accept(
             resolution,
-            {name: NEAR for name in others if near_likeness(wanted, name, self._language, as_typo=False)},
+            {name: near for name in others if (near := near_likeness(wanted, name, self._language, as_typo=False))},
         )
 
     def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:

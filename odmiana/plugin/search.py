@@ -1,5 +1,7 @@
 """A search from end to end: understand the query, fetch with one engine query, and present the hits."""
 
+from collections import defaultdict
+
 from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
@@ -16,6 +18,8 @@ from odmiana.engines.protocol import (
 )
 from odmiana.packs.schema import CASES
 from odmiana.plugin import highlighting
+from odmiana.plugin.aliases import Aliases
+from odmiana.plugin.context import Verdict
 from odmiana.plugin.parsing import Parser
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution
@@ -25,16 +29,33 @@ from odmiana.text import folded_words
 
 class Search:
     def __init__(
-        self, engine: Engine, language: Language, query: str, filters: Filters, *, exact: bool, eponyms: bool
+        self,
+        engine: Engine,
+        language: Language,
+        aliases: Aliases,
+        query: str,
+        filters: Filters,
+        *,
+        exact: bool,
+        eponyms: bool,
     ) -> None:
         self._engine, self._text = engine, query
-        understanding = Parser(language, Register(engine, filters), eponyms=eponyms).understand(query, exact=exact)
+        understanding = Parser(language, Register(engine, filters), aliases, eponyms=eponyms).understand(
+            query, exact=exact
+        )
         self._persons, self._topics = understanding.persons, understanding.topics
-        self._found = [person for person in self._persons if person.accepted or person.is_eponym_too]
+        self._found = [person for person in self._persons if person.accepted or person.is_known]
         # The words themselves find a person whom extraction missed everywhere.
         unfound = [_as_words(person, language) for person in self._persons if person not in self._found]
         self._phrases = [topic.forms for topic in self._topics + unfound]
-        self._query = Query(tuple(map(_clause, self._found)), tuple(map(WordClause, self._phrases)), filters)
+        self._verdicts: dict[str, list[tuple[Name, Verdict]]] = defaultdict(list)
+        for person in self._found:
+            for found, verdict in {
+                found: v for verdicts in person.only_in.values() for found, v in verdicts.items()
+            }.items():
+                self._verdicts[found].append((person.name, verdict))
+        bonuses = {found: sum(_bonus(verdict) for _, verdict in verdicts) for found, verdicts in self._verdicts.items()}
+        self._query = Query(tuple(map(_clause, self._found)), tuple(map(WordClause, self._phrases)), filters, bonuses)
 
     def results(self, *, offset: int, limit: int | None, order: Order, snippets: bool, explain: bool) -> Results:
         # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
@@ -75,15 +96,23 @@ class Search:
             alike = person.accepted[name]
             detail = f"{name}: {alike.reason} ({alike.score:g}) × ({MAX_PROMINENCE} + prominence {prominence})"
             reasons.append(Reason(str(person.name), round(score, 3), detail))
+        for name, verdict in self._verdicts.get(hit.id, ()):
+            detail = f"context: {verdict.chance:.0%} sure, by PMI {verdict.pmi:+.2f} and Jaccard {verdict.jaccard:.2f}"
+            reasons.append(Reason(str(name), _bonus(verdict), detail))
         if self._phrases:
             rest = hit.score - sum(reason.score for reason in reasons)
             reasons.append(Reason(", ".join(forms[0] for forms in self._phrases), round(rest, 3), "BM25 of the words"))
         return tuple(reasons)
 
 
+def _bonus(verdict: Verdict) -> float:
+    """Up to 2, in a few steps, since a server needs a clause for each."""
+    return round(4 * verdict.chance) / 2
+
+
 def _clause(person: Resolution) -> NameClause:
     weights = {name.spelling: alike.score for name, alike in person.accepted.items()}
-    return NameClause(weights, {name.spelling: ids for name, ids in person.only_in.items()})
+    return NameClause(weights, {name.spelling: list(ids) for name, ids in person.only_in.items()})
 
 
 def _as_words(person: Resolution, language: Language) -> Topic:

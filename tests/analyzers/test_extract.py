@@ -85,8 +85,9 @@ def test_unseen_firms_places_and_handles_are_not_people(text):
     assert people(text) == []
 
 
-def test_a_lost_line_break_does_not_hide_a_name():
-    assert people("Rozmawiał Jan KowalskiPrezes spółki odmówił komentarza.")[0][0] == "Jan Kowalski"
+@pytest.mark.parametrize("name", ["Jan Kowalski", "JAN KOWALSKI"])
+def test_a_lost_line_break_does_not_hide_a_name(name):
+    assert people(f"Rozmawiał {name}Prezes spółki odmówił komentarza.")[0][0] == name
 
 
 def test_offsets_point_into_the_text_as_given():

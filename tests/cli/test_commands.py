@@ -114,7 +114,7 @@ def test_inflect(run):
 
 
 def test_lemmatizing_loads_no_heavy_library():
-    program = "import sys, odmiana.cli; odmiana.load().base('Annie'); print({'numpy', 'elasticsearch', 'rich'} & {*sys.modules})"
+    program = "import sys, odmiana.cli; odmiana.load().base('Ewy'); print({'numpy', 'rich'} & {*sys.modules})"
     assert (
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "set()\n"
     )

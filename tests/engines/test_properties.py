@@ -49,6 +49,7 @@ queries = st.builds(
     st.lists(name_clauses, max_size=2).map(tuple),
     st.lists(word_clauses, max_size=2).map(tuple),
     filters,
+    st.dictionaries(ids, st.sampled_from([0.0, 0.5, 2.0]), max_size=4),
 )
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
@@ -88,7 +89,8 @@ def name_score(stored: Record, query: Query) -> float | None:
         for clause in query.names
     ]
     has_words = all(any(f" {p} " in f" {stored.words} " for p in clause.phrases) for clause in query.words)
-    return sum(map(max, scores)) if all(scores) and has_words and is_within(stored, query.filters) else None
+    bonus = query.bonuses.get(stored.document.id, 0) if query.names or query.words else 0
+    return sum(map(max, scores)) + bonus if all(scores) and has_words and is_within(stored, query.filters) else None
 
 
 def newest_first(stored: Record):

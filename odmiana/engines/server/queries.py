@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from odmiana.engines.common import bounded_term, bounded_words, has_empty_clause, name_score
+from odmiana.engines.common import bounded_term, bounded_words, has_empty_clause, ids_by_bonus, name_score
 from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Order, Query, WordClause
 from odmiana.engines.server.connection import Json
 from odmiana.engines.server.documents import ranked_name
@@ -24,7 +24,13 @@ def to_query(query: Query) -> Json:
         spare -= len(clause.phrases) if fits else 0
         must.append(_word_query(clause, score_each_word=fits))
     # With no clause at all, a bool query would score 1.
-    return {"bool": {"must": must, "filter": to_filters(query.filters) or [{"match_all": {}}]}}
+    conditions = to_filters(query.filters) or [{"match_all": {}}]
+    bonuses = [
+        {"constant_score": {"filter": {"terms": {"id": ids}}, "boost": bonus}}
+        for bonus, ids in ids_by_bonus(query).items()
+        if must
+    ]
+    return {"bool": {"must": must, "filter": conditions, "should": bonuses}}
 
 
 def to_filters(filters: Filters) -> list[Json]:

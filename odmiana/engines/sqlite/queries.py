@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from odmiana.engines.common import SCORE_STEPS, bounded_term, bounded_words, has_empty_clause
+from odmiana.engines.common import SCORE_STEPS, bounded_term, bounded_words, has_empty_clause, ids_by_bonus
 from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Order, Query, WordClause
 from odmiana.engines.sqlite.schema import json_list, tag_number
 
@@ -84,8 +84,12 @@ def _matches(query: Query, parameters: _Parameters) -> str:
     if len(clauses) > 1:
         union = " UNION ALL ".join(f"SELECT * FROM clause{n}" for n in range(len(clauses)))
         scores = f"(SELECT doc, sum(score) AS score FROM ({union}) GROUP BY doc HAVING count(*) = {len(clauses)})"
+    bonuses = "".join(
+        f" + {parameters.bind(bonus)} * (id IN (SELECT value FROM json_each({parameters.bind(json_list(ids))})))"
+        for bonus, ids in ids_by_bonus(query).items()
+    )
     return f"""WITH {tables}, matches AS MATERIALIZED (
-        SELECT doc, id, instant, score FROM {scores} CROSS JOIN documents USING (doc) WHERE {within}
+        SELECT doc, id, instant, score{bonuses} AS score FROM {scores} CROSS JOIN documents USING (doc) WHERE {within}
     )"""
 
 

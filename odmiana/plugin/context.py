@@ -1,0 +1,65 @@
+"""Telling people apart by whom they are mentioned with, from the index's own counts."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from math import exp, log
+from typing import NamedTuple
+
+from odmiana.analyzers.names import Name, name_of
+from odmiana.plugin.register import Register
+
+COMPANIONS = 200
+CIRCLE = 20
+"""A person's commonest companions, against which Jaccard's coefficient is taken."""
+SMOOTHING = 10
+"""How many documents of a person it takes for their own counts to weigh as much as all the candidates'."""
+PMI_WEIGHT, JACCARD_WEIGHT = 1.0, 5.0
+
+
+class Verdict(NamedTuple):
+    chance: float
+    pmi: float
+    """In nats, summed over the document's other people and damped, since they come in groups."""
+    jaccard: float
+
+
+class Profile:
+    """One candidate: the documents that name them in full, and who else is in those."""
+
+    def __init__(self, names: Collection[Name], documents: int, register: Register) -> None:
+        self.documents = documents
+        own = {word for name in names for word in name.surname_words}
+        self.companions: Counter[str] = Counter()
+        for spelling, count in register.companions(names, COMPANIONS).items() if documents else ():
+            if (surname := _surname(spelling)) and surname not in own:
+                self.companions[surname] += count
+        self.circle = {surname for surname, _ in self.companions.most_common(CIRCLE)}
+
+
+def _surname(spelling: str) -> str:
+    """Companions go by surname, because a text that gives one person only a surname does so for others too."""
+    name = name_of(spelling)
+    return "" if name.is_eponym or not name.surname_words else name.surname_words[-1]
+
+
+def weigh(spellings: Collection[str], wanted: Profile, rivals: Sequence[Profile]) -> Verdict:
+    """How likely a document with these names is to mean the wanted person, and not one of the rivals."""
+    profiles = [wanted, *rivals]
+    present = set(map(_surname, spellings))
+    everyone = sum(profile.documents for profile in profiles)
+    usual = {name: count / everyone for name in present if (count := sum(p.companions[name] for p in profiles))}
+    evidence = []
+    for profile in profiles:
+        shares = {
+            name: (profile.companions[name] + SMOOTHING * share) / (profile.documents + SMOOTHING)
+            for name, share in usual.items()
+        }
+        pmi = sum(log(shares[name] / usual[name]) for name in sorted(usual)) / max(1, len(usual)) ** 0.5
+        # One shared name in a tiny circle is chance, so the union counts as a full circle at least.
+        union = max(CIRCLE, len(usual.keys() | profile.circle))
+        evidence.append((pmi, len(usual.keys() & profile.circle) / union))
+    odds = [
+        (profile.documents + 0.5) * exp(PMI_WEIGHT * pmi + JACCARD_WEIGHT * jaccard)
+        for profile, (pmi, jaccard) in zip(profiles, evidence, strict=True)
+    ]
+    return Verdict(odds[0] / sum(odds), *evidence[0])
