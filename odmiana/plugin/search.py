@@ -107,7 +107,7 @@ class Search:
 
 def _bonus(verdict: Verdict) -> float:
     """Up to 2, in a few steps, since a server needs a clause for each."""
-    return round(4 * verdict.chance) / 2
+    return round(8 * verdict.chance) / 4
 
 
 def _clause(person: Resolution) -> NameClause:
