@@ -20,12 +20,16 @@ _HASHED_ID = "sha256:"
 _SHOWN = {"type": "text", "index": False}
 _FACET = {"type": "keyword", "ignore_above": 1000}
 _COUNTED_ONLY = {"type": "keyword", "index": False}
-_SEARCH_FIELDS: Json = {
-    "words": {"type": "text", "analyzer": "whitespace"},
+_KEY_FIELDS: Json = {
     "keys": {"type": "keyword"},
     "keyed_names": _COUNTED_ONLY,
     "names": _COUNTED_ONLY,
     "ranked_names": {"type": "keyword"},
+}
+NAME_MAPPING: Json = {"people": _FACET, "bases": _FACET, "variants": _FACET, **_KEY_FIELDS}
+_SEARCH_FIELDS: Json = {
+    "words": {"type": "text", "analyzer": "whitespace"},
+    **_KEY_FIELDS,
     "tags": {"type": "keyword"},
     "day": {"type": "integer", "doc_values": False},
     "instant": {"type": "long", "index": False},
@@ -33,8 +37,6 @@ _SEARCH_FIELDS: Json = {
 INDEX_DEFINITION: Json = {
     "settings": {
         "index.codec": "best_compression",
-        # Name look-ups are regular expressions over many keys; the default allows 1,000 characters.
-        "index.max_regex_length": 100_000,
         "index.query.default_field": ["odmiana.words", "odmiana.people"],
     },
     "mappings": {
@@ -53,10 +55,8 @@ INDEX_DEFINITION: Json = {
             "odmiana": {
                 "properties": {
                     "lang": {"type": "keyword"},
-                    "people": _FACET,
-                    "bases": _FACET,
-                    "variants": _FACET,
                     "mentions": _SHOWN,
+                    **NAME_MAPPING,
                     **_SEARCH_FIELDS,
                 }
             },
@@ -79,21 +79,28 @@ def ranked_name(name: str, prominence: int) -> str:
     return f"{name}{SEPARATOR}{prominence}"
 
 
-def to_source(record: Record) -> Json:
-    document, mentions = record.document, record.mentions
-    names = prominences(record)
+def name_fields(record: Record) -> Json:
+    """The values of NAME_MAPPING's fields."""
+    mentions, names = record.mentions, prominences(record)
     keyed = [(bounded_term(key), indexed.name) for indexed in record.names for key in indexed.keys]
-    ours = {
-        "lang": record.lang,
+    return {
         "people": list(dict.fromkeys(mention.person for mention in mentions if not mention.eponym)),
         "bases": list(dict.fromkeys(mention.base for mention in mentions)),
         "variants": list(dict.fromkeys(mention.text for mention in mentions)),
-        "mentions": msgspec.json.encode(pack_mentions(mentions)).decode() if mentions else None,
-        "words": bounded_words(record.words),
-        "keys": list({key for key, _ in keyed}),
-        "keyed_names": [f"{key}{SEPARATOR}{name}" for key, name in keyed],
+        "keys": sorted({key for key, _ in keyed}),
+        "keyed_names": sorted(f"{key}{SEPARATOR}{name}" for key, name in keyed),
         "names": list(names),
         "ranked_names": [ranked_name(*item) for item in names.items()],
+    }
+
+
+def to_source(record: Record) -> Json:
+    document, mentions = record.document, record.mentions
+    ours = {
+        "lang": record.lang,
+        **name_fields(record),
+        "mentions": msgspec.json.encode(pack_mentions(mentions)).decode() if mentions else None,
+        "words": bounded_words(record.words),
         "tags": [bounded_term(tag) for tag in record.tags],
         "day": document.date.toordinal() if document.date else None,
     }

@@ -15,6 +15,8 @@ from odmiana.engines.server.queries import to_filters
 
 # Lucene takes long to compile a large alternation, and refuses a huge one.
 KEYS_PER_PATTERN = 64
+# The default of `index.max_regex_length`, which is not ours to raise on an application's index.
+PATTERN_LENGTH = 1000
 MAX_BUCKETS = 10_000
 _FIELD = "odmiana.keyed_names"
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -27,7 +29,7 @@ def names_under(connection: Connection, keys: Sequence[str], filters: Filters, p
         # A long list is mostly guesses at a typo, of which few are in the index.
         wanted = [key for some in _chunks(wanted, MAX_BUCKETS) for key in _existing(connection, some)]
     names = {}
-    for some in _chunks(wanted, KEYS_PER_PATTERN):
+    for some in _pattern_chunks(wanted):
         if prefix:
             starts, has_key = some, _any_prefix(some)
         else:
@@ -49,7 +51,7 @@ def _existing(connection: Connection, keys: list[str]) -> list[str]:
 
 def _terms_starting(connection: Connection, starts: list[str], conditions: list[Json]) -> Iterator[tuple[str, int]]:
     query = {"bool": {"filter": conditions}}
-    escaped = "|".join(_PUNCTUATION.sub(r"\\\g<0>", start) or "()" for start in starts)
+    escaped = "|".join(map(_escape, starts))
     # Not ".*": OpenSearch 2.19 has a short cut for that, which crashes on a prefix past its last term.
     aggregation = {"terms": {"field": _FIELD, "include": f"({escaped}).+", "size": MAX_BUCKETS}}
     counted = aggregate(connection, query, aggregation)
@@ -84,3 +86,21 @@ def aggregate(connection: Connection, query: Json, aggregation: Json) -> Json:
 
 def _chunks(keys: list[str], size: int) -> Iterator[list[str]]:
     return (keys[start : start + size] for start in range(0, len(keys), size))
+
+
+def _escape(start: str) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", start) or "()"
+
+
+def _pattern_chunks(keys: list[str]) -> Iterator[list[str]]:
+    chunk: list[str] = []
+    length = len("().+")
+    for key in keys:
+        added = len(f"{_escape(key)}{SEPARATOR}|".encode("utf-16-le")) // 2  # as Java counts
+        if chunk and (len(chunk) == KEYS_PER_PATTERN or length + added > PATTERN_LENGTH):
+            yield chunk
+            chunk, length = [], len("().+")
+        chunk.append(key)
+        length += added
+    if chunk:
+        yield chunk
