@@ -7,7 +7,9 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from odmiana.analyzers.shape import Shape
-from odmiana.text import fold
+from odmiana.text import fold, folded_words
+
+COMPLETION = "^"
 
 _WORD = re.compile(r"[^\s.-]+")
 _SOUNDS = {
@@ -86,6 +88,15 @@ class Name(Struct, frozen=True, dict=True):
         if not last:
             return (skeleton(first),) if first else ()
         return (*dict.fromkeys(map(skeleton, last)), *([f"~{first}"] if len(first) > 1 else ()))
+
+    @cached_property
+    def completions(self) -> tuple[str, ...]:
+        """Keys for a typed prefix: the folded name from each of its words on and round, as in `^kowalski jan`."""
+        words = [] if self.is_eponym else folded_words(str(self)).split()
+        orders = [words[at:] + words[:at] for at in range(len(words))]
+        if words and len(self.given_words) > 1 and self.surname:
+            orders.append([words[0], folded_words(self.surname)])
+        return tuple(dict.fromkeys(COMPLETION + " ".join(order) for order in orders))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -106,6 +106,14 @@ def prominences(record: Record) -> dict[str, int]:
     return best
 
 
+def forms_by_name(record: Record) -> dict[str, list[str]]:
+    return {
+        indexed.name: [form for form in indexed.forms if len(form) <= MAX_TERM_LENGTH]
+        for indexed in record.names
+        if indexed.forms
+    }
+
+
 def name_score(weight: float, prominence: int) -> float:
     return int(weight * (MAX_PROMINENCE + prominence) * SCORE_STEPS + 0.5) / SCORE_STEPS
 

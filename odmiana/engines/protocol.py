@@ -20,6 +20,8 @@ class IndexedName(Struct, frozen=True, gc=False):
     """What the name is looked up by. The same name always comes with the same keys."""
     prominence: int
     """From 1 to MAX_PROMINENCE."""
+    forms: tuple[str, ...] = ()
+    """How the document writes the name, each way once. No form holds a tab."""
 
 
 class Record(Struct, frozen=True):
@@ -50,6 +52,8 @@ class NameClause(Struct, frozen=True):
     weights: Mapping[str, float]
     only_in: Mapping[str, Sequence[str]] = {}
     """Names of `weights` that count only in the documents with these ids."""
+    form: str = ""
+    """If given, the document must write one of the names so."""
 
 
 class WordClause(Struct, frozen=True):
@@ -85,6 +89,15 @@ class EnginePage(Struct, frozen=True):
     total: int
     """Exact, however many documents match."""
     hits: list[EngineHit]
+
+
+class Survey(Struct, frozen=True):
+    """Numbers of matching documents."""
+
+    days: dict[int, int]
+    """By the ordinal of the day that a document's own date shows."""
+    names: dict[str, int]
+    forms: dict[str, int]
 
 
 class EngineInfo(Struct, frozen=True):
@@ -126,6 +139,15 @@ class Engine(Protocol):
 
     def count_names(self, query: Query, limit: int) -> dict[str, int]:
         """The commonest names in the matching documents, with their numbers of documents."""
+
+    def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
+        """The commonest names with a key that begins so, in order, with their numbers of documents."""
+
+    def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+        """How many documents match, and for each group how many of those have one of its names or more."""
+
+    def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
+        """The matching documents by day, by their `limit` commonest names, and by the forms of some names."""
 
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"

@@ -1,6 +1,6 @@
 """From documents to the records that engines store. A record depends only on its document and the pack."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
@@ -8,7 +8,7 @@ from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import name_of
 from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
 from odmiana.model import Document, Mention, field_tags
-from odmiana.text import folded_words
+from odmiana.text import folded_words, tidy
 
 LEAD = 300
 """Characters after the title."""
@@ -26,11 +26,16 @@ def records(documents: Iterable[Document], language: Language) -> Iterator[Recor
 def _names(document: Document, mentions: list[Mention]) -> tuple[IndexedName, ...]:
     counts: Counter[str] = Counter()
     places: dict[str, int] = {}
+    forms: dict[str, dict[str, None]] = defaultdict(dict)
     for mention in mentions:
+        forms[mention.names[0]][" ".join(tidy(mention.text).split())] = None
         after_title = mention.start - len(document.title)
         places.setdefault(mention.names[0], IN_TITLE if after_title < 0 else IN_LEAD if after_title < LEAD else 0)
         counts[mention.names[0]] += 1
     # A less likely reading finds the document, but ranks it last.
     prominences = {name: 1 for mention in mentions for name in mention.names[1:]}
     prominences |= {name: min(count.bit_length() + places[name], MAX_PROMINENCE) for name, count in counts.items()}
-    return tuple(IndexedName(name, name_of(name).keys, prominence) for name, prominence in prominences.items())
+    return tuple(
+        IndexedName(name, name_of(name).keys + name_of(name).completions, prominence, tuple(forms[name]))
+        for name, prominence in prominences.items()
+    )

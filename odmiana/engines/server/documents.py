@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import msgspec
 
-from odmiana.engines.common import bounded_term, bounded_words, instant, prominences
+from odmiana.engines.common import bounded_term, bounded_words, forms_by_name, instant, prominences
 from odmiana.engines.mentions import PackedMentions, pack_mentions, unpack_mentions
 from odmiana.engines.protocol import FORMAT_VERSION, Detail, EngineHit, Record
 from odmiana.engines.server.connection import Json
@@ -30,8 +30,9 @@ NAME_MAPPING: Json = {"people": _FACET, "bases": _FACET, "variants": _FACET, **_
 _SEARCH_FIELDS: Json = {
     "words": {"type": "text", "analyzer": "whitespace"},
     **_KEY_FIELDS,
+    "forms": {"type": "keyword"},
     "tags": {"type": "keyword"},
-    "day": {"type": "integer", "doc_values": False},
+    "day": {"type": "integer"},
     "instant": {"type": "long", "index": False},
 }
 INDEX_DEFINITION: Json = {
@@ -101,6 +102,7 @@ def to_source(record: Record) -> Json:
         **name_fields(record),
         "mentions": msgspec.json.encode(pack_mentions(mentions)).decode() if mentions else None,
         "words": bounded_words(record.words),
+        "forms": [f"{name}{SEPARATOR}{form}" for name, forms in forms_by_name(record).items() for form in forms],
         "tags": [bounded_term(tag) for tag in record.tags],
         "day": document.date.toordinal() if document.date else None,
     }

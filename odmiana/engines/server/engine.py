@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 
 from odmiana.engines.common import check_format, screen, well_formed
-from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record
-from odmiana.engines.server import bulk, documents, paging
+from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
+from odmiana.engines.server import bulk, counting, documents, paging
 from odmiana.engines.server.connection import Connection, Json, RefusedError, describe
 from odmiana.engines.server.names import aggregate, names_under
 from odmiana.engines.server.queries import SORTS, to_query
@@ -76,6 +76,18 @@ class ServerEngine:
         terms = {"field": "odmiana.names", "size": limit, "shard_size": limit + 5000}
         counted = aggregate(self._connection, to_query(well_formed(query)), {"terms": terms})
         return {bucket["key"]: bucket["doc_count"] for bucket in counted["buckets"]}
+
+    def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
+        self._check_ours()
+        return counting.commonest_under(self._connection, well_formed(prefix), well_formed(filters), limit)
+
+    def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+        self._check_ours()
+        return counting.count_groups(self._connection, well_formed(query), groups)
+
+    def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
+        self._check_ours()
+        return counting.survey(self._connection, well_formed(query), forms_of, limit)
 
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"

@@ -29,7 +29,7 @@ def names_under(connection: Connection, keys: Sequence[str], filters: Filters, p
         # A long list is mostly guesses at a typo, of which few are in the index.
         wanted = [key for some in _chunks(wanted, MAX_BUCKETS) for key in _existing(connection, some)]
     names = {}
-    for some in _pattern_chunks(wanted):
+    for some in pattern_chunks(wanted):
         if prefix:
             starts, has_key = some, _any_prefix(some)
         else:
@@ -49,11 +49,14 @@ def _existing(connection: Connection, keys: list[str]) -> list[str]:
     return [bucket["key"] for bucket in counted["buckets"]]
 
 
+def starting_with(starts: list[str]) -> str:
+    # Not ".*": OpenSearch 2.19 has a short cut for that, which crashes on a prefix past its last term.
+    return f"({'|'.join(map(_escape, starts))}).+"
+
+
 def _terms_starting(connection: Connection, starts: list[str], conditions: list[Json]) -> Iterator[tuple[str, int]]:
     query = {"bool": {"filter": conditions}}
-    escaped = "|".join(map(_escape, starts))
-    # Not ".*": OpenSearch 2.19 has a short cut for that, which crashes on a prefix past its last term.
-    aggregation = {"terms": {"field": _FIELD, "include": f"({escaped}).+", "size": MAX_BUCKETS}}
+    aggregation = {"terms": {"field": _FIELD, "include": starting_with(starts), "size": MAX_BUCKETS}}
     counted = aggregate(connection, query, aggregation)
     if not counted["sum_other_doc_count"]:
         yield from ((bucket["key"], bucket["doc_count"]) for bucket in counted["buckets"])
@@ -92,7 +95,7 @@ def _escape(start: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", start) or "()"
 
 
-def _pattern_chunks(keys: list[str]) -> Iterator[list[str]]:
+def pattern_chunks(keys: list[str]) -> Iterator[list[str]]:
     chunk: list[str] = []
     length = len("().+")
     for key in keys:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from odmiana.engines.common import bounded_term, bounded_words, has_empty_clause, ids_by_bonus, name_score
 from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Order, Query, WordClause
 from odmiana.engines.server.connection import Json
-from odmiana.engines.server.documents import ranked_name
+from odmiana.engines.server.documents import SEPARATOR, ranked_name
 
 # A server allows 1,024 clauses or more in a query. Words may take this many, and the rest is left to names.
 WORD_CLAUSES = 600
@@ -25,6 +25,11 @@ def to_query(query: Query) -> Json:
         must.append(_word_query(clause, score_each_word=fits))
     # With no clause at all, a bool query would score 1.
     conditions = to_filters(query.filters) or [{"match_all": {}}]
+    conditions += [
+        {"terms": {"odmiana.forms": [f"{name}{SEPARATOR}{clause.form}" for name in clause.weights]}}
+        for clause in query.names
+        if clause.form
+    ]
     bonuses = [
         {"constant_score": {"filter": {"terms": {"id": ids}}, "boost": bonus}}
         for bonus, ids in ids_by_bonus(query).items()

@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from odmiana.engines.common import screen, well_formed
-from odmiana.engines.protocol import Detail, EngineHit, EngineInfo, EnginePage, Filters, Order, Query, Record
-from odmiana.engines.sqlite import queries, writing
+from odmiana.engines.protocol import Detail, EngineHit, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
+from odmiana.engines.sqlite import counting, queries, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.schema import decode_body, json_list
 from odmiana.model import Document, Rejection
@@ -60,6 +60,18 @@ class SqliteEngine:
     def count_names(self, query: Query, limit: int) -> dict[str, int]:
         with self._database.transaction() as connection:
             return dict(connection.execute(*queries.commonest_names(well_formed(query), limit)))
+
+    def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
+        with self._database.transaction() as connection:
+            return counting.commonest_under(connection, well_formed(prefix), well_formed(filters), limit)
+
+    def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+        with self._database.transaction() as connection:
+            return counting.count_groups(connection, well_formed(query), groups)
+
+    def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
+        with self._database.transaction() as connection:
+            return counting.survey(connection, well_formed(query), forms_of, limit)
 
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"

@@ -5,7 +5,7 @@ from typing import Any
 
 from odmiana.engines.common import SCORE_STEPS, bounded_term, bounded_words, has_empty_clause, ids_by_bonus
 from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Order, Query, WordClause
-from odmiana.engines.sqlite.schema import json_list, tag_number
+from odmiana.engines.sqlite.schema import FORM_SEPARATOR, json_list, tag_number
 
 Statement = tuple[str, list[Any]]
 
@@ -13,7 +13,7 @@ _ORDERS = {"score": "score DESC, instant DESC, id", "date": "instant DESC, id"}
 _LAST_CHARACTER = 0x10FFFF
 
 
-class _Parameters(list[Any]):
+class Parameters(list[Any]):
     def bind(self, value: object) -> str:
         self.append(value)
         return f"?{len(self)}"
@@ -21,9 +21,9 @@ class _Parameters(list[Any]):
 
 def page(query: Query, offset: int, limit: int | None, order: Order) -> Statement:
     """Rows of doc, id, score and the total."""
-    parameters = _Parameters()
+    parameters = Parameters()
     return (
-        f"""{_matches(query, parameters)}
+        f"""{matches(query, parameters)}
         SELECT doc, id, score, (SELECT count(*) FROM matches) FROM matches ORDER BY {_ORDERS[order]}
         LIMIT {parameters.bind(-1 if limit is None else limit)} OFFSET {parameters.bind(offset)}""",
         parameters,
@@ -31,14 +31,14 @@ def page(query: Query, offset: int, limit: int | None, order: Order) -> Statemen
 
 
 def total(query: Query) -> Statement:
-    parameters = _Parameters()
-    return f"{_matches(query, parameters)} SELECT count(*) FROM matches", parameters
+    parameters = Parameters()
+    return f"{matches(query, parameters)} SELECT count(*) FROM matches", parameters
 
 
 def commonest_names(query: Query, limit: int) -> Statement:
-    parameters = _Parameters()
+    parameters = Parameters()
     return (
-        f"""{_matches(query, parameters)}
+        f"""{matches(query, parameters)}
         SELECT name, documents FROM (
             SELECT name_id, count(*) AS documents
             FROM matches CROSS JOIN postings USING (doc) GROUP BY name_id
@@ -50,14 +50,14 @@ def commonest_names(query: Query, limit: int) -> Statement:
 
 def names_under(keys: Sequence[str], filters: Filters, prefix: bool) -> Statement:
     """Rows of name and number of documents, which is 0 for a name whose documents are gone or filtered."""
-    parameters = _Parameters()
+    parameters = Parameters()
     wanted = parameters.bind(json_list([bounded_term(key) for key in keys]))
     key_matches = f"BETWEEN wanted.value AND wanted.value || char({_LAST_CHARACTER})"
     documents = "" if filters == Filters() else "CROSS JOIN documents USING (doc)"
     return (
         f"""SELECT name, (
             SELECT count(*) FROM postings {documents}
-            WHERE postings.name_id = names.name_id AND {_within(filters, parameters)}
+            WHERE postings.name_id = names.name_id AND {within(filters, parameters)}
         )
         FROM names WHERE name_id IN (
             SELECT name_id FROM json_each({wanted}) AS wanted
@@ -67,12 +67,12 @@ def names_under(keys: Sequence[str], filters: Filters, prefix: bool) -> Statemen
     )
 
 
-def _matches(query: Query, parameters: _Parameters) -> str:
-    """A WITH clause that ends in the table `matches (doc, id, instant, score)`."""
-    within = "FALSE" if has_empty_clause(query) else _within(query.filters, parameters)
-    if within == "FALSE" or not (query.names or query.words):
+def matches(query: Query, parameters: Parameters) -> str:
+    """A WITH clause that ends in the table `matches (doc, id, day, instant, score)`."""
+    allowed = "FALSE" if has_empty_clause(query) else within(query.filters, parameters)
+    if allowed == "FALSE" or not (query.names or query.words):
         return f"""WITH matches AS NOT MATERIALIZED (
-            SELECT doc, id, instant, 0.0 AS score FROM documents WHERE {within}
+            SELECT doc, id, day, instant, 0.0 AS score FROM documents WHERE {allowed}
         )"""
     clauses = [_name_scores(clause, parameters) for clause in query.names]
     for clause in query.words:
@@ -89,11 +89,22 @@ def _matches(query: Query, parameters: _Parameters) -> str:
         for bonus, ids in ids_by_bonus(query).items()
     )
     return f"""WITH {tables}, matches AS MATERIALIZED (
-        SELECT doc, id, instant, score{bonuses} AS score FROM {scores} CROSS JOIN documents USING (doc) WHERE {within}
+        SELECT doc, id, day, instant, score{bonuses} AS score FROM {scores} CROSS JOIN documents USING (doc)
+        WHERE {" AND ".join([allowed, *(_written_so(clause, parameters) for clause in query.names if clause.form)])}
     )"""
 
 
-def _name_scores(clause: NameClause, parameters: _Parameters) -> str:
+def _written_so(clause: NameClause, parameters: Parameters) -> str:
+    """A condition on the table `documents`."""
+    separator = parameters.bind(FORM_SEPARATOR)
+    return f"""EXISTS (
+        SELECT 1 FROM postings CROSS JOIN names USING (name_id) WHERE postings.doc = documents.doc
+        AND instr({separator} || forms || {separator}, {separator} || {parameters.bind(clause.form)} || {separator})
+        AND +name IN (SELECT value FROM json_each({parameters.bind(json_list(list(clause.weights)))}))
+    )"""
+
+
+def _name_scores(clause: NameClause, parameters: Parameters) -> str:
     anywhere = [(name, weight) for name, weight in clause.weights.items() if name not in clause.only_in]
     restricted = [
         (name, weight, document_id)
@@ -120,14 +131,14 @@ def _name_scores(clause: NameClause, parameters: _Parameters) -> str:
         ) GROUP BY doc"""
 
 
-def _word_scores(clause: WordClause, parameters: _Parameters) -> str:
+def _word_scores(clause: WordClause, parameters: Parameters) -> str:
     # Quotes keep FTS5's operators as text. NUL would end the expression early.
     phrases = (bounded_words(phrase).replace('"', '""').replace("\0", " ") for phrase in clause.phrases)
     expression = " OR ".join(f'"{phrase}"' for phrase in dict.fromkeys(phrases) if phrase)
     return f"SELECT rowid, -bm25(words) FROM words WHERE words MATCH {parameters.bind(expression)}"
 
 
-def _within(filters: Filters, parameters: _Parameters) -> str:
+def within(filters: Filters, parameters: Parameters) -> str:
     """A condition on the table `documents`."""
     conditions = []
     if filters.since:

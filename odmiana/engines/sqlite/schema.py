@@ -12,6 +12,7 @@ from odmiana.engines.protocol import FORMAT_VERSION, Record
 from odmiana.model import Document, Mention
 
 APPLICATION_ID = int.from_bytes(b"Odmi")
+FORM_SEPARATOR = "\t"
 
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
@@ -26,7 +27,7 @@ SCHEMA = (
     "CREATE TABLE names (name_id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
     "CREATE TABLE name_keys (key TEXT, name_id INTEGER, PRIMARY KEY (key, name_id)) WITHOUT ROWID",
     """CREATE TABLE postings (
-        doc INTEGER, name_id INTEGER, prominence INTEGER NOT NULL, PRIMARY KEY (doc, name_id)
+        doc INTEGER, name_id INTEGER, prominence INTEGER NOT NULL, forms TEXT NOT NULL, PRIMARY KEY (doc, name_id)
     ) WITHOUT ROWID""",
     "CREATE INDEX postings_by_name ON postings (name_id, doc, prominence)",
     # The ascii tokenizer leaves all other scripts alone, and content='' keeps no copy of the words.

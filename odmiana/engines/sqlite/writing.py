@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from odmiana.engines.common import bounded_term, bounded_words, instant, prominences
+from odmiana.engines.common import bounded_term, bounded_words, forms_by_name, instant, prominences
 from odmiana.engines.protocol import Record
-from odmiana.engines.sqlite.schema import encode_body, json_list, tag_number
+from odmiana.engines.sqlite.schema import FORM_SEPARATOR, encode_body, json_list, tag_number
 
 # A purge reads the whole word index, so it waits until that cost is spread over many removals.
 PURGE_AT_SHARE = 0.2
@@ -35,10 +35,11 @@ def insert(connection: Connection, records: Sequence[Record]) -> None:
         ((doc, tag_number(tag)) for doc, record in numbered for tag in record.tags),
     )
     connection.executemany(
-        "INSERT INTO postings VALUES (?, ?, ?)",
+        "INSERT INTO postings VALUES (?, ?, ?, ?)",
         (
-            (doc, name_ids[name], prominence)
+            (doc, name_ids[name], prominence, FORM_SEPARATOR.join(forms.get(name, ())))
             for doc, record in numbered
+            for forms in [forms_by_name(record)]
             for name, prominence in prominences(record).items()
         ),
     )

@@ -1,0 +1,70 @@
+"""Counts for completion and for the panel beside the hits, each in one request."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from odmiana.engines.common import MAX_TERM_LENGTH
+from odmiana.engines.protocol import MAX_PROMINENCE, Filters, Query, Survey
+from odmiana.engines.server.connection import Connection, Json
+from odmiana.engines.server.documents import SEPARATOR, ranked_name
+from odmiana.engines.server.names import MAX_BUCKETS, aggregate, names_under, pattern_chunks, starting_with
+from odmiana.engines.server.queries import to_filters, to_query
+
+KEYS_PER_NAME = 3
+"""How many of one name's keys are expected to share a prefix. Each takes a bucket."""
+GROUPS_PER_REQUEST = 100
+
+
+def commonest_under(connection: Connection, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
+    prefix, size = prefix[:MAX_TERM_LENGTH], KEYS_PER_NAME * limit + 1
+    if size <= MAX_BUCKETS:
+        query = {"bool": {"filter": [{"prefix": {"odmiana.keys": prefix}}, *to_filters(filters)]}}
+        counted = aggregate(connection, query, _terms("keyed_names", size, include=starting_with([prefix])))
+        names = {bucket["key"].partition(SEPARATOR)[2]: bucket["doc_count"] for bucket in counted["buckets"]}
+    if size > MAX_BUCKETS or (len(names) < limit and counted["sum_other_doc_count"]):
+        names = names_under(connection, [prefix], filters, prefix=True)
+    return dict(sorted(names.items(), key=lambda item: (-item[1], item[0]))[:limit])
+
+
+def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+    counts: list[int] = []
+    for start in range(0, max(1, len(groups)), GROUPS_PER_REQUEST):
+        filters = list(map(_any_of, groups[start : start + GROUPS_PER_REQUEST]))
+        answer = _ask(connection, query, {"groups": {"filters": {"filters": filters}}} if filters else {})
+        counts += [bucket["doc_count"] for bucket in answer["aggregations"]["groups"]["buckets"]] if filters else []
+    return answer["hits"]["total"]["value"], counts
+
+
+def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
+    starts = [name + SEPARATOR for name in dict.fromkeys(forms_of)]
+    forms = {
+        f"forms{at}": _terms("forms", MAX_BUCKETS, include=starting_with(some))
+        for at, some in enumerate(pattern_chunks(starts))
+    }
+    days = {"histogram": {"field": "odmiana.day", "interval": 1, "min_doc_count": 1}}
+    answer = _ask(connection, query, {"days": days, "names": _terms("names", max(1, limit)), **forms})
+    counted = {
+        title: [(bucket["key"], bucket["doc_count"]) for bucket in found["buckets"]]
+        for title, found in answer["aggregations"].items()
+    }
+    by_form: Counter[str] = Counter()
+    for title in forms:
+        for term, documents in counted[title]:
+            by_form[term.partition(SEPARATOR)[2]] += documents
+    by_day = {int(day): documents for day, documents in counted["days"]}
+    return Survey(by_day, dict(counted["names"][:limit]), dict(by_form))
+
+
+def _terms(field: str, size: int, **options: str) -> Json:
+    # Each shard offers far more terms than are wanted, so that their counts add up fully.
+    return {"terms": {"field": f"odmiana.{field}", "size": size, "shard_size": size + 5000, **options}}
+
+
+def _any_of(names: Sequence[str]) -> Json:
+    ranked = [ranked_name(name, prominence) for name in names for prominence in range(1, MAX_PROMINENCE + 1)]
+    return {"terms": {"odmiana.ranked_names": ranked}}
+
+
+def _ask(connection: Connection, query: Query, aggregations: Json) -> Json:
+    body = {"size": 0, "track_total_hits": True, "query": to_query(query), "aggs": aggregations}
+    return connection.request("POST", f"{connection.index_path}/_search", body)
