@@ -15,11 +15,13 @@ from odmiana.errors import (
 if TYPE_CHECKING:
     from odmiana.analyzers.language import Language, load
     from odmiana.index import Index
+    from odmiana.indexer.enriching import enrich, enrich_document
     from odmiana.indexer.readers import read
     from odmiana.lab.evaluation import evaluate
     from odmiana.model import Document, Mention, Reading, Rejection
     from odmiana.plugin.matcher import Match, Matcher, match
     from odmiana.plugin.results import Hit, Results
+    from odmiana.web.search import serve
 
 __all__ = [
     "AuthenticationError",
@@ -38,21 +40,26 @@ __all__ = [
     "Reading",
     "Rejection",
     "Results",
+    "enrich",
+    "enrich_document",
     "evaluate",
     "load",
     "match",
     "read",
+    "serve",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "analyzers.language": ("Language", "load"),
     "index": ("Index",),
+    "indexer.enriching": ("enrich", "enrich_document"),
     "indexer.readers": ("read",),
     "lab.evaluation": ("evaluate",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
     "plugin.matcher": ("Match", "Matcher", "match"),
     "plugin.results": ("Hit", "Results"),
+    "web.search": ("serve",),
 }
 
 

@@ -7,6 +7,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
@@ -17,6 +18,8 @@ from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.records import records
 from odmiana.model import Document, Rejection, field_tags
 from odmiana.plugin.aliases import Aliases
+from odmiana.plugin.people.listing import people
+from odmiana.plugin.people.results import Entry
 from odmiana.plugin.results import Results
 from odmiana.plugin.search import Search
 
@@ -151,22 +154,48 @@ class Index:
         eponyms: bool = False,
         snippets: bool = True,
         explain: bool = False,
+        panel: bool = False,
+        form: str = "",
     ) -> Results:
         """Find the documents that have all the query's persons and topic words. `size=None` returns every hit.
 
         `since` and `until` are inclusive. Each of `fields` maps to a value, or to a list of which any will do.
         `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
+        `panel` adds a summary of all the hits, and `form` keeps to one of the forms that it lists.
         """
         if page < 1 or not (size is None or 0 <= size <= LARGEST_PAGE):
             raise InputError(f"pages start at 1 and hold up to {LARGEST_PAGE} hits; got page {page} of size {size}")
-        tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
-        filters = Filters(_day(since), _day(until), tags)
+        filters = _filters(since, until, fields)
         search = Search(
-            self._engine, self.language, self._current_aliases(), query, filters, exact=exact, eponyms=eponyms
+            self._engine,
+            self.language,
+            self._current_aliases(),
+            query,
+            filters,
+            exact=exact,
+            eponyms=eponyms,
+            form=form,
         )
-        return search.results(
+        results = search.results(
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explain=explain
         )
+        return replace(results, panel=search.panel(results.total)) if panel and results.total else results
+
+    def people(
+        self,
+        prefix: str = "",
+        *,
+        limit: int | None = 20,
+        since: date | None = None,
+        until: date | None = None,
+        fields: Mapping[str, Any] | None = None,
+        brief: bool = False,
+    ) -> list[Entry]:
+        """The commonest people, or those whose name begins with `prefix` from any of its words on.
+
+        `brief` leaves out their forms and companions, and is fast enough to complete a name as it is typed.
+        """
+        return people(self._engine, prefix, _filters(since, until, fields), limit=limit, brief=brief)
 
     def _current_aliases(self) -> Aliases:
         lines = [] if self._alias_file is None else read_lines(self._alias_file)
@@ -221,6 +250,11 @@ def _batches(stream: Iterable[Record]) -> Iterator[list[Record]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _filters(since: date | None, until: date | None, fields: Mapping[str, Any] | None) -> Filters:
+    tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
+    return Filters(_day(since), _day(until), tags)
 
 
 def _day(moment: date | None) -> date | None:

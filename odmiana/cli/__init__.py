@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from odmiana.cli import evaluation, indexing, matching, names, searching
+from odmiana.cli import evaluation, indexing, maintenance, matching, names, people, searching, serving
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
 
@@ -37,8 +37,11 @@ def main() -> None:
 for command in (
     indexing.index,
     searching.search,
+    people.people,
+    serving.serve,
     indexing.delete,
     indexing.info,
+    maintenance.enrich,
     names.extract,
     names.lemmatize,
     names.inflect,

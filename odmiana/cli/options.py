@@ -1,6 +1,12 @@
 """Options that several commands share."""
 
+from collections import defaultdict
+from datetime import datetime
+
 import click
+
+from odmiana.cli.output import decoded
+from odmiana.errors import InputError
 
 target = click.option(
     "--index",
@@ -19,4 +25,30 @@ aliases = click.option(
     type=click.Path(exists=True, dir_okay=False),
     envvar="ODMIANA_ALIASES",
     help="A file of lines such as: Szekspir = Shakespeare",
+)
+
+
+def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
+    from odmiana.indexer.readers import parse_date
+
+    try:
+        return None if text is None else parse_date(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[str]]:
+    fields = defaultdict(list)
+    for pair in pairs:
+        name, equals, value = decoded(pair).partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE")
+        fields[name].append(value)
+    return fields
+
+
+since = click.option("--since", metavar="DATE", callback=_date, help="From this day on.")
+until = click.option("--until", metavar="DATE", callback=_date, help="Up to and including this day.")
+fields = click.option(
+    "--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field."
 )

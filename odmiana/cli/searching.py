@@ -1,7 +1,6 @@
 """The search command."""
 
 import sys
-from collections import defaultdict
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
@@ -17,25 +16,6 @@ if TYPE_CHECKING:
     from odmiana.plugin.results import Hit, Passage, Results
 
 
-def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
-    from odmiana.indexer.readers import parse_date
-
-    try:
-        return None if text is None else parse_date(text)
-    except InputError as error:
-        raise click.BadParameter(str(error)) from error
-
-
-def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[str]]:
-    fields = defaultdict(list)
-    for pair in pairs:
-        name, equals, value = decoded(pair).partition("=")
-        if not (name and equals):
-            raise click.BadParameter(f"{pair!r} is not NAME=VALUE")
-        fields[name].append(value)
-    return fields
-
-
 @click.command()
 @click.argument("words", metavar="[QUERY]...", nargs=-1)
 @options.target
@@ -43,9 +23,9 @@ def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str,
 @click.option("--page", type=click.IntRange(1), default=1, help="Which page of hits to show.")
 @click.option("--size", type=click.IntRange(0, 1000), default=10, show_default=True, help="Hits on a page.")
 @click.option("--all", "every_hit", is_flag=True, help="Every hit; with --json, only ids and scores.")
-@click.option("--since", metavar="DATE", callback=_date, help="From this day on.")
-@click.option("--until", metavar="DATE", callback=_date, help="Up to and including this day.")
-@click.option("--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field.")
+@options.since
+@options.until
+@options.fields
 @click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
 @click.option("--exact", is_flag=True, help="Search for the words as they are.")
 @click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")

@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from odmiana.plugin.people.results import Panel
+
 
 class Match(Struct, frozen=True):
     """A name in the index that was accepted for a person in the query."""
@@ -60,3 +62,5 @@ class Results(Struct, frozen=True):
     hits: list[Hit]
     persons: tuple[Person, ...] = ()
     topics: tuple[Topic, ...] = ()
+    panel: Panel | None = None
+    """Only if it was asked for, and there are hits."""

@@ -16,11 +16,14 @@ from odmiana.engines.protocol import (
     Query,
     WordClause,
 )
+from odmiana.errors import InputError
 from odmiana.packs.schema import CASES
 from odmiana.plugin import highlighting
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
 from odmiana.plugin.parsing import Parser
+from odmiana.plugin.people.panel import panel
+from odmiana.plugin.people.results import Panel
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution
 from odmiana.plugin.results import Hit, Match, Person, Reason, Results, Topic
@@ -38,6 +41,7 @@ class Search:
         *,
         exact: bool,
         eponyms: bool,
+        form: str = "",
     ) -> None:
         self._engine, self._text = engine, query
         understanding = Parser(language, Register(engine, filters), aliases, eponyms=eponyms).understand(
@@ -55,7 +59,10 @@ class Search:
             }.items():
                 self._verdicts[found].append((person.name, verdict))
         bonuses = {found: sum(_bonus(verdict) for _, verdict in verdicts) for found, verdicts in self._verdicts.items()}
-        self._query = Query(tuple(map(_clause, self._found)), tuple(map(WordClause, self._phrases)), filters, bonuses)
+        if form and not self._persons:
+            raise InputError(f"the form {form!r} needs a person in the query")
+        clauses = [_clause(person, "" if at else form) for at, person in enumerate(self._found)]
+        self._query = Query(tuple(clauses), tuple(map(WordClause, self._phrases)), filters, bonuses)
 
     def results(self, *, offset: int, limit: int | None, order: Order, snippets: bool, explain: bool) -> Results:
         # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
@@ -67,6 +74,9 @@ class Search:
         phrases = {phrase for forms in self._phrases for phrase in forms}
         hits = [self._hit(hit, names, phrases, explain=explain) for hit in page.hits]
         return Results(self._text, page.total, hits, tuple(map(_person, self._persons)), tuple(self._topics))
+
+    def panel(self, total: int) -> Panel:
+        return panel(self._engine, self._query, str(self._found[0].name) if self._found else "", total)
 
     def _hit(self, hit: EngineHit, names: set[str], phrases: set[str], *, explain: bool) -> Hit:
         score, explanation = round(hit.score, 3), self._explain(hit) if explain else ()
@@ -110,9 +120,9 @@ def _bonus(verdict: Verdict) -> float:
     return round(8 * verdict.chance) / 4
 
 
-def _clause(person: Resolution) -> NameClause:
+def _clause(person: Resolution, form: str) -> NameClause:
     weights = {name.spelling: alike.score for name, alike in person.accepted.items()}
-    return NameClause(weights, {name.spelling: list(ids) for name, ids in person.only_in.items()})
+    return NameClause(weights, {name.spelling: list(ids) for name, ids in person.only_in.items()}, form)
 
 
 def _as_words(person: Resolution, language: Language) -> Topic:

@@ -1,0 +1,92 @@
+"""The people command."""
+
+import csv
+import io
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+import odmiana
+from odmiana.cli import options
+from odmiana.cli.output import decoded, print_json, print_table, printable, warn
+
+if TYPE_CHECKING:
+    from odmiana.plugin.people.results import Entry
+
+SHOWN_IN_TABLE = 3
+COLUMNS = ("name", "documents", "forms", "mentioned with")
+
+
+@click.command()
+@click.argument("words", metavar="[PREFIX]...", nargs=-1)
+@options.target
+@click.option("--limit", type=click.IntRange(1, 1_000_000), default=20, show_default=True, help="How many to list.")
+@click.option("--all", "everyone", is_flag=True, help="List everyone. On a large index, add --brief.")
+@click.option("--brief", is_flag=True, help="Only names and counts.")
+@options.since
+@options.until
+@options.fields
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, one for each person.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet.")
+def people(
+    words: tuple[str, ...],
+    target: str,
+    limit: int,
+    everyone: bool,
+    brief: bool,
+    since: datetime | None,
+    until: datetime | None,
+    fields: dict[str, list[str]],
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """List the people in an index, or those whose name begins so, with their forms and companions.
+
+    \b
+    Examples:
+      odmiana people
+      odmiana people kowal --since 2018-01-01
+      odmiana people --all --brief --csv > people.csv
+    """
+    if as_json and as_csv:
+        raise click.UsageError("Choose --json or --csv.")
+    prefix = decoded(" ".join(words))
+    with odmiana.Index(target) as index:
+        entries = index.people(
+            prefix, limit=None if everyone else limit, since=since, until=until, fields=fields, brief=brief
+        )
+    header = COLUMNS[: 2 if brief else None]
+    if as_json:
+        for entry in entries:
+            print_json(entry)
+    elif as_csv:
+        _print_csv([header, *(_cells(entry, None) for entry in entries)])
+    elif entries:
+        print_table([tuple(map(str.upper, header)), *(_cells(entry, SHOWN_IN_TABLE) for entry in entries)])
+    else:
+        warn(f"Nobody's name begins with {prefix!r}." if prefix else "Nobody is named in these documents.")
+
+
+def _cells(entry: "Entry", most: int | None) -> tuple[str, ...]:
+    if entry.forms is None or entry.companions is None:
+        return entry.name, str(entry.documents)
+    forms = ", ".join(f"{form.text} ({form.documents})" for form in entry.forms[:most])
+    companions = ", ".join(
+        f"{other.name} ({other.documents}, PMI {other.pmi:.1f})" for other in entry.companions[:most]
+    )
+    return entry.name, str(entry.documents), forms, companions
+
+
+def _print_csv(rows: list[tuple[str, ...]]) -> None:
+    text = io.StringIO()
+    # Every cell is quoted, so a spreadsheet that splits at semicolons cannot start a new one inside it.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([map(_inert, row) for row in rows])
+    # Excel reads UTF-8 only after a byte-order mark.
+    click.echo(text.getvalue().encode("utf-8-sig"), nl=False)
+
+
+def _inert(cell: str) -> str:
+    """A spreadsheet runs a cell that begins like a formula."""
+    cell = printable(cell)
+    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

@@ -1,0 +1,1 @@
+"""What Odmiana serves over HTTP."""
