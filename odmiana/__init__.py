@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from odmiana.model import Document, Mention, Reading, Rejection
     from odmiana.plugin.matcher import Match, Matcher, match
     from odmiana.plugin.results import Hit, Results
+    from odmiana.plugin.rewriting.rewriter import Rewriter
+    from odmiana.plugin.rewriting.synonyms import synonyms
+    from odmiana.web.proxy import proxy
     from odmiana.web.search import serve
 
 __all__ = [
@@ -40,13 +43,16 @@ __all__ = [
     "Reading",
     "Rejection",
     "Results",
+    "Rewriter",
     "enrich",
     "enrich_document",
     "evaluate",
     "load",
     "match",
+    "proxy",
     "read",
     "serve",
+    "synonyms",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
@@ -59,6 +65,9 @@ _HOMES = {
     "model": ("Document", "Mention", "Reading", "Rejection"),
     "plugin.matcher": ("Match", "Matcher", "match"),
     "plugin.results": ("Hit", "Results"),
+    "plugin.rewriting.rewriter": ("Rewriter",),
+    "plugin.rewriting.synonyms": ("synonyms",),
+    "web.proxy": ("proxy",),
     "web.search": ("serve",),
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from odmiana.cli import evaluation, indexing, maintenance, matching, names, people, searching, serving
+from odmiana.cli import evaluation, indexing, maintenance, matching, names, people, rewriting, searching, serving
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
 
@@ -42,6 +42,9 @@ for command in (
     indexing.delete,
     indexing.info,
     maintenance.enrich,
+    rewriting.rewrite,
+    rewriting.proxy,
+    rewriting.synonyms,
     names.extract,
     names.lemmatize,
     names.inflect,

@@ -17,7 +17,7 @@ SORTS: dict[Order, list[Json]] = {"score": [{"_score": "desc"}, *_NEWEST_FIRST],
 def to_query(query: Query) -> Json:
     if has_empty_clause(query):
         return {"match_none": {}}
-    must = [_name_query(clause) for clause in query.names]
+    must = [name_query(clause) for clause in query.names]
     spare = WORD_CLAUSES
     for clause in query.words:
         fits = len(clause.phrases) <= spare
@@ -48,7 +48,7 @@ def to_filters(filters: Filters) -> list[Json]:
     return conditions
 
 
-def _name_query(clause: NameClause) -> Json:
+def name_query(clause: NameClause, id_field: str = "id") -> Json:
     """One constant-score clause for each possible score, however many names there are."""
     # By the ids that the names are kept to, if any, and then by score.
     terms: dict[frozenset[str] | None, dict[float, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -64,7 +64,7 @@ def _name_query(clause: NameClause) -> Json:
                 for score, ranked in by_score.items()
             ]
         )
-        choices.append(best if ids is None else {"bool": {"must": best, "filter": {"terms": {"id": list(ids)}}}})
+        choices.append(best if ids is None else {"bool": {"must": best, "filter": {"terms": {id_field: list(ids)}}}})
     return _best_of(choices)
 
 

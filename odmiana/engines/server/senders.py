@@ -36,7 +36,7 @@ class DirectSender:
             headers={"authorization": authorization} if authorization else {},
             connections_per_node=CONNECTIONS,
             request_timeout=TIMEOUT_SECONDS,
-            ca_certs=_ca_file() if address.scheme == "https" else None,
+            ca_certs=ca_file() if address.scheme == "https" else None,
         )
         self._node = Urllib3HttpNode(config)
 
@@ -54,7 +54,7 @@ class DirectSender:
         self._node.close()
 
 
-def _ca_file() -> str | None:
+def ca_file() -> str | None:
     path = os.environ.get("ODMIANA_CA_FILE") or None
     if path:
         try:

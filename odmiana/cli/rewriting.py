@@ -1,0 +1,111 @@
+"""Commands for a site that keeps its own index."""
+
+import sys
+from collections.abc import Callable
+from typing import IO, Any
+
+import click
+import msgspec
+
+import odmiana
+from odmiana.cli import options
+from odmiana.cli.output import decoded, print_json
+from odmiana.errors import InputError
+
+LARGEST_BODY = 1 << 20
+
+
+def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--max-clauses",
+            type=click.IntRange(min=1),
+            default=1024,
+            show_default=True,
+            help="The server's limit on the clauses of a query.",
+        ),
+        click.option(
+            "--surname-alone/--no-surname-alone",
+            default=True,
+            show_default=True,
+            help="Also find texts that give only the surname, and so its other bearers too.",
+        ),
+        click.option("--field", "fields", multiple=True, help="Rewrite only queries on this field. May be repeated."),
+        options.aliases,
+        options.lang,
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("body", type=click.File("rb"), default="-")
+@_rewriter_options
+@click.option("--index", metavar="URL", help="An enriched index, to match full names by its name fields.")
+@options.as_json
+def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any) -> None:
+    """Print a search body that finds every form of the persons in BODY (a JSON file, or standard input).
+
+    \b
+    Example:
+      echo '{"query": {"match": {"text": "Jan Kowalski"}}}' | odmiana rewrite
+    """
+    data = body.read(LARGEST_BODY + 1)
+    if len(data) > LARGEST_BODY:
+        raise InputError(f"the search body is too large: the limit is {LARGEST_BODY:,} bytes")
+    try:
+        original = msgspec.json.decode(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the search body is not valid JSON: {error}") from None
+    rewritten = odmiana.Rewriter(aliases=aliases or (), **settings).rewrite(original)
+    if as_json:
+        print_json(rewritten)
+    else:
+        click.echo(msgspec.json.format(msgspec.json.encode(rewritten)).decode())
+
+
+@click.command()
+@click.option("--upstream", metavar="URL", required=True, help="The server, such as http://localhost:9200.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=9280, show_default=True)
+@click.option("--shadow", is_flag=True, help="Send every request as it came, and log what would have been sent.")
+@click.option("--rerank/--no-rerank", default=True, show_default=True, help="Move namesakes down among the best hits.")
+@_rewriter_options
+def proxy(
+    upstream: str, host: str, port: int, shadow: bool, rerank: bool, aliases: str | None, **settings: Any
+) -> None:
+    """Stand between an application and its server, and rewrite the searches for people.
+
+    \b
+    Example:
+      odmiana proxy --upstream http://localhost:9200 --port 9280
+    """
+    import logging
+
+    logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("odmiana.proxy").setLevel(logging.INFO)
+    rewriter = odmiana.Rewriter(aliases=aliases or (), **settings)
+    odmiana.proxy(upstream, rewriter, host=host, port=port, shadow=shadow, rerank=rerank)
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@options.lang
+@click.option("--common-words", is_flag=True, help="Keep the surnames that are mostly common words, such as Lis.")
+@click.option("--json", "as_json", is_flag=True, help="Print index settings that define an analyzer with the rules.")
+def synonyms(names: tuple[str, ...], lang: str, common_words: bool, as_json: bool) -> None:
+    """Print synonym_graph rules for NAMES, or for a name a line on standard input.
+
+    \b
+    Example:
+      odmiana synonyms < people.txt > people-synonyms.txt
+    """
+    from odmiana.indexer.readers import read_lines
+
+    rules = odmiana.synonyms(list(map(decoded, names)) or read_lines("-"), lang, common_words=common_words)
+    if as_json:
+        analyzer = {"tokenizer": "standard", "filter": ["lowercase", "odmiana_names"]}
+        graph = {"type": "synonym_graph", "synonyms": rules}
+        print_json({"analysis": {"filter": {"odmiana_names": graph}, "analyzer": {"odmiana_search": analyzer}}})
+    else:
+        sys.stdout.writelines(f"{rule}\n" for rule in rules)

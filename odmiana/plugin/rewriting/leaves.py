@@ -1,0 +1,123 @@
+"""The five kinds of text query in one form, and new queries on the same fields."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from typing import Any
+
+from odmiana.engines.server.connection import Json
+from odmiana.plugin.rewriting.syntax import Terms, read_terms
+
+FIELDS_PER_WILDCARD = 16
+"""A guess: only the server knows how many fields a pattern covers."""
+
+_SHARED_OPTIONS = ("analyzer", "lenient")
+_SYNTAXES = ("query_string", "simple_query_string")
+_PHRASE_TYPES = ("phrase", "phrase_prefix")
+
+
+@dataclass(frozen=True)
+class Leaf:
+    kind: str
+    options: Json
+    """In the long form, with the text under `query`."""
+    fields: tuple[str, ...]
+    """With their boosts. Empty for the index's default fields."""
+    terms: Terms
+
+    @property
+    def is_phrase(self) -> bool:
+        return self.kind == "match_phrase" or self.options.get("type") in _PHRASE_TYPES or self.terms.is_phrase
+
+    @property
+    def needs_all_words(self) -> bool:
+        operator = self.options.get("operator") or self.options.get("default_operator")
+        return str(operator).lower() == "and" or "minimum_should_match" in self.options or self.terms.needs_all
+
+    @property
+    def field_names(self) -> list[str]:
+        return [field.partition("^")[0] for field in self.fields] or ["*"]
+
+    @property
+    def width(self) -> int:
+        """How many of the server's clauses one word takes."""
+        return sum(FIELDS_PER_WILDCARD if "*" in name else 1 for name in self.field_names)
+
+    def on_fields(self, fields: Sequence[str]) -> "Leaf":
+        return replace(self, fields=tuple(fields))
+
+    def narrowed(self) -> "Leaf":
+        """The leaf with only `fields` in its options too."""
+        if self.kind.startswith("match") or not self.fields:
+            return self
+        options = {key: value for key, value in self.options.items() if key != "default_field"}
+        return replace(self, options=options | {"fields": list(self.fields)})
+
+    def saying(self, words: str) -> Json:
+        """The same query about other words, with no boost or name of its own."""
+        options = {key: value for key, value in self.options.items() if key not in ("boost", "_name")}
+        if self.kind in _SYNTAXES:
+            is_fuzzy = "~" in self.options["query"]
+            quoted = [f"{word}~" if is_fuzzy and word.isalpha() else f'"{word}"' for word in words.split()]
+            words = f'"{words}"' if self.terms.is_phrase else " ".join([*quoted, *self.terms.conditions])
+            options |= {"default_operator": "and"} if self.terms.needs_all else {}
+        elif not self.is_phrase:
+            options["zero_terms_query"] = "all"  # what is left may be a stop word
+        return self._query(options | {"query": words})
+
+    def unnamed(self) -> Json:
+        return self._query({key: value for key, value in self.options.items() if key != "_name"})
+
+    def _query(self, options: Json) -> Json:
+        return {self.kind: {self.fields[0]: options} if self.kind.startswith("match") else options}
+
+    def phrase(self, words: str, boost: float) -> Json:
+        return self._plain("phrase", words, boost)
+
+    def any_word(self, words: Sequence[str], boost: float) -> Json:
+        return self._plain("best_fields", " ".join(words), boost)
+
+    def _plain(self, kind: str, text: str, boost: float) -> Json:
+        options = {"query": text, "type": kind, "boost": boost}
+        options |= {key: self.options[key] for key in _SHARED_OPTIONS if key in self.options}
+        return {"multi_match": options | ({"fields": list(self.fields)} if self.fields else {})}
+
+
+def read_leaf(kind: str, content: Any) -> Leaf | None:
+    """None for any other query, and for one that the server will refuse in its own words."""
+    if not isinstance(content, dict):
+        return None
+    if kind in ("match", "match_phrase") and len(content) == 1:
+        ((fields, options),) = content.items()
+        options = options if isinstance(options, dict) else {"query": options}
+    elif kind == "multi_match" or kind in _SYNTAXES:
+        options, fields = content, content.get("fields") or content.get("default_field") or []
+    else:
+        return None
+    fields, text = [fields] if isinstance(fields, str) else fields, options.get("query")
+    if not (isinstance(text, str) and isinstance(fields, list) and all(isinstance(field, str) for field in fields)):
+        return None
+    terms = read_terms(text) if kind in _SYNTAXES else Terms(text)
+    return terms and Leaf(kind, options, tuple(fields), terms)
+
+
+def reads(field: str, source: str) -> bool:
+    """Whether a queried field, or pattern of fields, is the source field or one of its sub-fields."""
+    name = field.partition("^")[0]
+    return name.startswith(f"{source}.") or fnmatchcase(source, name)
+
+
+def count_clauses(query: Any) -> int:
+    """Roughly as the server counts them, and never fewer, but for the terms that fuzziness and synonyms add."""
+    if isinstance(query, list):
+        return sum(map(count_clauses, query))
+    if not isinstance(query, dict):
+        return 0
+    total = 0
+    for kind, content in query.items():
+        if leaf := read_leaf(kind, content):
+            total += leaf.width * (1 if leaf.is_phrase else len(re.findall(r"\w+", leaf.options["query"])))
+        elif isinstance(content, dict | list):
+            total += count_clauses(content) or 1
+    return total

@@ -1,0 +1,100 @@
+"""What an enriched index knows of a query's persons. One `Lookup` serves one set of credentials."""
+
+from collections.abc import Callable, Iterable
+from time import monotonic
+from typing import TypeVar, cast
+
+from odmiana.analyzers.names import Name
+from odmiana.engines.protocol import Engine, EngineHit, Filters
+from odmiana.engines.server import paging
+from odmiana.engines.server.connection import Connection, Json, RefusedError
+from odmiana.engines.server.documents import SEPARATOR
+from odmiana.engines.server.enriched import FIELD, Enrichment, enrichments
+from odmiana.engines.server.names import aggregate, names_under
+from odmiana.engines.server.queries import name_query
+from odmiana.errors import AuthenticationError, MissingIndexError
+from odmiana.plugin.register import Register
+
+Value = TypeVar("Value")
+
+FRESH_SECONDS = 10.0
+MOST_REMEMBERED = 256
+
+
+class Lookup:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self._remembered: dict[object, tuple[float, object]] = {}
+
+    def remember(self, key: object, work_out: Callable[[], Value]) -> Value:
+        until, value = self._remembered.get(key, (0.0, None))
+        if monotonic() >= until:
+            value = work_out()
+            if len(self._remembered) >= MOST_REMEMBERED:
+                self._remembered = {}
+            self._remembered[key] = monotonic() + FRESH_SECONDS, value
+        return cast(Value, value)
+
+    def enrichments(self) -> list[Enrichment]:
+        return self.remember("mapping", self._read_enrichments)
+
+    @property
+    def is_idle(self) -> bool:
+        """True if the index is known to be plain, so that rewriting will not wait for the server."""
+        until, found = self._remembered.get("mapping", (0.0, None))
+        return monotonic() + 1 < until and not found
+
+    def _read_enrichments(self) -> list[Enrichment]:
+        try:
+            found = enrichments(self.connection).values()
+        except (AuthenticationError, MissingIndexError, RefusedError):
+            # A caller may have the right to search and not to see mappings, and a remote cluster shows none.
+            return []
+        return list({tuple(sorted(each.fields)): each for each in found if each}.values())
+
+
+class EnrichedRegister(Register):
+    """An enriched index has our name fields, but the application's own text fields and ids."""
+
+    def __init__(self, connection: Connection, found: list[Enrichment]) -> None:
+        super().__init__(cast(Engine, _Names(connection)), Filters())
+        self._connection = connection
+        self._fields = sorted({field for each in found for field in each.fields})
+
+    def documents_with(self, phrases: Iterable[str]) -> int:
+        choices = [
+            {"multi_match": {"query": phrase, "type": "phrase", "fields": self._fields, "lenient": True}}
+            for phrase in list(phrases)[: 500 // len(self._fields)]
+        ]
+        # Only enriched documents can be compared with the counts of names.
+        query = {"bool": {"filter": [{"exists": {"field": f"{FIELD}.stamp"}}, {"bool": {"should": choices}}]}}
+        return paging.page(self._connection, {"query": query}, 0, 0)[0]
+
+    def companions(self, names: Iterable[Name], limit: int) -> dict[str, int]:
+        terms = {"field": f"{FIELD}.names", "size": limit, "shard_size": limit + 5000}
+        counted = aggregate(self._connection, self._naming(names), {"terms": terms})
+        return {bucket["key"]: bucket["doc_count"] for bucket in counted["buckets"]}
+
+    def documents_naming(self, name: Name) -> list[EngineHit]:
+        body = {"query": self._naming([name]), "_source": False, "docvalue_fields": [f"{FIELD}.ranked_names"]}
+        return [
+            EngineHit(hit["_id"], 0.0, _prominences(hit["fields"][f"{FIELD}.ranked_names"]))
+            for hit in paging.page(self._connection, body, 0, None)[1]
+        ]
+
+    def _naming(self, names: Iterable[Name]) -> Json:
+        return name_query(self._query(names).names[0], "_id")
+
+
+def _prominences(ranked_names: list[str]) -> dict[str, int]:
+    return {name: int(prominence) for name, _, prominence in (term.rpartition(SEPARATOR) for term in ranked_names)}
+
+
+class _Names:
+    """The one call of an engine that is left for the register to make."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def names(self, keys: list[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
+        return names_under(self._connection, keys, filters, prefix)

@@ -1,0 +1,127 @@
+"""Scores that need the text: whether the surname in a hit is the person's, or somebody else's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+from odmiana.analyzers.language import Language
+from odmiana.analyzers.likeness import BARE, likeness
+from odmiana.engines.server.connection import Json
+from odmiana.plugin.parsing import Word
+from odmiana.plugin.rewriting.forms import Forms
+
+WINDOW = 30
+"""How many of the best hits are reranked."""
+NOT_NAMED = 0.3
+"""What is left of the score of a hit that has only other people, or only the common word."""
+MOST_OCCURRENCES = 20
+MARK = "odmiana:"
+"""Begins the name of a clause that every hit matches, so that a response tells what was asked."""
+
+_LETTERS = r"[^\W\d_]+(?:['’-][^\W\d_]+)*"
+_BEFORE = re.compile(rf"(?:{_LETTERS}|[^\W\d_]\.)\s\Z")
+_FROM_HERE = re.compile(rf"({_LETTERS})(?:\s({_LETTERS}))?")
+
+
+class Asked(NamedTuple):
+    texts: tuple[str, ...]
+    fields: tuple[str, ...]
+
+    @property
+    def mark(self) -> str:
+        return MARK + msgspec.json.encode(self).decode()
+
+
+def asked_in(hits: Sequence[Json]) -> Asked | None:
+    marks = (name for hit in hits[:1] for name in hit.get("matched_queries", ()) if name.startswith(MARK))
+    try:
+        return next((msgspec.json.decode(mark.removeprefix(MARK), type=Asked) for mark in marks), None)
+    except msgspec.DecodeError:  # the application's own name, which happens to begin like ours
+        return None
+
+
+def unmarked(hit: Json, mark: str) -> Json:
+    hit = dict(hit)
+    names = hit.pop("matched_queries", [])
+    # With include_named_queries_score the names are an object's keys.
+    kept = [name for name in names if name != mark]
+    if kept:
+        hit["matched_queries"] = {name: names[name] for name in kept} if isinstance(names, dict) else kept
+    return hit
+
+
+class Reranker:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._likeness = lru_cache(maxsize=1 << 14)(self._compare)
+
+    def reorder(self, hits: list[Json], persons: Sequence[Forms], fields: Sequence[str]) -> list[Json]:
+        """A hit whose text is not in the response keeps its score, and those past the window their places."""
+        window = []
+        for hit in hits[:WINDOW]:
+            text = "\n\n".join(_texts(hit, fields))
+            if text and persons and hit.get("_score") is not None:
+                factor = sum(self._presence(forms, text) for forms in persons) / len(persons)
+                hit = hit | {"_score": round(float(hit["_score"]) * factor, 6)}
+            window.append(hit)
+        return sorted(window, key=lambda hit: -float(hit.get("_score") or 0)) + hits[WINDOW:]
+
+    def _presence(self, forms: Forms, text: str) -> float:
+        if any(form in text for form in forms.whole):
+            return 1.0
+        scores = {self._likeness(forms, *words) for words in _occurrences(forms.stems, text)}
+        # Beside another bearer's full name, the surname alone is that bearer's.
+        if 0.0 in scores:
+            scores.discard(BARE.score)
+        return max(NOT_NAMED, *scores, 0.0)
+
+    def _compare(self, forms: Forms, before: str, word: str, after: str) -> float:
+        """0 for another person of that surname."""
+        if len(forms.names[0].words) == 1:
+            return 1.0
+        given = [other for other in (before, after) if other[:1].isupper() and self._is_given_name(other)]
+        if not given:
+            return BARE.score
+        diminutives = self._language.pack.grammar.diminutives
+        parses = self._language.reader.parse(f"{given[0]} {word}")[:3]
+        found = [likeness(name, parse.name, diminutives) for name in forms.names for parse in parses]
+        return max((alike.score for alike in found if alike), default=0.0)
+
+    def _is_given_name(self, word: str) -> bool:
+        return Word(word, self._language).is_given_name
+
+
+def _occurrences(stems: Sequence[str], text: str) -> Iterator[tuple[str, str, str]]:
+    """Each capitalised word that begins with a stem, between its neighbours."""
+    for stem in (*stems, *map(str.upper, stems)):
+        at = -1
+        for _ in range(MOST_OCCURRENCES):
+            if (at := text.find(stem, at + 1)) < 0:
+                break
+            if not text[at - 1 : at].isalpha() and (found := _FROM_HERE.match(text, at, at + 80)):
+                before = _BEFORE.search(text, max(0, at - 20), at)
+                yield before[0].strip() if before else "", found[1], found[2] or ""
+
+
+def _texts(hit: Json, fields: Sequence[str]) -> Iterator[str]:
+    for part in ("_source", "fields"):
+        for path, text in _strings(hit.get(part), ""):
+            # A sub-field such as title.analyzed has its parent's text.
+            if any(field.startswith(f"{path}.") or field == path or fnmatchcase(path, field) for field in fields):
+                yield text
+
+
+def _strings(value: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _strings(item, path)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if path or key != "odmiana":
+                yield from _strings(item, f"{path}.{key}" if path else key)

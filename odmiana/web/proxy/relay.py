@@ -1,0 +1,137 @@
+"""One request's way through the proxy. Whatever goes wrong with a rewrite, the original is sent instead."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+
+import aiohttp
+from aiohttp import web
+
+from odmiana.errors import EngineError, OdmianaError
+from odmiana.plugin.rewriting.rewriter import Plan, Rewriter
+from odmiana.web.proxy import searches
+from odmiana.web.proxy.metrics import Metrics
+from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, Search
+from odmiana.web.proxy.upstream import Headers, Upstream, end_to_end
+
+log = logging.getLogger("odmiana.proxy")
+
+BYPASS, OUTCOME = "x-odmiana-bypass", "x-odmiana"
+LOOKUP_SECONDS = 5
+SHORT_BODY = 1 << 13
+"""A body up to this many bytes is rewritten sooner than it could be handed to a thread."""
+WORTH_PACKING = 1 << 10
+
+_OF_THE_BODY = ("content-length", "content-encoding")
+
+
+class Relay:
+    def __init__(self, upstream: Upstream, rewriter: Rewriter, metrics: Metrics, *, shadow: bool, rerank: bool) -> None:
+        self._upstream, self._rewriter, self._metrics = upstream, rewriter, metrics
+        self._shadow, self._rerank = shadow, rerank
+
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        with self._metrics.request_seconds.time():
+            try:
+                response = await self._answer(request)
+            except (aiohttp.ClientError, TimeoutError) as error:
+                # The error's own text may quote the URL, and with it a caller's query or token.
+                reason = f"the proxy cannot reach its upstream: {type(error).__name__}"
+                log.error(reason)
+                failure = {"error": {"type": "odmiana_proxy_exception", "reason": reason}, "status": 502}
+                response = web.json_response(failure, status=502, headers={OUTCOME: "unreachable"})
+        self._metrics.requests.labels(response.headers[OUTCOME]).inc()
+        return response
+
+    async def _answer(self, request: web.Request) -> web.StreamResponse:
+        headers = end_to_end(request.headers.items(), without=[BYPASS])
+        endpoint = searches.endpoint_of(request.method, request.rel_url.raw_path, request.query, request.headers)
+        is_bypassed = request.headers.get(BYPASS, "0").lower() not in ("0", "false")
+        if endpoint is None or is_bypassed or not request.body_exists:
+            body = request.content.iter_any() if request.body_exists else None
+            return await self._stream(request, headers, body, "bypassed" if is_bypassed else "passed")
+        data = await _read_up_to(request.content, LARGEST_BODY)
+        if len(data) > LARGEST_BODY:
+            log.warning("_%s: sent as it came: the body is over %d bytes", endpoint.name, LARGEST_BODY)
+            return await self._stream(request, headers, _continued(data, request.content), "failed")
+        try:
+            outcome = await self._rewritten(request, endpoint, headers, data)
+        except aiohttp.ClientError:
+            raise
+        except Exception as error:  # a fault of ours must never cost a search
+            cause = str(error) if isinstance(error, OdmianaError) else type(error).__name__
+            log.warning("_%s: sent as it came: %s", endpoint.name, cause)
+            outcome = "failed"
+        return await self._stream(request, headers, data, outcome) if isinstance(outcome, str) else outcome
+
+    async def _rewritten(
+        self, request: web.Request, endpoint: Endpoint, headers: Headers, data: bytes
+    ) -> web.Response | str:
+        """The answer to the rewritten request, or else why the original is to be sent."""
+        with self._metrics.rewrite_seconds.time():
+            asked = searches.read_searches(endpoint, data, request.headers.get("content-encoding", ""))
+            is_short = len(data) <= SHORT_BODY and len(asked) <= 4
+            plans = [await self._plan(search, endpoint, headers, is_short) for search in asked]
+        if not any(plan.is_changed for plan in plans):
+            return "unchanged"
+        body = searches.write_searches(asked, plans)
+        if self._shadow:
+            log.info("%a would be sent %a", request.rel_url.raw_path, body.decode())
+            return "shadowed"
+        plain = end_to_end(headers, without=[*_OF_THE_BODY, "accept-encoding"])
+        async with await self._upstream.send(request.method, request.rel_url.raw_path_qs, plain, body) as reply:
+            answer = await reply.read()
+        if searches.is_refused(reply.status, answer, plans):
+            raise EngineError(f"the upstream refused all or part of the rewritten query (status {reply.status})")
+        if reply.status == 200:
+            answer = searches.reranked(self._rewriter, endpoint, plans, answer)
+        relayed = [*end_to_end(reply.headers.items(), without=["content-length"]), (OUTCOME, "rewritten")]
+        response = web.Response(body=answer, status=reply.status, headers=relayed)
+        may_pack = "gzip" in request.headers.get("accept-encoding", "") and "content-encoding" not in reply.headers
+        # Over loopback, packing only costs time.
+        if may_pack and len(answer) >= WORTH_PACKING and request.remote not in ("127.0.0.1", "::1"):
+            response.enable_compression(web.ContentCoding.gzip)
+        return response
+
+    async def _plan(self, search: Search, endpoint: Endpoint, headers: Headers, is_short: bool) -> Plan:
+        rerank = self._rerank and endpoint.may_rerank
+        lookup = self._upstream.lookup(search.index, headers) if search.index else None
+        if is_short and (lookup is None or lookup.is_idle):
+            return self._rewriter.plan(search.body, rerank=rerank)
+        try:
+            async with asyncio.timeout(LOOKUP_SECONDS):
+                return await asyncio.to_thread(self._rewriter.plan, search.body, rerank=rerank, lookup=lookup)
+        except (EngineError, TimeoutError) as error:
+            log.warning("_%s: expanded with no look-up: %s", endpoint.name, type(error).__name__)
+            self._metrics.lookup_failures.inc()
+            return await asyncio.to_thread(self._rewriter.plan, search.body, rerank=rerank)
+
+    async def _stream(
+        self, request: web.Request, headers: Headers, body: bytes | AsyncIterator[bytes] | None, outcome: str
+    ) -> web.StreamResponse:
+        async with await self._upstream.send(request.method, request.rel_url.raw_path_qs, headers, body) as reply:
+            relayed = [*end_to_end(reply.headers.items()), (OUTCOME, outcome)]
+            response = web.StreamResponse(status=reply.status, headers=relayed)
+            try:
+                await response.prepare(request)
+                async for chunk in reply.content.iter_any():
+                    await response.write(chunk)
+            except (aiohttp.ClientError, ConnectionError):
+                # Too late for an error answer, and a clean end would pass a part off as the whole.
+                log.warning("an answer was cut short")
+                if request.transport:
+                    request.transport.abort()
+        return response
+
+
+async def _read_up_to(stream: aiohttp.StreamReader, limit: int) -> bytes:
+    data = bytearray()
+    while len(data) <= limit and (chunk := await stream.readany()):
+        data += chunk
+    return bytes(data)
+
+
+async def _continued(start: bytes, stream: aiohttp.StreamReader) -> AsyncIterator[bytes]:
+    yield start
+    async for chunk in stream.iter_any():
+        yield chunk

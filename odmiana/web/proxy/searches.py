@@ -1,0 +1,118 @@
+"""The bodies of `_search`, `_msearch` and `_count`, and of their answers."""
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import msgspec
+
+from odmiana.errors import InputError
+from odmiana.plugin.rewriting.rewriter import Plan, Rewriter
+
+LARGEST_BODY = 1 << 20
+"""In bytes, packed or unpacked. A larger search goes through as it is."""
+MOST_SEARCHES = 100
+
+_ENDPOINT = re.compile(r"(?:/(_all|[^/_][^/]*))?/_(search|msearch|count)/?")
+# Any other parameter may page, sort or cut the hits in ways that the body does not show.
+_NEUTRAL_PARAMETERS = frozenset(
+    {"allow_no_indices", "allow_partial_search_results", "expand_wildcards", "ignore_unavailable", "preference"}
+    | {"max_concurrent_searches", "request_cache", "rest_total_hits_as_int", "routing", "search_type", "timeout"}
+    | {"track_total_hits", "typed_keys"}
+)
+# Decimals, so that no number in a document or a filter loses digits on its way through.
+_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+class Endpoint(NamedTuple):
+    name: str
+    index: str
+    may_rerank: bool
+
+
+class Search(NamedTuple):
+    index: str
+    body: Any
+    header: bytes | None = None
+    """The line before it in an `_msearch`."""
+
+
+class _Shards(msgspec.Struct):
+    failed: int = 0
+
+
+class _Outcome(msgspec.Struct):
+    status: int = 200
+    shards: _Shards = msgspec.field(default_factory=_Shards, name="_shards")
+    responses: list["_Outcome"] = []
+
+
+def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: Mapping[str, str]) -> Endpoint | None:
+    """None for all that is passed through."""
+    found = _ENDPOINT.fullmatch(path)
+    if not found or method not in ("GET", "POST") or "q" in parameters or "json" not in headers.get("content-type", ""):
+        return None
+    accept = headers.get("accept", "*/*")
+    may_rerank = found[2] != "count" and _NEUTRAL_PARAMETERS.issuperset(parameters) and re.search(r"json|\*", accept)
+    return Endpoint(found[2], unquote(found[1] or ""), bool(may_rerank))
+
+
+def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[Search]:
+    data = _unpacked(data, encoding)
+    if endpoint.name != "msearch":
+        return [Search(endpoint.index, _decode(data))]
+    lines = data.rstrip().split(b"\n")
+    if len(lines) % 2 or len(lines) > 2 * MOST_SEARCHES:
+        raise InputError(f"expected up to {MOST_SEARCHES} pairs of lines")
+    return [
+        Search(_index_in(header) or endpoint.index, _decode(body), header)
+        for header, body in zip(lines[::2], lines[1::2], strict=True)
+    ]
+
+
+def _index_in(header: bytes) -> str:
+    index = _decode(header).get("index", "") if header.strip() else ""
+    return index if isinstance(index, str) else ",".join(index)
+
+
+def _unpacked(data: bytes, encoding: str) -> bytes:
+    if encoding.lower() in ("", "identity"):
+        return data
+    unpacker = zlib.decompressobj(wbits=zlib.MAX_WBITS | 32)  # gzip or deflate, by its header
+    data = unpacker.decompress(data, LARGEST_BODY)
+    if not unpacker.eof:
+        raise InputError(f"the body is cut short, or unpacks to more than {LARGEST_BODY} bytes")
+    return data
+
+
+def write_searches(searches: list[Search], plans: Iterable[Plan]) -> bytes:
+    return b"".join(
+        _encode(plan.body) if search.header is None else b"%b\n%b\n" % (search.header, _encode(plan.body))
+        for search, plan in zip(searches, plans, strict=True)
+    )
+
+
+def is_refused(status: int, answer: bytes, plans: list[Plan]) -> bool:
+    """Whether the rewriting may be to blame: too many clauses, or a phrase on a field with no positions."""
+    if status != 200:
+        return status in (400, 500)
+    try:
+        whole = msgspec.json.decode(answer, type=_Outcome)
+    except msgspec.DecodeError:  # the caller asked for another format
+        return False
+    outcomes = zip(whole.responses or [whole], plans, strict=False)
+    return any(plan.is_changed and (each.status in (400, 500) or each.shards.failed) for each, plan in outcomes)
+
+
+def reranked(rewriter: Rewriter, endpoint: Endpoint, plans: list[Plan], answer: bytes) -> bytes:
+    if not any(plan.asked for plan in plans):
+        return answer
+    response = _decode(answer)
+    if endpoint.name != "msearch":
+        return _encode(rewriter.finish(plans[0], response))
+    pairs = zip(plans, response["responses"], strict=True)
+    return _encode(response | {"responses": [rewriter.finish(plan, each) for plan, each in pairs]})
