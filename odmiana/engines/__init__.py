@@ -5,11 +5,15 @@ from pathlib import Path
 
 from odmiana.engines.protocol import Engine
 
-__all__ = ["Engine", "open_engine"]
+__all__ = ["Engine", "is_server", "open_engine"]
 
 # Near misses (another scheme, or host:port/index with none) count as addresses, so that they are refused
 # as such, and not made into a file whose name may hold a password.
 _ADDRESS = re.compile(r"cloud:|[a-z][a-z0-9+]+:/|[^/\\]+:\d+/|[^/\\]+:[^/\\]+@", re.IGNORECASE)
+
+
+def is_server(target: str | Path) -> bool:
+    return bool(_ADDRESS.match(str(target)))
 
 
 def open_engine(target: str | Path, *, client: object | None = None) -> Engine:
@@ -18,7 +22,7 @@ def open_engine(target: str | Path, *, client: object | None = None) -> Engine:
     With an application's own `Elasticsearch` or `OpenSearch` client, `target` is the index's name.
     Nothing is read, created or contacted until the first call. One engine can serve many threads.
     """
-    if client is None and not _ADDRESS.match(str(target)):
+    if client is None and not is_server(target):
         from odmiana.engines.sqlite.engine import SqliteEngine
 
         return SqliteEngine(Path(target))

@@ -65,7 +65,10 @@ def _run_batch(connection: Connection, batch: list[Action]) -> dict[str, Json]:
 
 
 def _is_documents_fault(result: Json) -> bool:
-    return result["status"] in (400, 413) and result["error"].get("type") != "index_closed_exception"
+    kind = result["error"].get("type")
+    return kind == "document_missing_exception" or (
+        result["status"] in (400, 409, 413) and kind != "index_closed_exception"
+    )
 
 
 def _send(connection: Connection, batch: list[Action]) -> list[Json]:

@@ -30,7 +30,12 @@ class Connection:
     def __init__(self, sender: Sender, index_name: str, location: str) -> None:
         self.sender = sender
         self.location = location
+        self.index_name = index_name
         self.index_path = "/" + quote(index_name, safe="")
+
+    def to(self, index_name: str) -> "Connection":
+        """Another index on the same server."""
+        return Connection(self.sender, index_name, self.location.removesuffix(self.index_name) + index_name)
 
     def request(self, method: str, path: str, body: Json | bytes | None = None) -> Json:
         """Send a dict as JSON, or bytes as JSON Lines."""

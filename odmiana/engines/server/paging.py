@@ -30,10 +30,14 @@ def page(connection: Connection, body: Json, offset: int, limit: int | None) -> 
     return (offset + len(deep) if deep and end is None else total), deep
 
 
-def scroll(connection: Connection, body: Json) -> Generator[Json, None, None]:
+def scroll(
+    connection: Connection, body: Json, *, shard: int | None = None, size: int | None = None
+) -> Generator[Json, None, None]:
     """Every hit, from one snapshot."""
     path = f"{connection.index_path}/_search?scroll={KEEP_ALIVE}"
-    answer = connection.request("POST", path, body | {"size": SCROLL_PAGE, "track_total_hits": True})
+    if shard is not None:
+        path += f"&preference=_shards:{shard}"
+    answer = connection.request("POST", path, body | {"size": size or SCROLL_PAGE, "track_total_hits": True})
     remaining = answer["hits"]["total"]["value"]
     try:
         while hits := answer["hits"]["hits"]:

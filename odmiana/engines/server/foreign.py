@@ -1,0 +1,113 @@
+"""An application's own mapping: where a field's text is kept, and whether its documents can be updated safely."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from odmiana.engines.server import enriched, shards
+from odmiana.engines.server.connection import Json
+from odmiana.engines.server.shards import ConcreteIndex
+from odmiana.errors import EngineError, InputError
+
+_TEXT_TYPES = frozenset(
+    {"text", "match_only_text", "annotated_text", "search_as_you_type", "semantic_text", "keyword", "wildcard"}
+)
+_COPY_INSTEAD = "leave it untouched behind `odmiana proxy`, or copy it with `odmiana reindex --from`"
+
+
+def is_ours(index: ConcreteIndex) -> bool:
+    return "format_version" in index.mappings.get("_meta", {}).get("odmiana", {})
+
+
+def _fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
+    for name, field in mapping.get("properties", {}).items():
+        yield prefix + name, field
+        yield from _fields(field, f"{prefix}{name}.")
+
+
+def text_fields(indexes: Sequence[ConcreteIndex]) -> list[str]:
+    return sorted(
+        {
+            path
+            for index in indexes
+            for path, field in _fields(index.mappings)
+            if field.get("type") in _TEXT_TYPES and not path.startswith(f"{enriched.FIELD}.")
+        }
+    )
+
+
+def source_paths(indexes: Sequence[ConcreteIndex], names: Sequence[str], location: str) -> tuple[str, ...]:
+    """The `_source` paths that feed these fields: a stemmed sub-field, an alias or a `copy_to` target has none."""
+    texts = text_fields(indexes)
+    paths: list[str] = []
+    for name in names:
+        found = [path for index in indexes for path in _feeding(dict(_fields(index.mappings)), name) if path in texts]
+        if not found:
+            shown = ", ".join(texts[:20]) + (", …" if len(texts) > 20 else "")
+            raise InputError(f"{location} has no text field {name!r}; it has {shown or 'none'}")
+        paths += found
+    return tuple(dict.fromkeys(paths))
+
+
+def _feeding(fields: dict[str, Json], name: str) -> list[str]:
+    name = fields.get(name, {}).get("path", name)
+    parent, _, last = name.rpartition(".")
+    if last in fields.get(parent, {}).get("fields", {}):
+        name = parent
+    copied = [path for path, field in fields.items() if name in field.get("copy_to", ())]
+    return [name, *copied] if name in fields else []
+
+
+def check_readable(index: ConcreteIndex, paths: Sequence[str]) -> None:
+    source = index.mappings.get("_source", {})
+    for path in paths:
+        included = _matches(path, source.get("includes") or ["*"]) and not _matches(path, source.get("excludes", []))
+        if not (included and source.get("enabled", True)):
+            raise EngineError(f"{index.name} does not keep {path!r} in _source, so its text cannot be read")
+
+
+def _matches(path: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}.*") for pattern in patterns)
+
+
+def check_updatable(index: ConcreteIndex) -> None:
+    if is_ours(index):
+        raise EngineError(f"{index.name} is Odmiana's own index, and has the names already: see `odmiana reindex`")
+    source = index.mappings.get("_source", {})
+    if source.get("excludes") or source.get("includes") or not source.get("enabled", True):
+        raise EngineError(
+            f"{index.name} keeps only part of each document in _source, and an update would erase the rest: "
+            + _COPY_INSTEAD
+        )
+    for block in ("write", "read_only", "read_only_allow_delete"):
+        if index.settings.get(f"index.blocks.{block}") == "true":
+            raise EngineError(f"{index.name} takes no writes: index.blocks.{block} is set")
+    taken = index.mappings.get("properties", {}).get(enriched.FIELD)
+    if taken is not None and taken.get("properties", {}).get("stamp") != enriched.PROPERTIES["stamp"]:
+        raise EngineError(f"{index.name} has a field named {enriched.FIELD!r} with a mapping that is not ours")
+
+
+def check_version(index: ConcreteIndex, hit: Json) -> None:
+    """The server's own versions start at 1, and each step takes one of the shard's sequence numbers."""
+    if not 0 < hit["_version"] <= hit["_seq_no"] + 1:
+        raise _externally_versioned(index)
+
+
+def check_all_versions(index: ConcreteIndex) -> None:
+    """Before the first update. Small external versions show only in their sum."""
+    steps = 0
+    for shard in index.shards:
+        body = {"_source": False, "version": True, "seq_no_primary_term": True}
+        for hit in shards.scan_shard(index, shard, body, page=2000):
+            check_version(index, hit)
+            steps += hit["_version"]
+    # Shrinking joins shards that had numbered their writes apart.
+    was_resized = any(".resize." in name or ".initial_recovery." in name for name in index.settings)
+    if not was_resized and steps > sum(last + 1 for last in shards.mark([index]).begun.values()):
+        raise _externally_versioned(index)
+
+
+def _externally_versioned(index: ConcreteIndex) -> EngineError:
+    return EngineError(
+        f"{index.name} has external versions, and an update would make the application's next write fail: "
+        + _COPY_INSTEAD
+    )

@@ -1,0 +1,104 @@
+"""Reading the indexes behind a name shard by shard, since each shard numbers its writes by itself."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from odmiana.engines.changes import Mark, Slice
+from odmiana.engines.server import paging
+from odmiana.engines.server.connection import Connection, Json, attempts
+from odmiana.errors import EngineError
+
+PAGE = 250
+_STATS = "/_stats/docs?level=shards&filter_path=indices.*.shards.*.routing.primary,indices.*.shards.*.seq_no"
+
+
+class ConcreteIndex(NamedTuple):
+    name: str
+    connection: Connection
+    mappings: Json
+    settings: dict[str, str]
+    aliases: Json
+    conditions: list[Json]
+    """The filter of the alias that it was reached by."""
+
+    def request(self, method: str, endpoint: str, body: Json | None = None) -> Json:
+        return self.connection.request(method, self.connection.index_path + endpoint, body)
+
+    @property
+    def shards(self) -> range:
+        return range(int(self.settings["index.number_of_shards"]))
+
+    def key(self, shard: int) -> str:
+        return f"{self.settings['index.uuid']}/{shard}"
+
+    def query(self, *conditions: Json) -> Json:
+        return {"bool": {"filter": [*self.conditions, *conditions]}}
+
+    def count(self, *conditions: Json) -> int:
+        body = {"size": 0, "track_total_hits": True, "query": self.query(*conditions)}
+        return int(self.request("POST", "/_search", body)["hits"]["total"]["value"])
+
+
+def indexes_behind(connection: Connection) -> list[ConcreteIndex]:
+    found = connection.request("GET", f"{connection.index_path}?flat_settings=true")
+    indexes = []
+    for name, index in sorted(found.items()):
+        if not (isinstance(index, dict) and "settings" in index):
+            raise EngineError(f"{connection.location} does not answer like Elasticsearch or OpenSearch")
+        aliases = index.get("aliases", {})
+        conditions = [alias["filter"]] if "filter" in (alias := aliases.get(connection.index_name, {})) else []
+        indexes.append(
+            ConcreteIndex(name, connection.to(name), index["mappings"], index["settings"], aliases, conditions)
+        )
+    return indexes
+
+
+def mark(indexes: list[ConcreteIndex], since: Mark | None = None) -> Mark:
+    """Where the indexes stand now. Searches see every write up to it once this returns."""
+    stored, begun = {}, {}
+    for index in indexes:
+        primaries = _primaries(index)
+        for shard, numbers in primaries.items():
+            stored[index.key(shard)], begun[index.key(shard)] = numbers["global_checkpoint"], numbers["max_seq_no"]
+        if since is None or any(since.stored.get(key) != begun[key] for key in map(index.key, primaries)):
+            index.request("POST", "/_refresh")
+    return Mark(stored, begun, stored == begun)
+
+
+def _primaries(index: ConcreteIndex) -> dict[int, Json]:
+    """Each shard's sequence numbers. After a restart the shards take a moment to come up."""
+    for _ in attempts():
+        shards = index.request("GET", _STATS).get("indices", {}).get(index.name, {}).get("shards", {})
+        found = {
+            int(shard): copy["seq_no"]
+            for shard, copies in shards.items()
+            for copy in copies
+            if copy["routing"]["primary"] and "seq_no" in copy
+        }
+        if not (absent := len(index.shards) - len(found)):
+            return found
+    raise EngineError(f"{index.connection.location}: {absent} of {len(index.shards)} shards have no live primary")
+
+
+def changed(
+    index: ConcreteIndex, body: Json, since: Mark, now: Mark, part: Slice, page: int = PAGE
+) -> Generator[Json, None, None]:
+    """The hits written after `since`, in one slice. An empty mark stands before every write."""
+    for shard in index.shards:
+        start = since.stored.get(index.key(shard))
+        if start is None:
+            yield from scan_shard(index, shard, body, part=part, page=page)
+        elif start != now.begun.get(index.key(shard)):
+            yield from scan_shard(index, shard, body, {"range": {"_seq_no": {"gt": start}}}, part=part, page=page)
+
+
+def scan_shard(
+    index: ConcreteIndex, shard: int, body: Json, *conditions: Json, part: Slice | None = None, page: int = PAGE
+) -> Iterator[Json]:
+    body = body | {"query": index.query(*conditions), "sort": ["_doc"]}
+    if part and part.of > 1:
+        # By `_id`, so that hosts agree on the slices whatever copy and moment each of them reads.
+        body["slice"] = {"field": "_id", "id": part.number - 1, "max": part.of}
+    with closing(paging.scroll(index.connection, body, shard=shard, size=page)) as hits:
+        yield from hits
