@@ -1,5 +1,7 @@
 """Commands that change or describe an index."""
 
+from typing import Any
+
 import click
 
 import odmiana
@@ -11,11 +13,12 @@ from odmiana.cli.output import Rejections, decoded, plural, print_json, print_ta
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @options.target
 @click.option("--lang", help="A language's code, or the path of a pack.  [default: the index's own, or pl]")
-@options.encoding
-def index(sources: tuple[str, ...], target: str, lang: str | None, encoding: str | None) -> None:
+@options.reading
+def index(sources: tuple[str, ...], target: str, lang: str | None, reading: dict[str, Any]) -> None:
     """Add documents to an index, replacing those with the same id.
 
-    A SOURCE is a JSON Lines or text file (plain, xz or gzip), a folder, or - for standard input.
+    A SOURCE is a file, a folder, or - for standard input: JSON, JSON Lines, CSV, xlsx, text, Markdown,
+    HTML, RSS, Atom, a WordPress export, WARC or PDF, plain or in zip, gzip or xz.
     Bad rows are reported and the rest are indexed; the exit status is then 1.
 
     \b
@@ -24,7 +27,7 @@ def index(sources: tuple[str, ...], target: str, lang: str | None, encoding: str
     """
     rejections = Rejections()
     with odmiana.Index(target, lang=lang) as opened, progress_bar("Indexing") as show:
-        documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, encoding=encoding)
+        documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, **reading)
         added = opened.add(documents, on_reject=rejections)
     warn(f"Indexed {plural(added.written, 'document')} into {opened.location}")
     rejections.fail_if_any()
@@ -77,4 +80,4 @@ def info(target: str, as_json: bool) -> None:
         ]
     )
     if not found.pack_is_current:
-        warn("Some documents were analysed with another version of the pack. Build a new index to update their names.")
+        warn("Some documents were analysed with another version of the pack. `odmiana reindex` updates their names.")

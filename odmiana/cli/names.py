@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from itertools import tee
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
 import odmiana
 from odmiana.cli import options
-from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable
+from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn
 from odmiana.errors import InputError
 from odmiana.model import Mention, Rejection
 
@@ -17,9 +17,9 @@ from odmiana.model import Mention, Rejection
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @options.lang
 @click.option("--kind", type=click.Choice(["person"]), default="person", help="What to extract.")
-@options.encoding
+@options.reading
 @options.as_json
-def extract(sources: tuple[str, ...], lang: str, kind: str, encoding: str | None, as_json: bool) -> None:
+def extract(sources: tuple[str, ...], lang: str, kind: str, reading: dict[str, Any], as_json: bool) -> None:
     """List the people in each document's text, with their base forms.
 
     \b
@@ -27,7 +27,9 @@ def extract(sources: tuple[str, ...], lang: str, kind: str, encoding: str | None
       echo "Nagrodę wręczono Janowi Kowalskiemu." | odmiana extract -
     """
     rejections = Rejections()
-    documents, ahead = tee(odmiana.read(*sources, on_reject=rejections, encoding=encoding))
+    documents, ahead = tee(
+        odmiana.read(*sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), **reading)
+    )
     found = odmiana.load(lang).extract_many((document.text for document in ahead), eponyms=True)
     for document, mentions in zip(documents, found, strict=True):
         if as_json:

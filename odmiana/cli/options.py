@@ -3,6 +3,10 @@
 from collections import defaultdict
 from datetime import datetime
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 import click
 
 from odmiana.cli.output import decoded
@@ -19,7 +23,7 @@ target = click.option(
 )
 lang = click.option("--lang", default="pl", show_default=True, help="A language's code, or the path of a pack.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines, one for each input.")
-encoding = click.option("--encoding", help="For files that are not UTF-8 or UTF-16, such as windows-1250.")
+encoding = click.option("--encoding", help="Such as windows-1250.  [default: detected]")
 aliases = click.option(
     "--aliases",
     type=click.Path(exists=True, dir_okay=False),
@@ -52,3 +56,24 @@ until = click.option("--until", metavar="DATE", callback=_date, help="Up to and 
 fields = click.option(
     "--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field."
 )
+
+_ROW_FIELDS = ("id", "text", "html", "title", "snippet", "url", "date", "lang")
+
+
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the readers' options. The command gets them as `reading`, the keyword arguments of `odmiana.read`."""
+
+    @wraps(command)
+    def with_reading(*, encoding: str | None, date_order: str | None, **others: Any) -> None:
+        fields = {field: name for field in _ROW_FIELDS if (name := others.pop(f"{field}_field"))}
+        command(reading={"encoding": encoding, "date_order": date_order, "fields": fields}, **others)
+
+    added = [
+        encoding,
+        click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read dates like 01/02/2024."),
+        *(click.option(f"--{f}-field", metavar="NAME", help=f"The key or column with the {f}.") for f in _ROW_FIELDS),
+    ]
+    decorated: Callable[..., None] = with_reading
+    for option in reversed(added):
+        decorated = option(decorated)
+    return decorated

@@ -5,39 +5,25 @@ import reprlib
 from datetime import UTC, datetime, time, timedelta
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.fields import DateOrder
+from odmiana.indexer.readers.months import MONTHS, WEEKDAY_STARTS
 
-_MONTH_NAMES = (
-    "stycznia styczeń styczen sty january jan i",
-    "lutego luty lut february feb ii",
-    "marca marzec mar march iii",
-    "kwietnia kwiecień kwiecien kwi april apr iv",
-    "maja maj may v",
-    "czerwca czerwiec cze june jun vi",
-    "lipca lipiec lip july jul vii",
-    "sierpnia sierpień sierpien sie august aug viii",
-    "września wrzesnia wrzesień wrzesien wrz september sept sep ix",
-    "października pazdziernika październik pazdziernik paź paz october oct x",
-    "listopada listopad lis november nov xi",
-    "grudnia grudzień grudzien gru december dec xii",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-
-# RFC 2822's zone names, and those of Central Europe, in hours east of Greenwich.
-_ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2}
+# RFC 2822's zone names, and those of Central and Eastern Europe, in hours east of Greenwich.
+_ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3}
 _ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
-_WEEKDAY = r"(?:(?:pon|wt|[śs]r|czw|pi[ąa]|pt|sob|niedz|mon|tue|wed|thu|fri|sat|sun)\w*\.?,? )?"
+_WEEKDAY = rf"(?:(?:{'|'.join(WEEKDAY_STARTS)})[\w'’]*\.?,? )?"
 _TIME = (
-    r"(?: ?r(?:oku|\.)?)?"
-    r"(?:[ ,|t–-]+(?:(?:o |at )?(?:godz\.? ?)?)"
+    r"(?: ?(?:roku|года|року|[rгр]\.?))?"
+    r"(?:[ ,|t–-]+(?:(?:(?:o|at|v|ve|ob|в|о|об) )?(?:godz\.? ?)?)"
     r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9}))?)?"
-    r" ?(?P<half>[ap]m)?"
+    r"(?: ?ч\.)? ?(?P<half>[ap]m)?"
     rf" ?(?P<zone>{'|'.join(_ZONES)}|[+-]\d\d:?\d\d)?(?: \(\w+\))?)?"
 )
 _LAYOUTS = tuple(
     re.compile(_WEEKDAY + day + _TIME)
     for day in (
-        r"(?P<day>\d\d?)[ .-](?P<month>[^\W\d]+)[.,]?[ .-](?P<year>\d{4})",
+        r"(?P<day>\d\d?)(?:\. |[ .-])(?P<month>[^\W\d]+)[.,]?[ .-](?P<year>\d{4})",
         r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
         r"(?P<year>\d{4})[./-](?P<month>\d\d?)[./-](?P<day>\d\d?)",
         r"(?P<month>[^\W\d]+)\.? (?P<day>\d\d?),? (?P<year>\d{4})",
@@ -47,17 +33,21 @@ _LAYOUTS = tuple(
 # Seconds or milliseconds from 2001 to 2033. Other runs of digits, like 2018042114, may be compact dates.
 _UNIX_TIME = re.compile(r"(1\d{9})(\d{3})?(?:\.\d+)?")
 _ISO_START = re.compile(r"\d{4}-?(?:\d\d-?\d\d|W\d\d-?\d)(?:[Tt ]|$)")
+_PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 _MAX_LENGTH = 100
 
 _quoting = reprlib.Repr()
 _quoting.maxstring = _MAX_LENGTH
 
 
-def parse_date(text: str) -> datetime:
-    """Read a date, with its time and zone if it has them. Raises InputError if it is unclear."""
+def parse_date(text: str, order: DateOrder | None = None) -> datetime:
+    """Read a date, with its time and zone if it has them. Raises InputError if it is unclear.
+
+    `order` settles dates such as 01/02/2024.
+    """
     tidy = " ".join(text.split())
     try:
-        if len(tidy) <= _MAX_LENGTH and (moment := _parse(tidy)):
+        if len(tidy) <= _MAX_LENGTH and (moment := _parse(tidy, order)):
             return moment
     except ValueError:
         pass
@@ -67,12 +57,14 @@ def parse_date(text: str) -> datetime:
     )
 
 
-def _parse(text: str) -> datetime | None:
+def _parse(text: str, order: DateOrder | None) -> datetime | None:
+    if _PLAIN_ISO.fullmatch(text):
+        return datetime.fromisoformat(text)
     lowered = text.lower()
     for layout in _LAYOUTS:
         if match := layout.fullmatch(lowered):
             parts = match.groupdict(default="")
-            return datetime.combine(_day(parts, text), _time(parts))
+            return datetime.combine(_day(parts, text, order), _time(parts))
     if _ISO_START.match(text):
         return datetime.fromisoformat(text)
     if match := _UNIX_TIME.fullmatch(text):
@@ -80,14 +72,15 @@ def _parse(text: str) -> datetime | None:
     return None
 
 
-def _day(parts: dict[str, str], text: str) -> datetime:
-    day, month = int(parts["day"]), _MONTHS.get(parts["month"]) or int(parts["month"])
+def _day(parts: dict[str, str], text: str, order: DateOrder | None) -> datetime:
+    day, month = int(parts["day"]), MONTHS.get(parts["month"]) or int(parts["month"])
     if parts.get("either_order"):
-        if month > 12:
+        if order == "mdy" or (order is None and month > 12):
             day, month = month, day
-        elif day <= 12 and day != month:
+        elif order is None and day <= 12 and day != month:
             raise InputError(
-                f"the date {text!r} is ambiguous: the day or the month may come first; write it as YYYY-MM-DD"
+                f"the date {text!r} is ambiguous: the day or the month may come first; "
+                "write it as YYYY-MM-DD, or read it with --date-order dmy or mdy"
             )
     return datetime(int(parts["year"]), month, day)
 

@@ -7,7 +7,7 @@ import msgspec
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.limits import MAX_ID_BYTES
-from odmiana.indexer.readers.sources import printable
+from odmiana.indexer.readers.sources import File, printable
 from odmiana.model import Document
 
 
@@ -29,7 +29,19 @@ def with_content_id(document: Document) -> Document:
     return msgspec.structs.replace(document, id=_digest(msgspec.json.encode(document, order="sorted")))
 
 
-def path_id(path: Path) -> str:
+def file_id(file: File) -> str:
+    """Empty for what came through a pipe, which has no lasting name."""
+    if file.path is None or file.size is None:
+        return ""
+    return short_id("!".join((_path_id(file.path), *file.members)))
+
+
+def short_id(name: str) -> str:
+    """The name, or a digest of one too long to be an id."""
+    return name if len(name.encode()) <= MAX_ID_BYTES else _digest(name.encode())
+
+
+def _path_id(path: Path) -> str:
     """The real, absolute path: it is the same however the file was named, and no other file has it."""
     real = path.resolve()
     name = printable(real)

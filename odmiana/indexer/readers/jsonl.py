@@ -1,77 +1,77 @@
 """JSON Lines: one object a line."""
 
 import json
-import re
 from collections.abc import Iterator
-from typing import Any, TextIO
 
 import msgspec
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.fields import USUAL, known_keys
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE, MAX_NESTING
-from odmiana.indexer.readers.rows import to_document
-from odmiana.indexer.readers.streams import READ_ERRORS, Stream, describe
-from odmiana.model import Document, Rejection
+from odmiana.indexer.readers.rows import Row
+from odmiana.indexer.readers.streams import READ_ERRORS, UNDECODED, Stream, bounded_lines, describe
+from odmiana.model import Rejection
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_ARRAY_OR_INDENTED = re.compile(r'\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
-_SKIP_SIZE = 1 << 20
+TOO_LONG = f"the row is longer than {MAX_DOCUMENT_SIZE:,} characters"
+TOO_DEEP = f"the row is nested deeper than {MAX_NESTING} levels"
+# What real exporters write though JSON forbids it: NaN, raw tabs and half of an emoji.
+LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+_LIST_NAMES = ("articles", "artykuły", "artykuly", "data", "documents", "entries", "items", "posts", "results", "rows")
 
 
-def read_jsonl(stream: Stream) -> Iterator[Document | Rejection]:
-    place = stream.file.place
-    if _ARRAY_OR_INDENTED.match(stream.preview()):
-        yield Rejection(place, "JSON, but not one object a line; convert it, an array with jq -c '.[]'")
-        return
-    number = 0
+def read_jsonl(stream: Stream) -> Iterator[Row | Rejection]:
+    place, number = stream.file.place, 0
     try:
-        for number, line in enumerate(_bounded_lines(stream.text(newline=None)), 1):
+        for number, line in enumerate(bounded_lines(stream.text(newline=None)), 1):
             if len(line) > MAX_DOCUMENT_SIZE + line.endswith("\n"):
-                yield Rejection(f"{place}:{number}", f"the row is longer than {MAX_DOCUMENT_SIZE:,} characters")
+                yield Rejection(f"{place}:{number}", TOO_LONG)
             elif not line.isspace():
-                yield _read_row(line, stream, number)
+                yield from read_value(line, f"{place}:{number}", stream)
     except READ_ERRORS as error:
         yield Rejection(f"{place}:{number + 1}", describe(error))
 
 
-def _bounded_lines(text: TextIO) -> Iterator[str]:
-    """An overlong line is cut just past the limit, and its rest is skipped in pieces."""
-    while line := text.readline(MAX_DOCUMENT_SIZE + 1):
-        yield line
-        while line and not line.endswith("\n"):
-            line = text.readline(_SKIP_SIZE)
-
-
-def _read_row(line: str, stream: Stream, number: int) -> Document | Rejection:
+def read_value(source: str, place: str, stream: Stream) -> list[Row | Rejection]:
+    """The row in a piece of JSON, or the rows that it wraps."""
     try:
-        return to_document(_decode(line))
+        value = _decode(source)
     except UnicodeEncodeError:
-        cause = stream.undecodable()
+        return [Rejection(place, stream.encoding.complaint)]
     except RecursionError:
-        cause = f"the row is nested deeper than {MAX_NESTING} levels"
+        return [Rejection(place, TOO_DEEP)]
     except InputError as error:
-        cause = str(error)
-    return Rejection(f"{stream.file.place}:{number}", cause)
+        return [Rejection(place, str(error))]
+    if wrapped := _wrapped_rows(value):
+        return [_row(item, f"{place}, item {number}") for number, item in enumerate(wrapped, 1)]
+    return [_row(value, place)]
 
 
-def _decode(line: str) -> dict[str, Any]:
+def _row(value: object, place: str) -> Row | Rejection:
+    if isinstance(value, dict):
+        return Row(place, value, user_named=True)
+    return Rejection(place, 'the row is not a JSON object, such as {"id": "1", "text": "…"}')
+
+
+def _wrapped_rows(value: object) -> list[object]:
+    """APIs answer with `{"articles": […]}`. An object with an id or a text of its own is a row, whatever it lists."""
+    if isinstance(value, dict):
+        for name in _LIST_NAMES:
+            if isinstance(items := value.get(name), list) and items and isinstance(items[0], dict):
+                own = {field for field, _ in known_keys(tuple(value), USUAL)}
+                return items if own.isdisjoint(("id", "text", "html")) else []
+    return []
+
+
+def _decode(source: str) -> object:
     try:
-        row = msgspec.json.decode(line)
+        return msgspec.json.decode(source)
     except msgspec.DecodeError:
-        row = _decode_leniently(line)
-    if not isinstance(row, dict):
-        raise InputError('the row is not a JSON object, such as {"id": "1", "text": "…"}')
-    return row
-
-
-def _decode_leniently(line: str) -> object:
-    """What real exporters write though JSON forbids it: NaN, raw tabs and half of an emoji.
-
-    Joining files with `cat` also leaves byte-order marks at the starts of lines.
-    """
+        pass
     try:
-        row = json.loads(line.strip("\ufeff\n"), strict=False, parse_constant=lambda _: None)
-        return msgspec.json.decode(_SURROGATE.sub("\ufffd", json.dumps(row, ensure_ascii=False)))
+        # Joining files with `cat` leaves byte-order marks, and cutting up an array leaves commas.
+        row = LENIENT.decode(source.lstrip("\ufeff").rstrip().removesuffix(","))
+        return msgspec.json.decode(UNDECODED.sub("\ufffd", json.dumps(row, ensure_ascii=False)))
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}") from None
     except (ValueError, msgspec.DecodeError):

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,23 +20,31 @@ class File(NamedTuple):
     size: int | None
     """Bytes on disk; None for a pipe."""
     in_folder: bool = False
+    members: tuple[str, ...] = ()
+    """The way to it through the zip archives at `path`."""
 
     @property
     def place(self) -> str:
-        return "<stdin>" if self.path is None else printable(self.path)
+        return "!".join(("<stdin>" if self.path is None else printable(self.path), *self.members))
 
     @property
     def suffix(self) -> str:
         """The suffix that tells the format: `.txt` for `A.TXT.gz`."""
-        if self.path is None:
-            return ""
-        name = Path(self.path.name.lower())
+        name = Path(str(self.members[-1] if self.members else self.path or "").lower())
         return Path(name.stem).suffix if name.suffix in _ARCHIVE_SUFFIXES else name.suffix
 
 
 def printable(path: Path) -> str:
     """The path with bytes that are not UTF-8 escaped, since nothing can print or store those."""
     return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def is_clutter(name: str, siblings: Container[str]) -> bool:
+    """Hidden files, what macOS, Windows and Office leave behind, and the scripts and images of a saved page."""
+    page, _, ending = name.rpartition("_")
+    if ending in ("files", "pliki") and (f"{page}.html" in siblings or f"{page}.htm" in siblings):
+        return True
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def find_files(source: Source) -> list[File | Rejection]:
@@ -67,8 +75,10 @@ def _walk(path: Path, visited: set[Path]) -> Iterator[File | Rejection]:
             yield Rejection(printable(path), "not a regular file")
         elif (folder := path.resolve()) not in visited:  # Symbolic links can form a loop.
             visited.add(folder)
-            for entry in sorted(path.iterdir()):
-                if not entry.name.startswith("."):
+            entries = sorted(path.iterdir())
+            names = {entry.name for entry in entries}
+            for entry in entries:
+                if not is_clutter(entry.name, names):
                     yield from _walk(entry, visited)
     except OSError as error:
         yield Rejection(printable(path), error.strerror or str(error))

@@ -1,0 +1,69 @@
+"""From bytes to text: Unicode if it is that, and otherwise what the detector says."""
+
+import codecs
+import io
+import json
+from typing import NamedTuple
+
+from odmiana.errors import InputError
+
+# Offered every encoding, the detector takes short Polish texts for Baltic or Turkish ones.
+_LEGACY = ("windows-1250", "iso-8859-2", "windows-1251", "koi8-r", "koi8-u", "windows-1252")
+# Windows-1250 and ISO-8859-2 differ in few letters, and a wrong guess turns Bąk into Bšk.
+_CLEAR_LEAD = 1.1
+
+
+class Encoding(NamedTuple):
+    name: str
+    rivals: tuple[str, ...] = ()
+    """Legacy encodings that fit equally well. `name` is then UTF-8, so that only the doubtful rows are refused."""
+
+    @property
+    def complaint(self) -> str:
+        """Why some bytes did not decode, and the fix."""
+        if self.rivals:
+            return f"not valid UTF-8, and it may be {' or '.join(self.rivals)}; name the right one with --encoding"
+        return (
+            f"not valid {self.name.upper().removesuffix('-SIG')}; save the file as UTF-8, "
+            "or name its encoding (such as --encoding windows-1250 or iso-8859-2)"
+        )
+
+
+def check_encoding(name: str | None) -> str | None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+    except LookupError:
+        raise InputError(f"unknown encoding {name!r}; try utf-8, windows-1250 or iso-8859-2") from None
+    return name
+
+
+def choose_encoding(sample: bytes, named: str | None) -> Encoding:
+    """A byte-order mark decides first, then the user, then the bytes."""
+    if (marked := json.detect_encoding(sample)) != "utf-8":
+        return Encoding(marked)
+    if named or is_utf8(sample):
+        return Encoding(named or "utf-8")
+    import chardet
+
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_LEGACY, max_bytes=len(sample))
+    readings: dict[str, str] = {}
+    for guess in guesses:
+        if (name := guess["encoding"]) and guess["confidence"] * _CLEAR_LEAD >= guesses[0]["confidence"]:
+            readings.setdefault(sample.decode(name, "replace"), name.lower())
+    names = tuple(readings.values())
+    return Encoding(names[0]) if len(names) == 1 else Encoding("utf-8", names)
+
+
+def is_utf8(sample: bytes) -> bool:
+    """A few damaged bytes do not make it something else: legacy text hardly ever forms UTF-8's sequences."""
+    valid = codecs.getincrementaldecoder("utf-8")("ignore").decode(sample)
+    damaged = len(sample) - len(valid.encode())
+    return damaged <= len(valid) - len(valid.encode("ascii", "ignore"))
+
+
+def decode_markup(content: bytes, named: str | None) -> str:
+    """As in a browser, a damaged letter costs only itself: sites cut their teasers in mid-character."""
+    encoding = choose_encoding(content, named)
+    if encoding.rivals:
+        raise InputError(encoding.complaint)
+    return content.decode(encoding.name, "replace")

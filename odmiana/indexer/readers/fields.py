@@ -1,0 +1,104 @@
+"""Which of a row's names hold the id, the text, the date and the rest."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from odmiana.errors import InputError
+
+DateOrder = Literal["dmy", "mdy"]
+
+# Where a row fills two names of one field, the earlier is read and the other stays in `fields`.
+ALIASES = {
+    "id": ("id", "_id", "doc_id", "document_id", "article_id", "guid", "uuid", "identyfikator"),
+    "text": (
+        *("text", "content", "body", "article_body", "article_text", "content_text", "full_text", "maintext"),
+        *("treść", "tekst", "treść_artykułu"),
+    ),
+    "html": ("html", "content_html", "body_html"),
+    "title": ("title", "headline", "tytuł", "nagłówek"),
+    "snippet": ("snippet", "highlight", "lead", "summary", "description", "excerpt", "zajawka", "opis"),
+    "url": ("url", "link", "permalink"),
+    "date": (
+        *("date", "pub_date", "published", "published_at", "date_published", "publish_date", "published_date"),
+        *("publication_date", "published_time", "date_publish", "time_released", "data_publikacji", "data"),
+    ),
+    "lang": ("lang", "language", "język"),
+}
+TEXT_FIELDS = ("text", "html", "title", "snippet")
+
+
+class Layout(NamedTuple):
+    """What the user says of the rows."""
+
+    names: tuple[tuple[str, str], ...] = ()
+    """Pairs of a field and the name that it has in the rows, in place of the usual ones."""
+    date_order: DateOrder | None = None
+
+
+USUAL = Layout()
+
+
+def make_layout(names: Mapping[str, str], date_order: DateOrder | None) -> Layout:
+    if unknown := names.keys() - ALIASES.keys():
+        raise InputError(f"unknown field {min(unknown)!r}; choose from {', '.join(ALIASES)}")
+    if date_order not in (None, "dmy", "mdy"):
+        raise InputError(f"unknown date order {date_order!r}; choose dmy or mdy")
+    return Layout(tuple(names.items()), date_order)
+
+
+def fold(name: str) -> str:
+    """Makes `pubDate`, `PUB_DATE` and `pub date` one name, as it does `Treść` and `tresc`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.lower().replace("ł", "l"))))
+
+
+@lru_cache(maxsize=32)
+def known_keys(keys: tuple[str, ...], layout: Layout) -> tuple[tuple[str, str], ...]:
+    """Pairs of field and key, preferred keys first. Cached, because a file's rows share their keys."""
+    ranked = _ranked_names(layout)
+    known = [
+        (rank, key != field, field, key)
+        for key in keys
+        if (name := fold(key)) in ranked
+        for rank, field in [ranked[name]]
+    ]
+    return tuple((field, key) for _, _, field, key in sorted(known))
+
+
+@lru_cache(maxsize=8)
+def _ranked_names(layout: Layout) -> dict[str, tuple[int, str]]:
+    named = dict(layout.names)
+    # The text would otherwise win over the HTML that the user asked for.
+    replaced = named.keys() | ({"text"} if "html" in named else set())
+    usual = {
+        fold(name): (rank, field)  # `_id` folds to `id`, and so shares its rank.
+        for field, names in ALIASES.items()
+        if field not in replaced
+        for rank, name in enumerate(names)
+    }
+    return usual | {fold(name): (0, field) for field, name in named.items()}
+
+
+def with_nested(row: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
+    """A copy of the row, in which a named path such as `content.rendered` is a key of its own."""
+    flat = dict(row)
+    for _, name in layout.names:
+        path = name.split(".")
+        value: Any = row
+        for step in path:
+            value = value.get(step) if isinstance(value, Mapping) else None
+        if len(path) > 1 and value is not None:
+            flat[name] = value
+    return flat
+
+
+def absent_names(row: Mapping[str, Any], layout: Layout) -> set[tuple[str, str]]:
+    """Those of the user's names that the row lacks."""
+    present = {field for field, _ in known_keys(tuple(with_nested(row, layout)), layout)}
+    return {(field, name) for field, name in layout.names if field not in present}
+
+
+def listed(names: Iterable[str]) -> str:
+    """For a message."""
+    return ", ".join(name[:30] for name in list(filter(None, names))[:15])
