@@ -1,9 +1,8 @@
 """Options that several commands share."""
 
 from collections import defaultdict
-from datetime import datetime
-
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 from typing import Any
 
