@@ -1,9 +1,8 @@
 """Every way in which a text may write a person, for an index that knows only words."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import islice, product
+from itertools import groupby, islice, product
+from os.path import commonprefix
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,23 +11,20 @@ from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
-from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, PROBABILITIES, SURNAME_M
+from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.resolution import Resolution, Resolver
+from odmiana.plugin.rewriting.diacritics import accented
 from odmiana.plugin.rewriting.people import EmptyRegister, is_also_a_word
 from odmiana.text import fold
 
 LIKELY = 0.1
 """Of the best reading's odds. With no index to ask, each further reading brings its own wrong people."""
 MOST_READINGS, MOST_SPELLINGS = 3, 4
-RARER_SPELLING = 0.02
-"""A spelling with diacritics counts if it is at least this common beside the one without."""
 COMMON_GIVEN_NAME = 1e-3
 
 
 class Forms(NamedTuple):
-    """In lower case only where the query's own letters were."""
-
     names: tuple[Name, ...]
     by_case: tuple[tuple[str, ...], ...]
     """For each case, the whole name in its likeliest spellings first."""
@@ -38,8 +34,10 @@ class Forms(NamedTuple):
     """With the surname first, with an initial, or with no middle names."""
     surname: tuple[str, ...]
     """Those of a full name's surname that may stand for the person alone."""
+    last_words: frozenset[str]
+    """The forms of the name's last word, up to any hyphen, capitalised."""
     stems: tuple[str, ...]
-    """Of the name's last word, by which a text is searched for it."""
+    """What they begin with, by which a text is searched for them."""
 
 
 def forms_of(person: Resolution, language: Language) -> Forms:
@@ -68,25 +66,31 @@ def forms_of(person: Resolution, language: Language) -> Forms:
             # Lists put the surname first, and keep to the nominative.
             rearranged += [f"{last} {given}"] * (case == 0) + [f"{given[0]}. {last}", f"{given.split()[0]} {last}"]
             surname += [last] * _stands_alone(parse, language)
-    whole = _distinct([*(form for _, _, form in declined), person.typed])
+    written = [form for _, _, form in declined]
+    whole = _distinct([*written, person.typed, *_unaccented(written, language)])
     return Forms(
         tuple(dict.fromkeys(parse.name for parse in parses)),
         tuple(_distinct(form for _, own, form in declined if own == case) for case in cases),
         whole,
         _distinct([*whole, *rearranged])[len(whole) :],
-        _distinct(surname),
-        tuple(word for word in dict.fromkeys(last_words) if not any(_extends(word, other) for other in last_words)),
+        _distinct([*surname, *_unaccented(surname, language)]),
+        frozenset(last_words),
+        tuple(commonprefix(list(group)) for _, group in groupby(sorted(last_words), key=lambda word: word[:3])),
     )
 
 
-def _extends(word: str, other: str) -> bool:
-    return word != other and word.startswith(other)
+def _unaccented(forms: list[str], language: Language) -> list[str]:
+    """Texts lose diacritics too, but Łata without them is another word."""
+    plain = (fold(form) for form in forms if form.isalpha())
+    return [word for word in plain if "common" not in (language.pack.words.get(word) or ())]
 
 
 def _distinct(forms: Iterable[str]) -> tuple[str, ...]:
     first: dict[str, str] = {}
     for form in forms:
-        first.setdefault(form.lower(), form)
+        # The standard analyzer keeps both apostrophes, as different letters.
+        for spelling in (form, form.replace("'", "’")):
+            first.setdefault(spelling.lower(), spelling)
     return tuple(first.values())
 
 
@@ -125,33 +129,3 @@ def _spellings(parse: Parse, language: Language) -> Iterator[Parse]:
     ]
     for bases in islice(product(*options), MOST_SPELLINGS):
         yield replace(parse, bases=bases, _base="", _name=None)
-
-
-def accented(language: Language, base: str, kind: int) -> list[str]:
-    """The listed names that read as this one once their diacritics are lost, and the word itself."""
-
-    def share(spelling: str) -> float:
-        entries = language.pack.names.get(spelling) or ()
-        # The lists may know a foreign name in one gender only.
-        return sum(
-            (PROBABILITIES[native] + PROBABILITIES[foreign]) * (1 if own == kind else 0.1)
-            for own, _, native, foreign in entries
-            if (own >= SURNAME_M) == (kind >= SURNAME_M)
-        )
-
-    plain = fold(base)
-    others = _accented_names(language).get(plain, ())
-    # A query may have some of its diacritics, as when only an ending's were restored.
-    fitting = [other for other in others if all(a == b or a.isascii() for a, b in zip(base, other, strict=False))]
-    least = RARER_SPELLING * share(base)
-    ranked = sorted({base, *(other for other in fitting if share(other) > least)}, key=lambda s: (-share(s), s))
-    return list(dict.fromkeys([*ranked[:2], base]))
-
-
-@cache
-def _accented_names(language: Language) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for name in language.pack.names:
-        if not name.isascii() and (plain := fold(name)) != name:
-            found[plain].append(name)
-    return dict(found)

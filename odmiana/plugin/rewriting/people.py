@@ -8,15 +8,18 @@ from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
 from odmiana.engines.protocol import Engine, Filters
 from odmiana.errors import InputError
-from odmiana.packs.schema import SURNAME_M
+from odmiana.packs.schema import GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.parsing import Parser, Word
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution
+from odmiana.plugin.rewriting.diacritics import accented
 from odmiana.text import tidy
 
 WELL_KNOWN = 2e-5
 """From this share of people, a surname typed with a capital is one even if it is also a word."""
+ENGLISH_WORD = 1e-4
+"""A word this frequent in English is in the lists of names by accident."""
 _QUOTES = re.compile('["„“”«»]')
 _THINGS = frozenset({"noun:m2", "noun:m3"})
 
@@ -42,17 +45,32 @@ class PackParser(Parser):
         """There are no rivals, and the aliases stay apart to be expanded one by one."""
 
     def _usual_length(self, words: list[Word]) -> int:
-        if usual := super()._usual_length(words):
+        usual = super()._usual_length(words)
+        if usual or len(words) < 2 or super()._usual_length(words[1:]):
             return usual
-        # A given name that the lists lack or think rare: Jair Bolsonaro. Two common surnames are two people.
-        pair = words[:2]
-        are_strange = len(pair) == 2 and all(word.may_be_a_name and not word.is_ordinary for word in pair)
-        return 2 * (
-            are_strange
-            and not super()._usual_length(words[1:])
-            and not all(self._share(word) >= WELL_KNOWN for word in pair)
-            and (all(word.is_capitalised for word in pair) or any(map(self._is_listed, pair)))
+        return 2 * self._are_one_name(*words[:2])
+
+    def _are_one_name(self, first: Word, second: Word) -> bool:
+        if not (first.may_be_a_name and second.may_be_a_name):
+            return False
+        given, surname = self._share(first, given=True), self._share(first)
+        are_capitalised = first.is_capitalised and second.is_capitalised
+        if are_capitalised and surname >= WELL_KNOWN and second.is_given_name:  # Duda Andrzej
+            return True
+        # A given name that is rare here, or that the lists lack: Gordon Brown, Jair Bolsonaro.
+        is_given = given >= surname / 3 or (are_capitalised and surname < WELL_KNOWN)
+        is_meant = are_capitalised or self._is_listed(first) or self._is_listed(second)
+        return is_given and is_meant and not second.is_ordinary and (given >= 5 * WELL_KNOWN or not first.is_ordinary)
+
+    def _is_given(self, word: Word, *, first: bool) -> bool:
+        if word.is_suffix and not word.is_initial:  # Jan Paweł II
+            return False
+        if super()._is_given(word, first=first):
+            return True
+        spellings = (
+            accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and "common" not in word.tags else ()
         )
+        return any(Word(own.capitalize(), self._language).is_given_name for own in spellings if own != word.lower)
 
     def _covers(self, person: Resolution, span: list[Word]) -> bool:
         return bool(person.aliases) and all(len(alias.name.words) > 1 for alias in person.aliases) and len(span) == 2
@@ -70,13 +88,19 @@ class PackParser(Parser):
         return person if is_name or person.aliases else None
 
     def _is_listed(self, word: Word) -> bool:
-        return word.is_surname or word.is_given_name or self._share(word) > 0
+        if {"surname", "given"}.intersection(word.tags):
+            return True
+        is_english = _frequency(self._language, word.lower, "english") >= ENGLISH_WORD
+        return not is_english and (word.is_surname or word.is_given_name or self._share(word) > 0)
 
-    def _share(self, word: Word) -> float:
-        """Of natives or of foreigners, whichever have the surname more often."""
-        analyses = self._language.declension.listed(word.lower)
+    def _share(self, word: Word, *, given: bool = False) -> float:
+        """Of natives or of foreigners, whichever have the name more often."""
         return max(
-            (max(native, foreign) for _, native, foreign, _, kind, listed in analyses if listed and kind >= SURNAME_M),
+            (
+                max(native, foreign)
+                for _, native, foreign, _, kind, is_listed in self._language.declension.listed(word.lower)
+                if is_listed and (kind < SURNAME_M) == given
+            ),
             default=0.0,
         )
 
@@ -90,9 +114,9 @@ def is_also_a_word(language: Language, surname: str) -> bool:
     return is_rarer or not _THINGS.isdisjoint(tags)
 
 
-def _frequency(language: Language, word: str) -> float:
+def _frequency(language: Language, word: str, wordlist: str = "frequency") -> float:
     tags = language.pack.words.get(word) or ()
-    return next((10.0 ** int(tag.partition(":")[2]) for tag in tags if tag.startswith("frequency:")), 0.0)
+    return next((10.0 ** int(tag.partition(":")[2]) for tag in tags if tag.startswith(f"{wordlist}:")), 0.0)
 
 
 def find_persons(parser: Parser, text: str) -> tuple[Resolution, ...]:

@@ -10,9 +10,12 @@ import msgspec
 
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import BARE, likeness
+from odmiana.analyzers.names import Name
 from odmiana.engines.server.connection import Json
 from odmiana.plugin.parsing import Word
+from odmiana.plugin.resolution import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
+from odmiana.text import fold
 
 WINDOW = 30
 """How many of the best hits are reranked."""
@@ -71,28 +74,34 @@ class Reranker:
         return sorted(window, key=lambda hit: -float(hit.get("_score") or 0)) + hits[WINDOW:]
 
     def _presence(self, forms: Forms, text: str) -> float:
-        if any(form in text for form in forms.whole):
-            return 1.0
-        scores = {self._likeness(forms, *words) for words in _occurrences(forms.stems, text)}
+        scores = set()
+        for before, word, after in _occurrences(forms.stems, text):
+            if word.partition("-")[0].replace("’", "'").capitalize() in forms.last_words:
+                scores.add(score := self._likeness(forms.names, before, word, after))
+                if score == 1:
+                    break
         # Beside another bearer's full name, the surname alone is that bearer's.
         if 0.0 in scores:
             scores.discard(BARE.score)
         return max(NOT_NAMED, *scores, 0.0)
 
-    def _compare(self, forms: Forms, before: str, word: str, after: str) -> float:
+    def _compare(self, names: tuple[Name, ...], before: str, word: str, after: str) -> float:
         """0 for another person of that surname."""
-        if len(forms.names[0].words) == 1:
+        if len(names[0].words) == 1:
             return 1.0
-        given = [other for other in (before, after) if other[:1].isupper() and self._is_given_name(other)]
+        given = [other for other in (before, after) if other[:1].isupper() and self._is_given_name(other, names[0])]
         if not given:
             return BARE.score
         diminutives = self._language.pack.grammar.diminutives
-        parses = self._language.reader.parse(f"{given[0]} {word}")[:3]
-        found = [likeness(name, parse.name, diminutives) for name in forms.names for parse in parses]
-        return max((alike.score for alike in found if alike), default=0.0)
+        parses = self._language.reader.parse(f"{given[0]} {word}")
+        parses = tuple(parse for parse in parses if parse.odds >= PLAUSIBLE * parses[0].odds)
+        found = [likeness(name, parse.name, diminutives) for name in names for parse in parses]
+        return max((alike.score for alike in found if alike and alike is not BARE), default=0.0)
 
-    def _is_given_name(self, word: str) -> bool:
-        return Word(word, self._language).is_given_name
+    def _is_given_name(self, word: str, wanted: Name) -> bool:
+        """The person's own may be one that the lists lack."""
+        is_own = any(fold(word).startswith(own[:-1]) for own in wanted.given_words if len(own) > 3)
+        return is_own or fold(word) in wanted.words or Word(word, self._language).is_given_name
 
 
 def _occurrences(stems: Sequence[str], text: str) -> Iterator[tuple[str, str, str]]:

@@ -109,16 +109,15 @@ class Rewriter:
 
     def finish(self, plan: Plan, response: Any) -> Json:
         """The response to a plan's body as the original would have had it, but reranked."""
-        response = _plain(response, "response")
-        if plan.asked is None or not response.get("hits", {}).get("hits"):
-            return response
-        hits = response["hits"]["hits"]
+        answer = _plain(response, "response")
+        if plan.asked is None or not (hits := answer.get("hits", {}).get("hits")):
+            return answer
         persons = [forms for text in plan.asked.texts if (named := self._by_pack(text)) for forms in named.forms]
         hits = self._reranker.reorder(hits, list(dict.fromkeys(persons)), plan.asked.fields)
-        top = {"max_score": max(float(hit["_score"]) for hit in hits)} if response["hits"].get("max_score") else {}
+        top = {"max_score": max(float(hit["_score"]) for hit in hits)} if answer["hits"].get("max_score") else {}
         mark = plan.asked.mark
         hits = plan.window.page(hits) if plan.window else [unmarked(hit, mark) for hit in hits]
-        return response | {"hits": response["hits"] | top | {"hits": hits}}
+        return answer | {"hits": answer["hits"] | top | {"hits": hits}}
 
     def _leaves(self, query: Any) -> list[tuple[Leaf, bool]]:
         found: list[tuple[Leaf, bool]] = []

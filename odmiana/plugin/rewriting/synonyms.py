@@ -17,7 +17,7 @@ def synonyms(names: Iterable[str], lang: str | Path = "pl", *, common_words: boo
     """
     if isinstance(names, str):
         raise InputError("names must be a list of strings, not one string")
-    language, rules = load(lang), {}
+    language, rules = load(lang), set()
     for name in filter(str.strip, names):
         reading = language.name(name)
         given = GIVEN_F if reading.gender == "f" else GIVEN_M
@@ -29,5 +29,5 @@ def synonyms(names: Iterable[str], lang: str | Path = "pl", *, common_words: boo
                 # Only letters and apostrophes, so that no name can add to a rule's syntax.
                 forms = [form for form in (base, *forms) if form.replace("'", "").isalpha()]
                 if len(spellings := dict.fromkeys([*forms, *map(fold, forms)])) > 1:
-                    rules[", ".join(spellings)] = None
+                    rules.add(", ".join(spellings))
     return sorted(rules)

@@ -95,7 +95,7 @@ class Relay:
 
     async def _plan(self, search: Search, endpoint: Endpoint, headers: Headers, is_short: bool) -> Plan:
         rerank = self._rerank and endpoint.may_rerank
-        lookup = self._upstream.lookup(search.index, headers) if search.index else None
+        lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
         if is_short and (lookup is None or lookup.is_idle):
             return self._rewriter.plan(search.body, rerank=rerank)
         try:

@@ -30,12 +30,12 @@ _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 class Endpoint(NamedTuple):
     name: str
-    index: str
+    indexes: str
     may_rerank: bool
 
 
 class Search(NamedTuple):
-    index: str
+    indexes: str
     body: Any
     header: bytes | None = None
     """The line before it in an `_msearch`."""
@@ -64,12 +64,12 @@ def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: 
 def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[Search]:
     data = _unpacked(data, encoding)
     if endpoint.name != "msearch":
-        return [Search(endpoint.index, _decode(data))]
+        return [Search(endpoint.indexes, _decode(data))]
     lines = data.rstrip().split(b"\n")
     if len(lines) % 2 or len(lines) > 2 * MOST_SEARCHES:
         raise InputError(f"expected up to {MOST_SEARCHES} pairs of lines")
     return [
-        Search(_index_in(header) or endpoint.index, _decode(body), header)
+        Search(_index_in(header) or endpoint.indexes, _decode(body), header)
         for header, body in zip(lines[::2], lines[1::2], strict=True)
     ]
 

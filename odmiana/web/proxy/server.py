@@ -91,7 +91,7 @@ async def listening(
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
             raise InputError(f"cannot listen on {host}:{port}: {cause}") from error
         port = runner.addresses[0][1]
         log.info("%s http://%s:%d for %s", "shadowing on" if shadow else "listening on", host, port, upstream.location)

@@ -1,0 +1,15 @@
+import pytest
+
+import odmiana
+from tests.rewriting.site import site_index
+
+
+@pytest.fixture(scope="session")
+def rewriter():
+    return odmiana.Rewriter("pl")
+
+
+@pytest.fixture(scope="module")
+def site(server_url):
+    with site_index(server_url) as name:
+        yield f"{server_url}/{name}"

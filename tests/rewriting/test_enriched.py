@@ -1,0 +1,65 @@
+"""Rewritten bodies on an index that has our name fields."""
+
+import pytest
+
+import odmiana
+from tests.conftest import call_server
+from tests.rewriting.site import JAN, add, ids, match, search, site_index
+
+LATE = {"late": {"text": "List do Jana Kowalskiego.", "status": "public"}}
+
+
+@pytest.fixture(scope="module")
+def enriched(server_url):
+    with site_index(server_url) as name:
+        url = f"{server_url}/{name}"
+        odmiana.enrich(url, ["text"])
+        add(url, LATE)
+        yield url
+
+
+def found(url, body):
+    """The surname alone may be either Kowalski's."""
+    return ids(search(url, odmiana.Rewriter("pl", index=url).rewrite(body))) - {"surname"}
+
+
+@pytest.mark.parametrize("text", ["Jan Kowalski", "janem kowalskim", "Kowalski Jan", "Jan Kowlaski"])
+def test_a_full_name_drops_the_wrong_people_and_finds_documents_not_yet_enriched(enriched, text):
+    assert found(enriched, match(text)) - {"late"} == JAN
+    assert text == "Jan Kowlaski" or "late" in found(enriched, match(text))
+
+
+def test_a_stranger_finds_no_enriched_document(enriched):
+    assert found(enriched, match("Piotr Nowak")) == set()
+
+
+def test_the_other_words_and_the_filters_still_bind(enriched):
+    assert found(enriched, match("Jan Kowalski budżet")) == {"nominative", "dative"}
+    filtered = {"bool": {"must": match("Jan Kowalski")["query"], "filter": {"term": {"status": "draft"}}}}
+    assert found(enriched, {"query": filtered}) == {"instrumental"}
+
+
+def test_fields_that_were_not_enriched_go_by_their_own_text(enriched):
+    assert found(enriched, match("Jan Kowalski", "author")) == {"nobody"}
+    both = {"multi_match": {"query": "Jana Kowalskiego", "fields": ["text.analyzed", "author^2"], "operator": "and"}}
+    assert found(enriched, {"query": both}) == JAN | {"late", "nobody"}
+    nested = {"nested": {"path": "comments", **match("Jan Kowalski", "comments.text")}}
+    assert found(enriched, {"query": nested}) == {"nobody"}
+
+
+def test_highlighting_survives(enriched):
+    body = match("Jan Kowalski") | {"highlight": {"fields": {"text": {}}}}
+    hits = search(enriched, odmiana.Rewriter("pl", index=enriched).rewrite(body))["hits"]["hits"]
+    assert {hit["_id"] for hit in hits if "Kowalski" in hit["highlight"]["text"][0].partition("<em>")[2]} >= JAN
+
+
+def test_a_query_on_one_of_two_enriched_fields_keeps_to_it_behind_an_alias(server_url):
+    documents = {"titled": {"title": "Sukces Jana Kowalskiego", "text": "Nic."}, "told": {"text": "Jan Kowalski śpi."}}
+    with site_index(server_url, documents) as name, site_index(server_url, LATE) as plain:
+        odmiana.enrich(f"{server_url}/{name}", ["title", "text"])
+        call_server(
+            "POST", f"{server_url}/_aliases", {"actions": [{"add": {"indices": [name, plain], "alias": f"{name}-all"}}]}
+        )
+        call_server("POST", f"{server_url}/{name}/_refresh")
+        assert found(f"{server_url}/{name}-all", match("Jan Kowalski", "title")) == {"titled"}
+        assert found(f"{server_url}/{name}-all", match("Jan Kowalski")) == {"told", "late"}
