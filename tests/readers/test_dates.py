@@ -70,3 +70,17 @@ def test_standard_forms_round_trip(moment, zone):
     if zone:
         assert parse_date(format_datetime(moment)).isoformat() == moment.isoformat(timespec="seconds")
     assert parse_date(f"{moment:%d.%m.%Y}").date() == moment.date()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sobota 21. dubna 2018 v 14:35",
+        "21. aprila 2018 ob 14.35",
+        "21 апреля 2018 г., 14:35",
+        "субота, 21 квітня 2018 року о 14:35",
+        "21 април 2018 г., 14:35 ч.",
+    ],
+)
+def test_other_slavic_months(text):
+    assert parse_date(text) == datetime(2018, 4, 21, 14, 35)

@@ -17,6 +17,7 @@ from odmiana.errors import InputError
 from odmiana.indexer.readers import read, read_lines
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE, MAX_NESTING
 from odmiana.model import Document
+from tests.readers.files import read_all, read_piped, write
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
@@ -27,32 +28,9 @@ GOOD_ROW = b'{"id": "good", "text": "x"}\n'
 UNICODE_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-@pytest.fixture(autouse=True)
-def _in_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def write(name, content):
-    path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
-
-
-def read_all(*sources, **options):
-    rejections = []
-    documents = list(read(*sources, on_reject=rejections.append, **options))
-    return documents, [str(rejection) for rejection in rejections]
-
-
-def read_piped(content):
-    with mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(content))):
-        return read_all("-")
-
-
 def many_rows():
     noise = random.Random(0)
-    return "".join(json.dumps({"id": n, "text": noise.randbytes(100).hex()}) + "\n" for n in range(2000)).encode()
+    return "".join(json.dumps({"id": n, "text": noise.randbytes(100).hex()}) + "\n" for n in range(4000)).encode()
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.NDJSON", "a.json", "a.txt", "a.dump", "a", "a.jsonl.gz"])
@@ -85,7 +63,7 @@ def test_rows_that_exporters_write(line, expected):
         (b'{"text": "x"', "not valid JSON at column 13"),
         (b"[1]", "not a JSON object"),
         (b'{"text": "x", "n": 1e999}', "too large"),
-        (b'{"text": "W\xb9sik"}', "not valid UTF-8"),
+        ('{"text": "Żółć'.encode() + b'\xb9"}', "not valid UTF-8"),
         (b'{"text": "x", "date": "01/02/2024"}', "'01/02/2024' is ambiguous"),
         (b'{"text": "", "n": ' + b"[" * (MAX_NESTING + 1) + b"]" * (MAX_NESTING + 1) + b"}", "nested deeper"),
         (b'{"text": "", "n": ' + b"[" * 100_000, "nested deeper"),
@@ -105,23 +83,57 @@ def test_a_bad_row_raises_when_nobody_listens():
         list(read(write("a.jsonl", GOOD_ROW + b"oops")))
 
 
-def test_rows_with_one_id_are_passed_on_in_order():
-    documents, rejections = read_piped(b'{"id": 1, "text": "old"}\n{"id": 1, "text": "new"}')
-    assert (documents, rejections) == ([Document("1", "old"), Document("1", "new")], [])
+def test_different_rows_with_one_id_are_reported_and_passed_on_in_order():
+    old, new = '{"id": 1, "text": "old"}\n', '{"id": 1, "text": "new"}\n'
+    names = write("a.jsonl", old + old), write("b.jsonl", new)
+    documents, [report] = read_all(*names)
+    assert [document.text for document in documents] == ["old", "old", "new"]
+    assert report.startswith("a.jsonl:2: a different row at b.jsonl:1 has the same id '1'")
+    clashes = []
+    assert read_all(*names, on_duplicate=clashes.append) == (documents, [])
+    assert list(map(str, clashes)) == [report]
 
 
-@pytest.mark.parametrize("content", ['[\n{"text": "a"},\n{"text": "b"}\n]', '{\n  "text": "a"\n}'])
-def test_other_json_is_refused_once(content):
-    documents, [rejection] = read_all(write("a.json", content))
-    assert not documents
-    assert "not one object a line" in rejection
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("wrap", [list, lambda rows: {"title": "Export", "articles": rows}])
+def test_json_arrays(indent, wrap):
+    rows = [{"id": n, "text": "Wąsik ]" * n * 50, "n": float("nan")} for n in range(60)]
+    documents, rejections = read_all(write("a.json", json.dumps(wrap(rows), indent=indent)))
+    assert (documents, rejections) == ([Document(str(r["id"]), r["text"], fields={"n": None}) for r in rows], [])
+
+
+@pytest.mark.parametrize(
+    ("ending", "cause"),
+    [
+        ("", "a.json:2: the JSON array is cut short"),
+        ('{"text": oops}]', "a.json:2: not valid JSON"),
+        ("7]", "a.json:2, item 2: the row is not a JSON object"),
+        ("[" * 100_000, "nested deeper"),
+        ('{"text": "' + "x" * MAX_DOCUMENT_SIZE + '"}]', "longer than 20,000,000"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_array_keeps_the_rows_before_the_fault(ending, cause):
+    documents, [rejection] = read_all(write("a.json", '[{"id": 1, "text": "x"},\n' + ending))
+    assert documents == [Document("1", "x")]
+    assert cause in rejection
+
+
+def test_named_fields():
+    name = write("a.jsonl", '{"nr": 5, "content": {"rendered": "<b>Ewa</b>"}, "kiedy": "01/02/2024", "Język": "pl-PL"}')
+    fields = {"id": "nr", "html": "content.rendered", "date": "kiedy"}
+    [document] = read(name, fields=fields, date_order="mdy")
+    assert (document.id, document.text, document.date.month, document.fields["lang"]) == ("5", "Ewa", 1, "pl-PL")
+    assert "no field 'story'" in read_all(name, fields={"text": "story"})[1][0]
+    assert "no row has the field 'tytl'" in read_all(name, fields=fields | {"title": "tytl"}, date_order="dmy")[1][0]
+    assert next(read(write("a.txt", "Ewa"), fields=fields)).text == "Ewa"
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, lzma.compress])
 def test_a_truncated_archive_keeps_the_rows_before_the_cut(pack):
     packed = pack(many_rows())
     documents, rejections = read_all(write("a.jsonl.z", packed[: len(packed) // 2]))
-    assert len(documents) > 900
+    assert len(documents) > 1900
     assert rejections == [f"a.jsonl.z:{len(documents) + 1}: the archive is cut short, and the rest is lost"]
 
 
@@ -129,26 +141,45 @@ def test_a_truncated_archive_keeps_the_rows_before_the_cut(pack):
 def test_a_damaged_archive_is_reported_and_the_next_file_is_read(pack):
     packed = pack(many_rows())
     documents, rejections = read_all(write("a", packed[:-20] + bytes(20)), write("b", GOOD_ROW))
-    assert len(documents) > 1900
+    assert len(documents) > 3900
     assert documents[-1].id == "good"
     assert "the archive is" in rejections[-1]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_text_is_kept_exactly(encoding):
-    name = write("a.md.gz", gzip.compress(TEXT.encode(encoding)))
+    name = write("a.txt.gz", gzip.compress(TEXT.encode(encoding)))
     assert read_all(name) == ([Document(str(Path(name).resolve()), TEXT)], [])
 
 
-@pytest.mark.parametrize("encoding", ["windows-1250", "iso-8859-2"])
-def test_a_legacy_encoding_is_named_and_never_guessed(encoding):
-    name = write("a.txt", f"ASCII\r\n{TEXT}".encode(encoding))
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (TEXT, "windows-1250"),
+        (TEXT, "iso-8859-2"),
+        ("Předseda vlády Andrej Babiš už ve čtvrtek řekl, že návrh ještě zváží.", "windows-1250"),
+        ("Předseda vlády Andrej Babiš už ve čtvrtek řekl, že návrh ještě zváží.", "iso-8859-2"),
+        ("Мэр города Иван Петров открыл новый мост.", "windows-1251"),
+        ("Мэр города Иван Петров открыл новый мост.", "koi8-r"),
+    ],
+)
+def test_a_legacy_encoding_is_detected(text, encoding):
+    assert next(read(write("a.txt", text.encode(encoding)))).text == text
+
+
+def test_a_doubtful_encoding_must_be_named():
+    name = write("a.txt", "Jan\nBąk".encode("windows-1250"))
     documents, [rejection] = read_all(name)
     assert not documents
-    assert rejection.startswith("a.txt:2: not valid UTF-8")
-    assert next(read(name, encoding=encoding)).text == f"ASCII\r\n{TEXT}"
-    assert list(read(write("a.jsonl", ROWS.encode(encoding)), encoding=encoding)) == DOCUMENTS
-    assert next(read(write("marked.txt", TEXT.encode("utf-8-sig")), encoding=encoding)).text == TEXT
+    assert all(part in rejection for part in ("a.txt:2: ", "windows-1250", "iso-8859-2", "--encoding"))
+    assert next(read(name, encoding="windows-1250")).text == "Jan\nBąk"
+    assert next(read(write("marked.txt", TEXT.encode("utf-8-sig")), encoding="windows-1250")).text == TEXT
+
+
+def test_a_bad_byte_does_not_change_the_encoding():
+    documents, [rejection] = read_piped(ROWS.encode() + b'{"text": "\xb9"}')
+    assert documents == DOCUMENTS
+    assert rejection.startswith("<stdin>:4: not valid UTF-8")
 
 
 @pytest.mark.parametrize("encoding", ["polish", "hex"])
@@ -160,7 +191,7 @@ def test_an_unknown_encoding(encoding):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"PK\3\4\0\0", "not text"),
+        (b"GIF89a\1\0\1\0", "not text"),
         ("abc".encode("utf-16")[:-1], "save the file as UTF-8"),
         (b"x" * (MAX_DOCUMENT_SIZE + 1), "longer than 20,000,000"),
     ],
@@ -236,13 +267,13 @@ def test_read_lines(content, lines):
     ("source", "cause"), [("d", "a folder"), ("d/a.txt", "a.txt:2: not valid UTF-8"), ("b", "no such file")]
 )
 def test_read_lines_refusals(source, cause):
-    write("d/a.txt", b"Jan\nW\xb9sik")
+    write("d/a.txt", b"Jan\nB\xb9k")
     with pytest.raises(InputError, match=cause):
         read_lines(source)
 
 
-def test_html_libraries_load_only_when_needed():
-    code = "import sys, odmiana.indexer.readers; print('lxml' in sys.modules)"
+def test_libraries_load_only_when_needed():
+    code = "import sys, odmiana.indexer.readers; print(not {'lxml', 'chardet', 'yaml'}.isdisjoint(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
@@ -262,4 +293,4 @@ _VALUES = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() |
 @given(st.lists(st.dictionaries(_KEYS, _VALUES), max_size=4))
 def test_every_row_is_read_or_reported(rows):
     documents, rejections = read_piped(GOOD_ROW + "\n".join(map(json.dumps, rows)).encode())
-    assert len(documents) + len(rejections) == len(rows) + 1
+    assert len(documents) + sum("same id" not in rejection for rejection in rejections) == len(rows) + 1

@@ -21,7 +21,7 @@ _ENCRYPTED = 0x1
 
 
 def read_zip(stream: Stream, layout: Layout, read_member: Reader) -> Iterator[Row | Rejection]:
-    with _seekable(stream) as file, zipfile.ZipFile(file) as archive:
+    with _seekable(stream) as file, _open(file) as archive:
         # zipfile never yields more than a member's declared size.
         stream.meter.check_room(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
@@ -56,6 +56,13 @@ def _read_member(
         yield Rejection(file.place, "packed by a method that we do not read; unpack it first")
     except READ_ERRORS as error:
         yield Rejection(file.place, describe(error))
+
+
+def _open(file: IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(file)
+    except (NotImplementedError, ValueError) as error:
+        raise zipfile.BadZipFile(error) from None
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from odmiana.errors import InputError
 # Offered every encoding, the detector takes short Polish texts for Baltic or Turkish ones.
 _LEGACY = ("windows-1250", "iso-8859-2", "windows-1251", "koi8-r", "koi8-u", "windows-1252")
 # Windows-1250 and ISO-8859-2 differ in few letters, and a wrong guess turns Bąk into Bšk.
-_CLEAR_LEAD = 1.1
+# The detector's mistakes between them are ties, so a small lead is enough.
+_CLEAR_LEAD = 1.02
 
 
 class Encoding(NamedTuple):

@@ -88,22 +88,23 @@ class _Lines:
 
 def _read_rows(lines: _Lines, dialect: Dialect, table: Table, stream: Stream) -> Iterator[Row | Rejection]:
     spaced = len(dialect.names) > 1 and all(name.startswith(" ") for name in dialect.names[1:])
-    below_header = islice(lines, dialect.lines_to_skip, None)
-    reader = csv.reader(below_header, delimiter=dialect.separator, skipinitialspace=spaced, strict=True)
-    file, first_line = stream.file.place, dialect.lines_to_skip + 1
+    source = iter(lines)
+    for _ in range(dialect.lines_to_skip):
+        next(source, None)
+    reader = csv.reader(source, delimiter=dialect.separator, skipinitialspace=spaced, strict=True)
+    file = stream.file.place
     while True:
-        place = f"{file}:{first_line}"
+        lines.start_row()
+        first_line = lines.count + 1
         try:
             cells = next(reader, None)
         except csv.Error:
-            yield from _read_misquoted(lines.of_row[first_line - lines.count - 1 :], first_line, dialect, table, stream)
+            yield from _read_misquoted(lines.of_row, first_line, dialect, table, stream)
         else:
             if cells is None:
                 return
-            if row := _checked_row(cells, place, table, stream):
+            if row := _checked_row(cells, f"{file}:{first_line}", table, stream):
                 yield row
-        first_line = lines.count + 1
-        lines.start_row()
 
 
 def _read_misquoted(

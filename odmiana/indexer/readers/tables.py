@@ -55,6 +55,7 @@ class Table:
             raise InputError(f"no column {name!r} to read the {field} from; the header has {listed(self._names)}")
         known = known_keys(tuple(self._names), layout)
         self._texts = [(key, self._names.index(key)) for field, key in known if field == "text"]
+        self._known = [key for _, key in known]
         self._ids = [key for field, key in known if field == "id"]
 
     def row(self, cells: Sequence[str], place: str) -> Row | Rejection | None:
@@ -70,6 +71,8 @@ class Table:
                 "a text with a separator or a line break needs quotes",
             )
         values = dict(zip(self._names, trimmed, strict=False))
+        if not any(values[name] for name in self._known):
+            return Rejection(place, f"not an article: it has nothing in {listed(self._known)}")
         for name in self._unnamed:
             if not values.get(name):
                 values.pop(name, None)
