@@ -57,8 +57,14 @@ def test_a_short_page_has_no_menu():
     assert page.text == "Jan Kowalski"
 
 
+def test_a_page_nested_too_deeply_is_reported():
+    assert read_piped(b"<html><body>" + b"<div>" * 5000 + b"Jan") == ([], ["<stdin>: the html is nested too deeply"])
+
+
 def test_markdown():
-    source = "---\ndate: 2018-04-21\nlang: no\n---\n# Most\n\n**Jan** [Kowalski](http://a.example)\nwraca."
+    source = (
+        '---\ndate: 2018-04-21\nlang: no\nhalf: "\\ud800"\n---\n# Most\n\n**Jan** [Kowalski](http://a.example)\nwraca.'
+    )
     [document], _ = read_all(write("a.md", source))
     assert (document.title, document.text, document.date) == ("Most", "Jan Kowalski wraca.", datetime(2018, 4, 21))
     assert document.fields == {"lang": "no"}

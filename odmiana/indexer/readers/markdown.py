@@ -12,7 +12,7 @@ from odmiana.indexer.readers.html import html_to_text
 from odmiana.indexer.readers.ids import file_id
 from odmiana.indexer.readers.plain import read_text
 from odmiana.indexer.readers.rows import Row
-from odmiana.indexer.readers.streams import Stream
+from odmiana.indexer.readers.streams import UNDECODED, Stream
 from odmiana.model import Rejection
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
@@ -46,8 +46,10 @@ def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:
     if not match or not isinstance(matter, dict):
         return {}, source
     # Only flat values, since nested aliases can stand for billions of items.
-    return {key: value for key, value in matter.items() if _is_flat(value)}, source[match.end() :]
+    return {key: value for key, value in matter.items() if _is_flat(key) and _is_flat(value)}, source[match.end() :]
 
 
 def _is_flat(value: object) -> bool:
-    return isinstance(value, str) or (isinstance(value, list) and all(isinstance(item, str) for item in value))
+    """An escape such as \\ud800 gives half a character, which no engine can store."""
+    items = value if isinstance(value, list) else [value]
+    return all(isinstance(item, str) and not UNDECODED.search(item) for item in items)

@@ -45,6 +45,7 @@ _INTERRUPTION = re.compile(
 )
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MOJIBAKE = re.compile("[ÃÄÅÐÑ][\x80-\xbf‚„…™›]")
+_TOO_DEEP = "the html is nested too deeply"
 _TEXT_RUN = re.compile("[^<>]+")
 
 
@@ -60,6 +61,8 @@ def find_article(html: str, url: str | None = None) -> dict[str, Any]:
         page = document_fromstring(_repaired(_CONTROL.sub(" ", html)).encode(), parser=parser)
     except ParserError:  # Nothing but spaces and comments.
         return {"text": ""}
+    if any("depth" in error.message for error in parser.error_log):  # The parser drops the rest of the page.
+        raise InputError(_TOO_DEEP)
     language, published = page.xpath(_LANGUAGE), _declared_date(page)
     for menu in page.xpath(_MENUS):
         menu.drop_tree()
@@ -70,7 +73,7 @@ def find_article(html: str, url: str | None = None) -> dict[str, Any]:
             page, url=url, with_metadata=True, include_comments=False, date_extraction_params=dict(_DATE_SEARCH)
         )
     except RecursionError:
-        raise InputError("the html is nested too deeply") from None
+        raise InputError(_TOO_DEEP) from None
     values: dict[str, Any] = {"lang": str(language[0]) if language else None}
     if article is None:
         return values | {"text": lead, "title": page_title, "url": url, "date": published}
