@@ -73,7 +73,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("articles")
     parser.add_argument("server")
-    parser.add_argument("--documents", type=int, default=5000)
+    parser.add_argument("--documents", type=int, help="default: all")
     parser.add_argument("--queries", type=int, default=288)
     parser.add_argument("--enrich", action="store_true")
     args = parser.parse_args()

@@ -24,7 +24,8 @@ def accented(language: Language, base: str, kind: int) -> list[str]:
         )
 
     plain = fold(base)
-    others = _accented_names(language).get(plain, ())
+    if not (others := _accented_names(language).get(plain)):
+        return [base]
     # A query may have some of its diacritics, as when only an ending's were restored.
     fitting = [other for other in others if all(a == b or a.isascii() for a, b in zip(base, other, strict=False))]
     ranked = sorted({base, *fitting}, key=lambda spelling: (-share(spelling), spelling != base, spelling))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from odmiana.engines.server.connection import Json
 from odmiana.plugin.resolution import Resolution
-from odmiana.plugin.rewriting.forms import Forms
+from odmiana.plugin.rewriting.forms import Forms, distinct
 from odmiana.plugin.rewriting.leaves import Leaf
 from odmiana.plugin.rewriting.tree import best_of
 
@@ -75,7 +75,7 @@ def boosted(leaf: Leaf, clauses: Json) -> Json:
 def _phrases(leaf: Leaf, named: Named, breadth: Breadth) -> list[Json]:
     """The whole phrase with its persons in each case, since a phrase asks for its words side by side."""
     by_case = [
-        list(islice(product(*spellings), PHRASES_PER_CASE))
+        list(islice(product(*map(distinct, spellings)), PHRASES_PER_CASE))
         for spellings in zip(*(forms.by_case for forms in named.forms), strict=True)
     ]
     ranked = [choices[rank] for rank in range(PHRASES_PER_CASE) for choices in by_case if rank < len(choices)]

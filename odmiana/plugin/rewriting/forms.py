@@ -1,7 +1,7 @@
 """Every way in which a text may write a person, for an index that knows only words."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice, product
+from itertools import compress, groupby, islice, product
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -40,6 +40,14 @@ class Forms(NamedTuple):
     """What they begin with, by which a text is searched for them."""
 
 
+class _Declined(NamedTuple):
+    """One way to decline one reading, by case."""
+
+    whole: list[str]
+    given: list[str]
+    surname: list[str]
+
+
 def forms_of(person: Resolution, language: Language) -> Forms:
     resolver = Resolver(language, EmptyRegister(), Aliases((), language), eponyms=False)
     typed = [str(person.name)] * person.corrected + [person.typed, *(alias.typed for alias in person.aliases)]
@@ -49,66 +57,77 @@ def forms_of(person: Resolution, language: Language) -> Forms:
         for parse in _likely(resolver.readings(text))
         for spelling in _spellings(parse, language)
     ]
-    cases = range(len(CASES))
-    declined = [
-        (parse, case, inflected(parse, case, language.declension, plural=parse.is_plural, choice=choice))
-        for choice in (0, 1)
-        for parse in parses
-        for case in cases
-    ]
+    ways = [(parse, 0) for parse in parses] + [(parse, 1) for parse in parses if _declines_two_ways(parse, language)]
+    declined = [_declined(parse, choice, language) for parse, choice in ways]
+    written = [form for each in declined for form in each.whole]
     rearranged: list[str] = []
     surname: list[str] = []
-    last_words: list[str] = []
-    for parse, case, form in declined:
-        given, last = _parts(parse, form)
-        last_words.append((last or form).split()[-1].split("-")[0].capitalize())
-        if given and last:
+    for (parse, _), each in zip(ways, declined, strict=True):
+        if each.given[0] and each.surname[0]:
             # Lists put the surname first, and keep to the nominative.
-            rearranged += [f"{last} {given}"] * (case == 0) + [f"{given[0]}. {last}", f"{given.split()[0]} {last}"]
-            surname += [last] * _stands_alone(parse, language)
-    written = [form for _, _, form in declined]
-    whole = _distinct([*written, person.typed, *_unaccented(written, language)])
+            rearranged.append(f"{each.surname[0]} {each.given[0]}")
+            for given, last in zip(each.given, each.surname, strict=True):
+                rearranged += [f"{given[0]}. {last}", f"{given.split()[0]} {last}"]
+            surname += each.surname * _stands_alone(parse, language)
+    last_words = {
+        form.split()[-1].partition("-")[0].capitalize()
+        for each in declined
+        for form in (each.surname if each.surname[0] else each.whole)
+    }
+    whole = distinct([*written, person.typed, *_unaccented(written, language)])
     return Forms(
         tuple(dict.fromkeys(parse.name for parse in parses)),
-        tuple(_distinct(form for _, own, form in declined if own == case) for case in cases),
+        tuple(zip(*(each.whole for each in declined), strict=True)),
         whole,
-        _distinct([*whole, *rearranged])[len(whole) :],
-        _distinct([*surname, *_unaccented(surname, language)]),
+        distinct([*whole, *rearranged])[len(whole) :],
+        distinct([*surname, *_unaccented(surname, language)]),
         frozenset(last_words),
         tuple(commonprefix(list(group)) for _, group in groupby(sorted(last_words), key=lambda word: word[:3])),
     )
 
 
+def _declined(parse: Parse, choice: int, language: Language) -> _Declined:
+    """The given names and the surname are empty if they cannot be told apart."""
+    whole = [
+        inflected(parse, case, language.declension, plural=parse.is_plural, choice=choice) for case in range(len(CASES))
+    ]
+    roles = [parse.surnames[at] for at, gap in enumerate(parse.written.gaps[:-1]) if at == 0 or " " in gap]
+    if len(whole[0].split()) != len(roles) or "suffix" in parse.written.shapes:
+        roles = []
+    given, surname = (
+        [" ".join(compress(form.split(), chosen)) for form in whole] for chosen in ([not r for r in roles], roles)
+    )
+    return _Declined(whole, given, surname)
+
+
+def _declines_two_ways(parse: Parse, language: Language) -> bool:
+    return any(len(language.declension.paradigms(base, kind)) > 1 for base, kind in _kinds(parse) if kind is not None)
+
+
+def _kinds(parse: Parse) -> Iterator[tuple[str, int | None]]:
+    """Each base form with its kind, or with None if it is no word of the name: an initial, a particle."""
+    given = GIVEN_F if parse.gender == "f" else GIVEN_M
+    for base, shape, is_surname in zip(parse.bases, parse.written.shapes, parse.surnames, strict=True):
+        yield base, given + SURNAME_M * is_surname if shape == "word" else None
+
+
 def _unaccented(forms: list[str], language: Language) -> list[str]:
     """Texts lose diacritics too, but Łata without them is another word."""
-    plain = (fold(form) for form in forms if form.isalpha())
+    plain = (fold(form) for form in forms if form.isalpha() and not form.isascii())
     return [word for word in plain if "common" not in (language.pack.words.get(word) or ())]
 
 
-def _distinct(forms: Iterable[str]) -> tuple[str, ...]:
+def distinct(forms: Iterable[str]) -> tuple[str, ...]:
     first: dict[str, str] = {}
-    for form in forms:
-        # The standard analyzer keeps both apostrophes, as different letters.
-        for spelling in (form, form.replace("'", "’")):
-            first.setdefault(spelling.lower(), spelling)
+    for form in dict.fromkeys(forms):
+        first.setdefault(form.lower(), form)
+        if "'" in form:  # the standard analyzer keeps both apostrophes, as different letters
+            first.setdefault((curly := form.replace("'", "’")).lower(), curly)
     return tuple(first.values())
 
 
 def _likely(readings: list[tuple[float, Parse]]) -> list[Parse]:
     return [parse for odds, parse in readings[:MOST_READINGS] if odds >= LIKELY]
-
-
-def _parts(parse: Parse, form: str) -> tuple[str, str]:
-    """The given names and the surname of an inflected name. Both are empty if they cannot be told apart."""
-    words = form.split()
-    starts = [at for at, gap in enumerate(parse.written.gaps[:-1]) if at == 0 or " " in gap]
-    if len(words) != len(starts) or "suffix" in parse.written.shapes:
-        return "", ""
-    given, surname = (
-        " ".join(word for word, at in zip(words, starts, strict=True) if parse.surnames[at] == role)
-        for role in (False, True)
-    )
-    return given, surname
 
 
 def _stands_alone(parse: Parse, language: Language) -> bool:
@@ -122,10 +141,6 @@ def _stands_alone(parse: Parse, language: Language) -> bool:
 
 def _spellings(parse: Parse, language: Language) -> Iterator[Parse]:
     """The reading with the diacritics that the query may have left out, likeliest first."""
-    given = GIVEN_F if parse.gender == "f" else GIVEN_M
-    options = [
-        accented(language, base, given + SURNAME_M * is_surname) if shape == "word" else [base]
-        for base, shape, is_surname in zip(parse.bases, parse.written.shapes, parse.surnames, strict=True)
-    ]
+    options = [[base] if kind is None else accented(language, base, kind) for base, kind in _kinds(parse)]
     for bases in islice(product(*options), MOST_SPELLINGS):
         yield replace(parse, bases=bases, _base="", _name=None)

@@ -21,6 +21,7 @@ WELL_KNOWN = 2e-5
 ENGLISH_WORD = 1e-4
 """A word this frequent in English is in the lists of names by accident."""
 _QUOTES = re.compile('["„“”«»]')
+_TOKEN = re.compile(r"[^\W_]+")
 _THINGS = frozenset({"noun:m2", "noun:m3"})
 
 
@@ -40,6 +41,9 @@ class PackParser(Parser):
 
     def __init__(self, language: Language, aliases: Aliases) -> None:
         super().__init__(language, EmptyRegister(), aliases)
+
+    def _fetch_names(self, words: list[Word]) -> None:
+        """There is nobody to ask."""
 
     def _settle(self, person: Resolution) -> None:
         """There are no rivals, and the aliases stay apart to be expanded one by one."""
@@ -128,11 +132,16 @@ def find_persons(parser: Parser, text: str) -> tuple[Resolution, ...]:
 
 def around(text: str, persons: Sequence[Resolution]) -> list[str] | None:
     """The text before, between and after the persons. None if the parser has respelt them."""
-    pieces, rest = [], tidy(text)
+    text = tidy(text)
+    tokens = list(_TOKEN.finditer(text))
+    words = [token[0] for token in tokens]
+    pieces, first, end = [], 0, 0
     for person in persons:
-        words = r"[\W_]+".join(map(re.escape, person.typed.split()))
-        if not (found := re.search(rf"(?<![^\W_]){words}(?![^\W_])", rest)):
+        name = _TOKEN.findall(person.typed)
+        at = next((at for at in range(first, len(words)) if words[at : at + len(name)] == name), None)
+        if at is None:
             return None
-        pieces.append(rest[: found.start()])
-        rest = rest[found.end() :]
-    return [*pieces, rest]
+        pieces.append(text[end : tokens[at].start()])
+        first = at + len(name)
+        end = tokens[first - 1].end()
+    return [*pieces, text[end:]]

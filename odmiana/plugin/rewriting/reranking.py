@@ -17,7 +17,7 @@ from odmiana.plugin.resolution import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
 from odmiana.text import fold
 
-WINDOW = 30
+WINDOW = 20
 """How many of the best hits are reranked."""
 NOT_NAMED = 0.3
 """What is left of the score of a hit that has only other people, or only the common word."""

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,11 @@ from odmiana.plugin.rewriting.rewriter import Rewriter
 from odmiana.web.proxy.metrics import Metrics
 from odmiana.web.proxy.relay import Relay, log
 from odmiana.web.proxy.upstream import Upstream
+
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
 
 HEALTH_SECONDS = 3
 LONGEST_HEADER = 1 << 15
@@ -39,7 +45,7 @@ def proxy(
             await asyncio.Event().wait()
 
     with suppress(KeyboardInterrupt, web.GracefulExit):
-        asyncio.run(serve())
+        run(serve())
 
 
 @asynccontextmanager
