@@ -3,7 +3,7 @@
     python benchmarks/proxy.py ARTICLES http://localhost:9200 [--enrich]
 
 The articles go into a new index with default mappings, and the queries are the full names in them. The direct query
-is rewritten beforehand and asks for ten hits; the proxy also looks up, fetches its window and reranks.
+is the one that the proxy sends, made beforehand. A name is new the first time that the proxy meets it.
 """
 
 import argparse
@@ -50,7 +50,7 @@ def compare(server: str, index: str, names: list[str], clients: int, options: li
     rewriter, path = odmiana.Rewriter("pl", index=f"{server}/{index}"), f"/{index}/_search"
     bodies = [{"query": {"match": {"text": {"query": name, "operator": "and"}}}} for name in names]
     original = [json.dumps(body).encode() for body in bodies]
-    rewritten = [json.dumps(rewriter.plan(body, rerank=False).body).encode() for body in bodies]
+    rewritten = [json.dumps(rewriter.plan(body, rerank=not options).body).encode() for body in bodies]
     timed(server, path, rewritten * 3, 2)  # warms the server
     command = [sys.executable, "-m", "odmiana", "proxy", "--upstream", server, "--port", "0", *options]
     times: dict[str, list[float]] = {"direct": [], "new": [], "repeated": []}
@@ -90,6 +90,7 @@ def main() -> None:
         if args.enrich:
             odmiana.enrich(f"{args.server}/{index}", ["text"])
             call(connection, "POST", f"/{index}/_refresh")
+        call(connection, "POST", f"/{index}/_forcemerge?max_num_segments=5")  # or merging runs beside the timing
         print(f"{len(texts)} documents, {len(names)} names")
         for options in [[]] if args.enrich else [[], ["--no-rerank"]]:
             for clients in (1, 16):

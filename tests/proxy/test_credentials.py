@@ -73,6 +73,12 @@ def test_each_request_and_look_up_has_its_callers_credentials_and_no_others(monk
     assert "secret" not in caplog.text
 
 
+def test_a_signed_body_is_left_as_it_is():
+    with faulty_upstream() as (upstream, seen), running(upstream) as proxy:
+        post(f"{proxy}/news/_search", BODY, authorization="AWS4-HMAC-SHA256 Signature=0")
+    assert [json.loads(body) for _, _, body in seen] == [BODY]
+
+
 def test_an_answer_that_is_cut_short_does_not_end_cleanly():
     with (
         faulty_upstream() as (upstream, _),

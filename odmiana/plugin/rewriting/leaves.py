@@ -12,6 +12,7 @@ from odmiana.plugin.rewriting.syntax import Terms, read_terms
 FIELDS_PER_WILDCARD = 16
 """A guess: only the server knows how many fields a pattern covers."""
 
+_WORD = re.compile(r"\w+")
 _SHARED_OPTIONS = ("analyzer", "lenient")
 _SYNTAXES = ("query_string", "simple_query_string")
 _PHRASE_TYPES = ("phrase", "phrase_prefix")
@@ -109,15 +110,22 @@ def reads(field: str, source: str) -> bool:
 
 
 def count_clauses(query: Any) -> int:
-    """Roughly as the server counts them, and never fewer, but for the terms that fuzziness and synonyms add."""
+    """Roughly as the server counts them, but for the terms that fuzziness and synonyms add."""
     if isinstance(query, list):
         return sum(map(count_clauses, query))
     if not isinstance(query, dict):
         return 0
     total = 0
     for kind, content in query.items():
-        if leaf := read_leaf(kind, content):
-            total += leaf.width * (1 if leaf.is_phrase else len(re.findall(r"\w+", leaf.options["query"])))
+        if kind == "multi_match" and _is_phrase_on_named_fields(content):  # nearly all that a rewrite adds
+            total += len(content["fields"])
+        elif leaf := read_leaf(kind, content):
+            total += leaf.width * (1 if leaf.is_phrase else len(_WORD.findall(leaf.options["query"])))
         elif isinstance(content, dict | list):
             total += count_clauses(content) or 1
     return total
+
+
+def _is_phrase_on_named_fields(options: Any) -> bool:
+    fields = options.get("fields") if isinstance(options, dict) and options.get("type") == "phrase" else None
+    return isinstance(fields, list) and bool(fields) and "*" not in str(fields)

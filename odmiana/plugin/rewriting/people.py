@@ -69,8 +69,8 @@ class PackParser(Parser):
     def _is_given(self, word: Word, *, first: bool) -> bool:
         if word.is_suffix and not word.is_initial:  # Jan Paweł II
             return False
-        if super()._is_given(word, first=first):
-            return True
+        if word.is_given_name:
+            return super()._is_given(word, first=first)
         spellings = (
             accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and "common" not in word.tags else ()
         )

@@ -56,6 +56,8 @@ def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: 
     found = _ENDPOINT.fullmatch(path)
     if not found or method not in ("GET", "POST") or "q" in parameters or "json" not in headers.get("content-type", ""):
         return None
+    if headers.get("authorization", "").startswith("AWS4-"):  # the signature covers the body
+        return None
     accept = headers.get("accept", "*/*")
     may_rerank = found[2] != "count" and _NEUTRAL_PARAMETERS.issuperset(parameters) and re.search(r"json|\*", accept)
     return Endpoint(found[2], unquote(found[1] or ""), bool(may_rerank))

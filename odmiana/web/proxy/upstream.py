@@ -25,7 +25,17 @@ _HOP_BY_HOP = frozenset(
     | {"upgrade", "host", "expect"}
 )
 # Any other header may be how a gateway or a security plugin knows the caller.
-_NOT_IDENTITY = ("accept", "content-", "user-agent", "trace", "x-opaque-id", "x-request-id", "x-elastic-client-meta")
+_TRACING = (
+    "trace",
+    "baggage",
+    "elastic-apm-",
+    "sentry-trace",
+    "x-amzn-trace-id",
+    "x-b3-",
+    "x-datadog-",
+    "x-request-id",
+)
+_NOT_IDENTITY = ("accept", "content-", "user-agent", "x-elastic-client-meta", "x-opaque-id", *_TRACING)
 
 
 def end_to_end(headers: Iterable[tuple[str, str]], *, without: Iterable[str] = ()) -> Headers:
