@@ -1,8 +1,8 @@
-# Elasticsearch with the odmiana command beside it, for one machine. Security is off, so the port is
+# Elasticsearch, the search page and the odmiana command, for one machine. There is no login, so ports are
 # published on loopback only. This folder (or ARTICLES) is /articles to the command:
 #
-#   docker compose run --rm odmiana index /articles/news.jsonl --index http://elasticsearch:9200/news
-#   docker compose run --rm odmiana search "jan kowalski" --index http://elasticsearch:9200/news
+#   docker compose up --detach    # the page is at http://127.0.0.1:8000
+#   docker compose run --rm odmiana index /articles/demo/articles.jsonl
 services:
   elasticsearch:
     image: elasticsearch:9.1.5
@@ -19,8 +19,21 @@ services:
       interval: 5s
       retries: 36
 
+  page:
+    build: .
+    environment: &index
+      ODMIANA_INDEX: http://elasticsearch:9200/news
+    ports:
+      - 127.0.0.1:8000:8000
+    read_only: true
+    depends_on:
+      elasticsearch:
+        condition: service_healthy
+
   odmiana:
     build: .
+    environment: *index
+    command: [--help]
     # A command, not a daemon: `docker compose up` leaves it out.
     profiles: [command]
     depends_on:

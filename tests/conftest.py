@@ -41,10 +41,10 @@ def call_server(method: str, url: str, body: object = None) -> Any:
         return json.load(response)
 
 
-def lacking(what: str) -> NoReturn:
+def lacking(what: str, manual: str = "docs/engines.md") -> NoReturn:
     if os.environ.get("CI") == "true":
         pytest.fail(f"CI must run this test, and has no {what}", pytrace=False)
-    pytest.skip(f"no {what}: see docs/engines.md")
+    pytest.skip(f"no {what}: see {manual}")
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:

@@ -33,7 +33,9 @@ def _others(spellings: Mapping[str, int], own: set[str]) -> list[Group]:
 
 def _by_pmi(engine: Engine, query: Query, groups: list[Group], total: int) -> tuple[Companion, ...]:
     spellings = [group.every_spelling() for group in groups]
-    _, shared = engine.count_groups(query, spellings)
+    shared = [group.documents for group in groups]
+    if any(len(group.spellings) > 1 for group in groups):  # a document with two of them must count once
+        _, shared = engine.count_groups(query, spellings)
     everything, overall = engine.count_groups(Query(filters=query.filters), spellings)
     companions = [
         Companion(str(group.name), together, round(log2(together * everything / (total * anywhere)), 2))

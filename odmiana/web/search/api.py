@@ -91,6 +91,7 @@ def router(index: Index) -> APIRouter:
         found = index.people(q, limit=limit, since=_date(since), until=_date(until), fields=_fields(field), brief=brief)
         return _json(People(found))
 
+    @api.head("/health", include_in_schema=False)
     @api.get("/health", operation_id="health", responses=_responses(Health))
     def health() -> Response:
         """Answer 200 while the index can be searched."""

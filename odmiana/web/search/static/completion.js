@@ -11,10 +11,11 @@ const PAUSE_MS = 80;
 /** Completes the longest ending of the text that begins someone's name, and keeps the words before it. */
 async function suggest(text, signal) {
   const typed = text.trim().split(/\s+/);
-  if (text.split(/["„“”]/).length % 2 === 0) return [];
+  if (text.split(/["„“”]/).length % 2 === 0) return []; // inside a quoted phrase
   for (let at = Math.max(0, typed.length - LONGEST_NAME); at < typed.length; at++) {
     const [before, q] = [typed.slice(0, at), typed.slice(at).join(" ")];
     if (q.length < SHORTEST) break;
+    if (/["„“”+]/.test(q)) continue;
     const { people } = await ask("people", { q, limit: OPTIONS, brief: true }, signal);
     if (people.length) return people.map((person) => ({ ...person, before: before.join(" ") }));
   }

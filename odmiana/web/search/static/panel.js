@@ -36,7 +36,7 @@ function formList(forms) {
 
 function companion({ name, documents, pmi }) {
   const title = `${articles(documents)}; ${words().lift(number(2 ** pmi))}`;
-  return row({ q: `${current("q")}, ${name}` }, { title }, name, documents);
+  return row({ q: `${current("q")} + ${name}` }, { title }, name, documents);
 }
 
 function chart({ unit, periods }) {

@@ -21,6 +21,7 @@ export function welcome(documents, people) {
 export function failure({ status, message }) {
   const say = words();
   const cause = status && message && element("p", {}, element("code", { lang: "en" }, message));
+  if (message === "there is no index yet") return welcome(0, []);
   const button = (href, text) => element("a", { href, class: "button" }, text);
   return status === 400
     ? notice(say.badRequest, say.badRequestAdvice, cause, button(newSearch(""), say.startOver))

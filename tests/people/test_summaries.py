@@ -1,0 +1,33 @@
+from datetime import date
+from itertools import pairwise
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from odmiana.plugin.people.grouping import people_among
+from odmiana.plugin.people.timeline import MOST_PERIODS, timeline
+
+
+def test_spellings_fold_into_people():
+    spellings = {
+        "Wat|Aleksander||m": 9,
+        "Wat|Aleksander||m|doubtful": 2,
+        "Wata|Aleksandra||f|doubtful": 2,
+        "Wat|||m": 4,
+        "Wat|A.||": 1,
+        "Wat|Aleksander||m|eponym": 50,
+        "|Madonna||f": 3,
+        "Mazur|Marian||m|doubtful": 1,
+    }
+    people = [(str(group.name), len(group.spellings)) for group in people_among(spellings)]
+    assert people == [("Aleksander Wat", 2), ("Madonna", 1), ("Marian Mazur", 1)]
+
+
+@given(st.sampled_from([50, 1500, 20_000, date.max.toordinal()]).flatmap(lambda n: st.sets(st.integers(1, n))))
+def test_periods_are_few_and_hold_every_day_once(days):
+    periods = timeline(dict.fromkeys(days, 1)).periods
+    assert len(periods) <= MOST_PERIODS
+    assert sum(period.documents for period in periods) == len(days)
+    assert all((later.since - earlier.until).days == 1 for earlier, later in pairwise(periods))
+    for period in periods:
+        assert period.documents == sum(period.since <= date.fromordinal(day) <= period.until for day in days)

@@ -1,0 +1,158 @@
+"""The search page, in Chromium."""
+
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conftest import lacking
+from tests.web.serving import serving
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        lacking("Chromium on the PATH", "docs/serving.md")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens the page. A script error, a dialog, a breach of the policy or an outside request fails the test."""
+    trouble = []
+
+    def visit(address="", **options):
+        page = browser.new_page(**{"locale": "en-GB", **options})
+        page.on("pageerror", trouble.append)
+        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+        page.on("console", lambda message: "Content Security" in message.text and trouble.append(message.text))
+        page.on("request", lambda request: request.url.startswith(site) or trouble.append(request.url))
+        page.goto(site + address)
+        page.wait_for_selector("main[aria-busy=false]")
+        return page
+
+    yield visit
+    for context in browser.contexts:
+        context.close()
+    assert trouble == []
+
+
+def expect_heading(page, text):
+    expect(page.locator("h1")).to_have_text(text)
+
+
+def test_a_person_is_completed_and_found_by_keyboard(visit):
+    page = visit()
+    page.keyboard.type("wrob")
+    expect(page.get_by_role("option")).to_contain_text(["Marek Wróbel"])
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("listbox")).to_be_hidden()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator(".term")).to_have_text(["person Marek Wróbel"])
+    expect(page).to_have_url(re.compile(r"\?q=Marek\+Wr%C3%B3bel$"))
+
+
+def test_completion_keeps_the_words_before_the_name(visit):
+    page = visit()
+    page.keyboard.type("budżet jan kow")
+    page.get_by_role("option").first.click()
+    expect(page.locator(".term")).to_have_text(["person Jan Kowalski", "word budżet"])
+
+
+def test_highlights_corrections_and_exact_words(visit):
+    page = visit("?q=jan+kowalsky")
+    expect(page.locator(".corrected")).to_contain_text("“jan kowalsky”")
+    assert {"Jan Kowalski", "Janowi Kowalskiemu", "Kowalskiego"} <= set(page.locator("mark").all_inner_texts())
+    page.click("#exact")
+    expect_heading(page, "Nothing was found")
+    page.click("#exact")
+    expect_heading(page, "11 articles")
+
+
+@pytest.mark.parametrize("part", ["#forms a", "#timeline a"])
+def test_the_panel_filters_and_the_address_keeps_the_filter(visit, part):
+    page = visit("?q=Jan+Kowalski")
+    link = page.locator(part).first
+    count = re.findall(r"\d+", link.get_attribute("aria-label") or link.inner_text())[-1]
+    link.click()
+    expect_heading(page, re.compile(f"^{count} articles?$"))
+    page.reload()
+    expect_heading(page, re.compile(f"^{count} articles?$"))
+    page.go_back()
+    expect_heading(page, "11 articles")
+
+
+def test_a_companion_joins_the_query(visit):
+    page = visit("?q=Jan+Kowalski")
+    page.locator("#companions").get_by_role("link", name="Marek Wróbel").click()
+    expect(page.locator(".term")).to_have_text(["person Jan Kowalski", "person Marek Wróbel"])
+    expect_heading(page, "4 articles")
+
+
+def test_the_chart_works_by_keyboard_and_a_filter_can_be_removed(visit):
+    page = visit("?q=Jan+Kowalski")
+    page.focus("#timeline a[tabindex='0']")
+    for key in ("Home", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".chip")).to_contain_text(re.compile("January 1, 2026 – January 31, 2026"))
+    page.click(".chip")
+    expect_heading(page, "11 articles")
+    page.keyboard.press("/")
+    expect(page.get_by_role("combobox")).to_be_focused()
+
+
+def test_sorting_and_paging(visit):
+    page = visit("?q=Jan+Kowalski")
+    page.click("#by-date")
+    expect(page.locator("#by-date")).to_have_attribute("aria-current", "true")
+    days = [time.get_attribute("datetime") for time in page.locator("time").all()]
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator("#hits li")).to_have_count(1)
+    days.append(page.locator("time").get_attribute("datetime"))
+    assert days == sorted(days, reverse=True)
+    assert len(days) == 11
+
+
+def test_articles_and_queries_stay_text(visit):
+    page = visit("?q=Zenon+Czapla")
+    expect(page.locator("#hits")).to_contain_text("<img src=x onerror=alert(1)>")
+    expect(page.locator("#hits")).to_contain_text("<script>alert(2)</script>")
+    assert set(page.locator("mark").all_inner_texts()) == {"Zenon Czapla", "Zenonem Czaplą"}
+    assert [a.get_attribute("href") for a in page.locator("#hits a").all()] == ["https://www.example.org/a?b=1"]
+    page = visit('?q="<b>x</b>"&form=&field=<i>=</i>&lang=constructor')
+    expect(page.locator(".term")).to_contain_text("<b>x</b>")
+    expect(page.locator("main b, main i")).to_have_count(0)
+
+
+def test_empty_and_error_states_offer_a_way_out(visit):
+    page = visit("?q=Jan+Kowalski&until=1999-01-01")
+    page.get_by_role("link", name="Search without the filters").click()
+    expect_heading(page, "11 articles")
+    page.route("**/api/search?*", lambda route: route.abort(), times=1)
+    page.click("#by-date")
+    page.get_by_role("link", name="Try again").click()
+    expect_heading(page, "11 articles")
+    expect(visit("?q=Jan+Kowalski&page=9").get_by_role("link", name="Go to the first page")).to_be_visible()
+    expect(visit("?q=Jan+Kowalski&since=soon").locator("code")).to_contain_text("cannot read the date")
+
+
+def test_a_missing_index_is_explained(browser, tmp_path):
+    with serving(tmp_path / "index.db", "--allow-missing") as site, browser.new_page(locale="en") as page:
+        page.goto(site)
+        expect_heading(page, "There are no articles here yet")
+
+
+def test_polish_on_a_dark_phone(visit):
+    page = visit("?q=Jan+Kowalski", locale="pl", color_scheme="dark", viewport={"width": 320, "height": 640})
+    expect_heading(page, "11 artykułów")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(23, 22, 21)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    page.get_by_role("link", name="English").click()
+    expect_heading(page, "11 articles")
+    expect(page.locator("html")).to_have_attribute("lang", "en")
