@@ -4,7 +4,8 @@
     python3 scripts/servers.py stop
 
 `start` prints the variables that the tests read. It installs OpenSearch and the servers' Java with
-micromamba, fetches Elasticsearch with Maven, and makes certificates with openssl.
+micromamba, fetches Elasticsearch with Maven, and makes certificates with openssl. `node-1` and `node-2` form
+one cluster.
 """
 
 import argparse
@@ -32,6 +33,8 @@ class Server(NamedTuple):
     version: str
     port: int
     secure: bool = False
+    first_node: int | None = None
+    """In a cluster, how many ports below this one's its master is."""
 
 
 SERVERS = {
@@ -40,6 +43,8 @@ SERVERS = {
     "opensearch-2": Server("opensearch", "2.19.1", 9202),
     "elasticsearch-8": Server("elasticsearch", "8.19.5", 9203),
     "elasticsearch-secure": Server("elasticsearch", "9.1.5", 9204, secure=True),
+    "node-1": Server("elasticsearch", "9.1.5", 9205, first_node=0),
+    "node-2": Server("elasticsearch", "9.1.5", 9206, first_node=1),
 }
 JAVA = "openjdk=21"  # the one version that all of them run on
 START_SECONDS = 300
@@ -107,7 +112,8 @@ def configure(server: Server, home: Path, folder: Path) -> None:
     # The stock options write logs and dumps into the installation, which the servers share.
     stock = (config / "jvm.options").read_text().splitlines()
     kept = [line for line in stock if not any(word in line for word in ("gc.log", "HeapDump", "ErrorFile"))]
-    (config / "jvm.options").write_text("\n".join([*kept, "-Xms768m", "-Xmx768m", ""]))
+    heap = "768m" if server.first_node is None else "384m"
+    (config / "jvm.options").write_text("\n".join([*kept, f"-Xms{heap}", f"-Xmx{heap}", ""]))
     settings: dict[str, object] = {
         "discovery.type": "single-node",
         "network.host": "127.0.0.1",
@@ -118,6 +124,18 @@ def configure(server: Server, home: Path, folder: Path) -> None:
         # A nearly full disk would make every index read-only.
         "cluster.routing.allocation.disk.threshold_enabled": "false",
     }
+    if server.first_node is not None:
+        master = server.port - server.first_node
+        del settings["discovery.type"]
+        settings |= {
+            "cluster.name": f"odmiana-{master}",
+            "node.name": f"node-{server.port}",
+            "discovery.seed_hosts": f"127.0.0.1:{master + 100}",
+        }
+        # One master, since two could not lose either.
+        settings |= (
+            {"node.roles": "[data]"} if server.first_node else {"cluster.initial_master_nodes": f"node-{master}"}
+        )
     if server.product == "elasticsearch":
         settings["xpack.security.enabled"] = str(server.secure).lower()
     if server.secure:
@@ -147,14 +165,15 @@ def secure(home: Path, config: Path, environment: dict[str, str]) -> None:
         run(home / "bin/elasticsearch-users", "useradd", user, "-p", password, "-r", role, env=environment)
 
 
-def launch(name: str, server: Server) -> subprocess.Popen[bytes]:
+def launch(name: str, server: Server, *, keep_data: bool = False) -> subprocess.Popen[bytes]:
     with socket.socket() as probe:
         if probe.connect_ex(("127.0.0.1", server.port)) == 0:
             sys.exit(f"{name}: port {server.port} is in use (--port-offset moves the servers)")
     home, java = install(server)
     folder = folder_of(server)
-    shutil.rmtree(folder, ignore_errors=True)
-    configure(server, home, folder)
+    if not keep_data:
+        shutil.rmtree(folder, ignore_errors=True)
+        configure(server, home, folder)
     variable = "ES" if server.product == "elasticsearch" else "OPENSEARCH"
     environment = {
         "PATH": os.environ["PATH"],
@@ -217,8 +236,10 @@ def running_pid(server: Server) -> int | None:
     return None
 
 
-def start(servers: dict[str, Server]) -> None:
-    launched = {name: launch(name, server) for name, server in servers.items() if not running_pid(server)}
+def start(servers: dict[str, Server], *, keep_data: bool = False) -> None:
+    launched = {
+        name: launch(name, server, keep_data=keep_data) for name, server in servers.items() if not running_pid(server)
+    }
     deadline = time.monotonic() + START_SECONDS
     for name, server in servers.items():
         while not is_ready(server):
@@ -228,22 +249,31 @@ def start(servers: dict[str, Server]) -> None:
                 sys.exit(f"{name} did not start:\n{log[-3000:]}")
             time.sleep(0.5)
         print(f"{server.product} {server.version} is up on port {server.port}", file=sys.stderr)
-    urls = [f"http://127.0.0.1:{server.port}" for server in servers.values() if not server.secure]
-    variables = {"ODMIANA_TEST_SERVERS": " ".join(urls)}
+
+
+def print_variables(servers: dict[str, Server]) -> None:
+    variables: dict[str, str] = {}
     for server in servers.values():
-        if server.secure:
+        if not server.secure:
+            variable = "ODMIANA_TEST_SERVERS" if server.first_node is None else "ODMIANA_TEST_CLUSTER"
+            variables[variable] = f"{variables.get(variable, '')} http://127.0.0.1:{server.port}".strip()
+        else:
             variables["ODMIANA_TEST_SECURE_SERVER"] = f"https://{credentials(server)}@127.0.0.1:{server.port}"
             variables["ODMIANA_TEST_CA_FILE"] = str(folder_of(server) / "config/ca.crt")
     for variable, value in variables.items():
         print(f"export {variable}={shlex.quote(value)}")
 
 
+def kill(server: Server) -> None:
+    if pid := running_pid(server):
+        os.killpg(pid, signal.SIGKILL)
+        while running_pid(server):
+            time.sleep(0.1)
+
+
 def stop(servers: dict[str, Server]) -> None:
     for server in servers.values():
-        if pid := running_pid(server):
-            os.killpg(pid, signal.SIGKILL)  # nothing of its data is kept
-            while running_pid(server):
-                time.sleep(0.1)
+        kill(server)  # nothing of its data is kept
         shutil.rmtree(folder_of(server), ignore_errors=True)
 
 
@@ -263,7 +293,11 @@ def main() -> None:
         name: SERVERS[name]._replace(port=SERVERS[name].port + arguments.port_offset)
         for name in arguments.names or SERVERS
     }
-    {"start": start, "stop": stop}[arguments.action](servers)
+    if arguments.action == "stop":
+        stop(servers)
+    else:
+        start(servers)
+        print_variables(servers)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def _checked_slice(context: click.Context, parameter: click.Parameter, text: str
     return text
 
 
-_lang = click.option("--lang", help="A language's code, or the path of a pack.  [default: the index's own]")
+_lang = click.option("--lang", help="A language's code, or the path of a pack.  [default: as before, or detected]")
 _dry_run = click.option("--dry-run", is_flag=True, help="Check and count, and change nothing.")
 _slice = click.option(
     "--slice", "part", metavar="I/N", callback=_checked_slice, help="Do one of N shares; run each of 1/N to N/N."
@@ -98,3 +98,61 @@ def enrich(
             on_pass=report,
         )
     rejections.fail_if_any()
+
+
+@click.command()
+@options.target
+@click.option("--from", "source", metavar="TARGET", help="Replace the documents with those of this index, ours or not.")
+@click.option("--field", "fields", metavar="NAME", multiple=True, help="A field to read in an application's index.")
+@_lang
+@click.option("--rollback", is_flag=True, help="Go back to the index that the last run replaced.")
+@click.option("--discard-writes", is_flag=True, help="Let a rollback after --from drop what was written since.")
+@_dry_run
+@_slice
+@options.as_json
+def reindex(
+    target: str,
+    source: str | None,
+    fields: tuple[str, ...],
+    lang: str | None,
+    rollback: bool,
+    discard_writes: bool,
+    dry_run: bool,
+    part: str | None,
+    as_json: bool,
+) -> None:
+    """Build an index anew, and swap it in while searches and writes go on.
+
+    Run it again to resume. After the runs with --slice, run it once without to swap.
+
+    \b
+    Example:
+      odmiana reindex --index http://localhost:9200/news
+      odmiana reindex --index http://localhost:9200/news --from news.db
+    """
+    if rollback and (source or fields or lang or part):
+        raise click.UsageError("--rollback goes with none of --from, --field, --lang and --slice")
+    if (discard_writes and not rollback) or (fields and not source):
+        raise click.UsageError("--discard-writes goes with --rollback, and --field with --from")
+    with progress_bar("Reindexing") as show:
+        done = odmiana.reindex(
+            target,
+            source,
+            fields=fields,
+            lang=lang,
+            dry_run=dry_run,
+            rollback=rollback,
+            discard_writes=discard_writes,
+            slice=part,
+            on_reject=Rejections(),
+            on_progress=show,
+        )
+    if as_json:
+        print_json(done)
+    documents = plural(done.documents, "document")
+    if dry_run:
+        warn(f"Would roll {done.location} back" if rollback else f"Would rebuild {done.location} from {documents}")
+    elif done.swapped:
+        warn(f"{'Rolled back' if rollback else 'Rebuilt'} {done.location}: {documents}, {done.written:,} analysed now")
+    else:
+        warn(f"Copied slice {part}: {documents}. When all slices are done, run this without --slice to swap")

@@ -93,7 +93,7 @@ def test_a_second_writer_is_told_of_the_lock_and_readers_go_on(engine, path, mon
 
 def test_a_full_disk_loses_only_the_failed_write(engine):
     store(engine, record("a", "stary"))
-    with engine._database.transaction() as connection:
+    with engine.database.transaction() as connection:
         connection.execute("PRAGMA max_page_count = 1")  # raised by SQLite to the present size
     with pytest.raises(EngineError, match="the disk is full"):
         engine.write([record("a", "nowy"), record("b", text=os.urandom(100_000).hex())])

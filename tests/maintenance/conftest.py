@@ -1,19 +1,24 @@
-import uuid
-
 import pytest
 
 from odmiana.engines.server import connection
 from odmiana.engines.server.senders import DirectSender
-from tests.conftest import call_server
+from tests.conftest import SERVERS
+from tests.maintenance.sites import fresh_names
 
 
 @pytest.fixture
 def site(server_url):
     """The URL of an index that does not exist yet. Others may be made by adding to its name."""
-    url = f"{server_url}/odmiana-test-{uuid.uuid4().hex}"
-    yield url
-    if names := list(call_server("GET", f"{url}*/_alias?expand_wildcards=all")):
-        call_server("DELETE", f"{server_url}/{','.join(names)}")
+    yield from fresh_names(server_url)
+
+
+@pytest.fixture(params=["sqlite", *(pytest.param(server, marks=pytest.mark.server) for server in SERVERS)])
+def home(request, tmp_path):
+    """A target on each engine, with its builds removed afterwards."""
+    if request.param == "sqlite":
+        yield str(tmp_path / "news.db")
+    else:
+        yield from fresh_names(request.getfixturevalue("docker_server") if request.param == "docker" else request.param)
 
 
 @pytest.fixture

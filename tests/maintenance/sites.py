@@ -2,12 +2,21 @@
 
 import json
 import random
+import uuid
 from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.conftest import call_server
 
 KOWALSKI, NOWAK = "Nagrodę wręczono Janowi Kowalskiemu.", "Rozmawiamy z Anną Nowak o budżecie."
 BUSY = {"type": "es_rejected_execution_exception", "reason": "queue is full"}
+
+
+def fresh_names(server_url):
+    server_url = server_url.rstrip("/")
+    url = f"{server_url}/odmiana-test-{uuid.uuid4().hex}"
+    yield url
+    if names := list(call_server("GET", f"{url}*/_alias?expand_wildcards=all")):
+        call_server("DELETE", f"{server_url}/{','.join(names)}")
 
 
 def name_of(url):

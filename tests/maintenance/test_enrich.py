@@ -51,6 +51,15 @@ def test_only_new_and_changed_documents_are_written(site):
     assert sources(site)["b"]["odmiana"]["keys"] == []
 
 
+def test_with_no_language_each_documents_own_is_used(site):
+    czech = "Prezident se včera na Pražském hradě setkal s Andrejem Babišem a mluvili spolu o vládě."
+    create(site, {"pl": {"text": KOWALSKI}, "cs": {"text": czech}, "declared": {"text": KOWALSKI, "lang": "en"}})
+    odmiana.enrich(site, "text")
+    assert (naming(site, "Jan Kowalski"), naming(site, "Andrej Babiš")) == (["pl"], ["cs"])
+    assert odmiana.enrich(site, lang="pl").changed == 3
+    assert odmiana.enrich(site).changed == 0
+
+
 def test_html_lists_sub_fields_and_copies_are_read_from_their_sources(site):
     properties = {
         "body": TEXT | {"fields": {"stemmed": TEXT | {"analyzer": "simple"}}},

@@ -73,6 +73,8 @@ def _is_documents_fault(result: Json) -> bool:
 
 def _send(connection: Connection, batch: list[Action]) -> list[Json]:
     path = f"{connection.index_path}/_bulk?filter_path=error,items.*.status,items.*.result,items.*.error"
+    if connection.must_be_alias:  # or else the server would make an index of that name
+        path += "&require_alias=true"
     try:
         answer = connection.request("POST", path, b"".join(action.lines for action in batch))
     except RefusedError as error:

@@ -26,16 +26,22 @@ class RefusedError(EngineError):
         self.kind = kind
 
 
+class PartialError(EngineError):
+    """Some shards did not answer."""
+
+
 class Connection:
-    def __init__(self, sender: Sender, index_name: str, location: str) -> None:
+    def __init__(self, sender: Sender, index_name: str, location: str, *, must_be_alias: bool = False) -> None:
+        self.must_be_alias = must_be_alias
         self.sender = sender
         self.location = location
         self.index_name = index_name
         self.index_path = "/" + quote(index_name, safe="")
 
-    def to(self, index_name: str) -> "Connection":
+    def to(self, index_name: str, *, must_be_alias: bool = False) -> "Connection":
         """Another index on the same server."""
-        return Connection(self.sender, index_name, self.location.removesuffix(self.index_name) + index_name)
+        location = self.location.removesuffix(self.index_name) + index_name
+        return Connection(self.sender, index_name, location, must_be_alias=must_be_alias)
 
     def request(self, method: str, path: str, body: Json | bytes | None = None) -> Json:
         """Send a dict as JSON, or bytes as JSON Lines."""
@@ -59,6 +65,8 @@ class Connection:
         kind = _kind(error)
         if kind == "index_not_found_exception":
             return MissingIndexError(f"there is no index at {self.location}")
+        if _is_write_block(error):
+            return EngineError(f"{self.location} has a write block; if `odmiana reindex` was cut short, run it again")
         if kind == "cluster_block_exception":
             return EngineError(f"{self.location} is blocked (is the server's disk full?): {describe(error)}")
         if status == 401:
@@ -79,7 +87,7 @@ class Connection:
         absent = shards.get("total", 0) - shards.get("successful", 0) if "hits" in answer else 0
         if failed := shards.get("failed") or absent:
             reason = (shards.get("failures") or [{}])[0].get("reason")
-            raise EngineError(f"{self.location}: {failed} of {shards['total']} shards failed: {describe(reason)}")
+            raise PartialError(f"{self.location}: {failed} of {shards['total']} shards failed: {describe(reason)}")
 
 
 def connect(target: str, client: object | None) -> Connection:
@@ -99,7 +107,12 @@ def attempts() -> Iterator[None]:
 
 def will_pass(status: int, error: object) -> bool:
     """Whether trying again may help. A full disk also says 429, but waiting does not empty it."""
-    return status in _PASSING_STATUSES and _kind(error) != "cluster_block_exception"
+    return _is_write_block(error) or (status in _PASSING_STATUSES and _kind(error) != "cluster_block_exception")
+
+
+def _is_write_block(error: object) -> bool:
+    """The block that a rebuild sets for the moment of its swap."""
+    return _kind(error) == "cluster_block_exception" and "FORBIDDEN/8/" in describe(error)
 
 
 def describe(error: object) -> str:

@@ -1,16 +1,36 @@
 """The engine protocol on an Elasticsearch or OpenSearch index."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 from odmiana.engines.common import check_format, screen, well_formed
 from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
 from odmiana.engines.server import bulk, counting, documents, paging
-from odmiana.engines.server.connection import Connection, Json, RefusedError, describe
+from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
 from odmiana.engines.server.names import aggregate, names_under
 from odmiana.engines.server.queries import SORTS, to_query
 from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
 from odmiana.model import Document, Rejection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _across_a_swap(call: Callable[P, T]) -> Callable[P, T]:
+    """A call that is under way when a rebuild's alias takes the index's name fails, and works the next time."""
+
+    @wraps(call)
+    def twice(*arguments: P.args, **options: P.kwargs) -> T:
+        try:
+            return call(*arguments, **options)
+        except (MissingIndexError, PartialError, RefusedError) as error:
+            if isinstance(error, RefusedError) and will_pass(error.status, None):  # it has had its tries
+                raise
+        return call(*arguments, **options)
+
+    return twice
 
 
 class ServerEngine:
@@ -41,6 +61,7 @@ class ServerEngine:
         metadata["odmiana"]["settings"].update(well_formed(settings))
         self._request("PUT", "/_mapping", {"_meta": metadata})
 
+    @_across_a_swap
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         accepted, rejections = screen(records)
         # Checked before every write, since a bulk request would silently create a missing index.
@@ -52,6 +73,7 @@ class ServerEngine:
             if "error" in result
         ]
 
+    @_across_a_swap
     def delete(self, ids: Sequence[str]) -> list[str]:
         self._metadata()
         results = bulk.run(self._connection, map(bulk.delete_action, dict.fromkeys(well_formed(list(ids)))))
@@ -60,14 +82,17 @@ class ServerEngine:
                 raise self._connection.failure(result["status"], result["error"])
         return [document_id for document_id, result in results.items() if result["result"] == "deleted"]
 
+    @_across_a_swap
     def refresh(self) -> None:
         self._check_ours()
         self._request("POST", "/_refresh")
 
+    @_across_a_swap
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         self._check_ours()
         return names_under(self._connection, well_formed(list(keys)), well_formed(filters), prefix)
 
+    @_across_a_swap
     def count_names(self, query: Query, limit: int) -> dict[str, int]:
         self._check_ours()
         if not limit:
@@ -77,18 +102,22 @@ class ServerEngine:
         counted = aggregate(self._connection, to_query(well_formed(query)), {"terms": terms})
         return {bucket["key"]: bucket["doc_count"] for bucket in counted["buckets"]}
 
+    @_across_a_swap
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
         self._check_ours()
         return counting.commonest_under(self._connection, well_formed(prefix), well_formed(filters), limit)
 
+    @_across_a_swap
     def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
         self._check_ours()
         return counting.count_groups(self._connection, well_formed(query), groups)
 
+    @_across_a_swap
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         self._check_ours()
         return counting.survey(self._connection, well_formed(query), forms_of, limit)
 
+    @_across_a_swap
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
     ) -> EnginePage:
@@ -103,6 +132,7 @@ class ServerEngine:
             for hit in hits:
                 yield documents.to_document(hit["_source"])
 
+    @_across_a_swap
     def info(self) -> EngineInfo:
         version = self._metadata()["odmiana"]["format_version"]
         count = self._request("POST", "/_search", {"size": 0, "track_total_hits": True})["hits"]["total"]

@@ -1,4 +1,4 @@
-"""Counts for completion and for the panel beside the hits."""
+"""Counts of names, forms and days. They are made in Python, since GROUP BY sorts its input and takes longer."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ import msgspec
 
 from odmiana.engines.common import MAX_TERM_LENGTH
 from odmiana.engines.protocol import Filters, Query, Survey
-from odmiana.engines.sqlite.queries import Parameters, matches, names_under, within
+from odmiana.engines.sqlite.queries import Parameters, names_under, unscored_matches, within
 from odmiana.engines.sqlite.schema import FORM_SEPARATOR, json_list
 
 _numbers = msgspec.json.Decoder(list[int | None]).decode
@@ -21,10 +21,20 @@ def commonest_under(connection: Connection, prefix: str, filters: Filters, limit
     return {name: documents for name, documents in rows if documents}
 
 
+def count_names(connection: Connection, query: Query, limit: int) -> dict[str, int]:
+    parameters = Parameters()
+    (name_ids,) = connection.execute(
+        f"""{unscored_matches(query, parameters)}
+        SELECT json_group_array(name_id) FROM matches CROSS JOIN postings USING (doc)""",
+        parameters,
+    ).fetchone()
+    return _commonest(connection, Counter(_numbers(name_ids)), limit)
+
+
 def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
     parameters = Parameters()
     if query.names or query.words:
-        tables, total = matches(query, parameters), "SELECT count(*) FROM matches"
+        tables, total = unscored_matches(query, parameters), "SELECT count(*) FROM matches"
         condition = "WHERE +doc IN (SELECT doc FROM matches)"
     elif query.filters == Filters():
         tables, total, condition = "", "SELECT count(*) FROM documents", ""
@@ -50,9 +60,8 @@ def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence
 
 def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
     parameters = Parameters()
-    # GROUP BY sorts its input, which takes several times as long as counting the values in Python.
     days, name_ids, forms = connection.execute(
-        f"""{matches(query, parameters)} SELECT
+        f"""{unscored_matches(query, parameters)} SELECT
         (SELECT json_group_array(day) FROM matches), json_group_array(name_id),
         json_group_array(forms) FILTER (WHERE name_id IN (
             SELECT name_id FROM json_each({parameters.bind(json_list(list(forms_of)))}) CROSS JOIN names ON name = value

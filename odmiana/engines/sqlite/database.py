@@ -32,22 +32,26 @@ class Database:
         self._idle: deque[sqlite3.Connection] = deque()
 
     def create(self) -> None:
-        with self._explained(), closing(self._connect("rwc")) as connection:
+        with self.explained(), closing(self.connect("rwc")) as connection:
             if self._holds_index(connection):
                 return
-            # Articles are too large to fill the default pages of 4 KiB well.
-            connection.execute("PRAGMA page_size = 8192")
-            connection.execute("PRAGMA journal_mode = WAL")
+            _set_up(connection)
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 if not self._holds_index(connection):  # another process may have got the lock first
                     for statement in SCHEMA:
                         connection.execute(statement)
 
+    def prepare(self) -> None:
+        """Make a file that holds no index yet, but can be read while one is copied into it."""
+        with self.explained(), closing(self.connect("rwc")) as connection:
+            if not self._holds_index(connection):
+                _set_up(connection)
+
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """One snapshot of the index. What is written in it is stored whole or not at all."""
-        with self._explained():
+        with self.explained():
             try:
                 connection = self._idle.pop()
             except IndexError:
@@ -68,7 +72,7 @@ class Database:
         missing = MissingIndexError(f"there is no index at {self.path}")
         if not self._file.exists():
             raise missing
-        connection = self._connect("rw")
+        connection = self.connect("rw")
         try:
             if not self._holds_index(connection):
                 raise missing
@@ -79,7 +83,7 @@ class Database:
             raise
         return connection
 
-    def _connect(self, mode: str) -> sqlite3.Connection:
+    def connect(self, mode: str) -> sqlite3.Connection:
         return sqlite3.connect(
             f"{self._file.as_uri()}?mode={mode}",
             uri=True,
@@ -103,10 +107,16 @@ class Database:
         return False
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
             primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             message = _FAILURES.get(primary_code, "cannot use {path}: {error}")
             raise EngineError(message.format(path=self.path, error=error)) from error
+
+
+def _set_up(connection: sqlite3.Connection) -> None:
+    # Articles are too large to fill the default pages of 4 KiB well.
+    connection.execute("PRAGMA page_size = 8192")
+    connection.execute("PRAGMA journal_mode = WAL")

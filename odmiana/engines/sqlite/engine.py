@@ -16,68 +16,68 @@ from odmiana.model import Document, Rejection
 
 class SqliteEngine:
     def __init__(self, path: Path) -> None:
-        self._database = Database(path)
+        self.database = Database(path)
 
     @property
     def location(self) -> str:
-        return str(self._database.path)
+        return str(self.database.path)
 
     def create(self) -> None:
-        self._database.create()
+        self.database.create()
 
     def settings(self) -> dict[str, str]:
-        with self._database.transaction() as connection:
-            return dict(connection.execute("SELECT key, value FROM settings"))
+        with self.database.transaction() as connection:
+            return dict(connection.execute("SELECT key, value FROM settings WHERE key NOT LIKE '.%'"))
 
     def save_settings(self, settings: Mapping[str, str]) -> None:
-        with self._database.transaction(write=True) as connection:
+        with self.database.transaction(write=True) as connection:
             connection.executemany("REPLACE INTO settings VALUES (?, ?)", well_formed(settings).items())
 
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         accepted, rejections = screen(records)
-        with self._database.transaction(write=True) as connection:
+        with self.database.transaction(write=True) as connection:
             writing.remove(connection, [record.document.id for record in accepted])
             writing.insert(connection, accepted)
         return rejections
 
     def delete(self, ids: Sequence[str]) -> list[str]:
-        with self._database.transaction(write=True) as connection:
+        with self.database.transaction(write=True) as connection:
             return writing.remove(connection, well_formed(list(ids)))
 
     def refresh(self) -> None:
         """Writes are visible once they return, which leaves only the tidying."""
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             due = writing.needs_purge(connection)
         if due:
-            with self._database.transaction(write=True) as connection:
+            with self.database.transaction(write=True) as connection:
                 writing.purge(connection)
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         statement = queries.names_under(well_formed(list(keys)), well_formed(filters), prefix)
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             return {name: documents for name, documents in connection.execute(*statement) if documents}
 
     def count_names(self, query: Query, limit: int) -> dict[str, int]:
-        with self._database.transaction() as connection:
-            return dict(connection.execute(*queries.commonest_names(well_formed(query), limit)))
+        with self.database.transaction() as connection:
+            return counting.count_names(connection, well_formed(query), limit)
 
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             return counting.commonest_under(connection, well_formed(prefix), well_formed(filters), limit)
 
     def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             return counting.count_groups(connection, well_formed(query), groups)
 
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             return counting.survey(connection, well_formed(query), forms_of, limit)
 
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
     ) -> EnginePage:
         query = well_formed(query)
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             rows = connection.execute(*queries.page(query, offset, limit, order)).fetchall()
             if not rows:
                 skipped_any = offset > 0 or limit == 0
@@ -94,12 +94,12 @@ class SqliteEngine:
 
     def scan(self) -> Iterator[Document]:
         statement = "SELECT id, body FROM bodies CROSS JOIN documents USING (doc)"
-        with self._database.transaction() as connection, closing(connection.execute(statement)) as rows:
+        with self.database.transaction() as connection, closing(connection.execute(statement)) as rows:
             for document_id, body in rows:
                 yield decode_body(document_id, body)[0]
 
     def info(self) -> EngineInfo:
-        with self._database.transaction() as connection:
+        with self.database.transaction() as connection:
             documents, size, version = connection.execute(
                 """SELECT (SELECT count(*) FROM documents), page_count * page_size, user_version
                 FROM pragma_page_count, pragma_page_size, pragma_user_version"""
@@ -107,7 +107,7 @@ class SqliteEngine:
         return EngineInfo(f"SQLite {sqlite3.sqlite_version}", documents, size, version)
 
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
 
 def _names_by_doc(connection: sqlite3.Connection, docs: list[int]) -> defaultdict[int, dict[str, int]]:

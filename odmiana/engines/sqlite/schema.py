@@ -17,6 +17,7 @@ FORM_SEPARATOR = "\t"
 SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
+    # Keys that start with a dot are the engine's own.
     "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
     # Filtering and sorting read this table for every match, so the bulky bodies have their own.
     """CREATE TABLE documents (

@@ -14,10 +14,7 @@ PURGE_AT_SHARE = 0.2
 def insert(connection: Connection, records: Sequence[Record]) -> None:
     """Store records whose ids are distinct and not in the index."""
     name_ids = _register_names(connection, records)
-    # A removed document's number is not free until its words are purged.
-    (last,) = connection.execute(
-        "SELECT max(ifnull((SELECT max(doc) FROM documents), 0), ifnull((SELECT max(doc) FROM removed), 0))"
-    ).fetchone()
+    last = last_number(connection)
     numbered = list(enumerate(records, last + 1))
     connection.executemany(
         "INSERT INTO documents VALUES (?, ?, ?, ?)",
@@ -47,6 +44,18 @@ def insert(connection: Connection, records: Sequence[Record]) -> None:
         "INSERT INTO words (rowid, text) VALUES (?, ?)",
         ((doc, bounded_words(record.words)) for doc, record in numbered if record.words),
     )
+
+
+def last_number(connection: Connection) -> int:
+    """No number is given twice: a removed document keeps its words for a while, and a rebuild reads by number."""
+    (last,) = connection.execute(
+        """SELECT max(
+            ifnull((SELECT max(doc) FROM documents), 0),
+            ifnull((SELECT max(doc) FROM removed), 0),
+            ifnull((SELECT CAST(value AS INTEGER) FROM settings WHERE key = '.last_number'), 0)
+        )"""
+    ).fetchone()
+    return int(last)
 
 
 def _register_names(connection: Connection, records: Sequence[Record]) -> dict[str, int]:
@@ -94,6 +103,7 @@ def purge(connection: Connection) -> None:
     Before SQLite 3.43, a row leaves a contentless FTS5 table only when it is given its words again.
     We keep no copy of them, so they are read back from the index itself.
     """
+    connection.execute("REPLACE INTO settings VALUES ('.last_number', ?)", [last_number(connection)])
     for statement in (
         """CREATE TEMP TABLE removed_words AS
         SELECT doc, group_concat(term, ' ') AS text

@@ -13,10 +13,11 @@ from odmiana.engines.common import well_formed
 from odmiana.engines.server import enriched
 from odmiana.errors import InputError
 from odmiana.indexer.enriching.analysis import Analysis
+from odmiana.indexer.readers.fields import ALIASES
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
-from odmiana.indexer.readers.rows import ALIASES
 from odmiana.model import Document
 
+LANG = "lang"
 # Only sure signs, since plain text read as HTML would lose what it has in angle brackets: <Jan Kowalski>.
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<(?:p|br|hr|div|li) ?/?>|<[a-z][a-z0-9]* [a-z-]+=|<!--", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w+;")
@@ -27,7 +28,7 @@ def enrich_document(
 ) -> dict[str, Any]:
     """A copy of an application's document with our fields, to write to an index that `enrich` has run on.
 
-    `fields` and `lang` are those that `enrich` reports for the index. It then finds nothing to do for this document.
+    Give it the fields that `enrich` reports and the same `lang`, and `enrich` finds nothing to do for the document.
     """
     paths = [fields] if isinstance(fields, str) else list(dict.fromkeys(fields))
     if not (paths and isinstance(document, Mapping)):
@@ -50,12 +51,17 @@ def read_text(document_id: str, source: Mapping[str, Any], paths: Sequence[str])
         texts.get(role_of(path), texts["text"]).extend(filter(None, map(_plain, values)))
     # A blank line, so that no name runs from one value into the next.
     title, snippet, text = map("\n\n".join, texts.values())
-    return Document(document_id, text, title, snippet)
+    return Document(document_id, text, title, snippet, fields=_declared_language(source))
 
 
 def digest(source: Mapping[str, Any], paths: Sequence[str], analysis: Analysis) -> str:
     """Of all that our fields depend on."""
-    return blake2b(msgspec.json.encode([analysis.identity, _texts(source, paths)]), digest_size=12).hexdigest()
+    inputs = [analysis.identity, _texts(source, paths), _declared_language(source)]
+    return blake2b(msgspec.json.encode(inputs), digest_size=12).hexdigest()
+
+
+def _declared_language(source: Mapping[str, Any]) -> dict[str, Any]:
+    return well_formed({LANG: source[LANG]}) if isinstance(source.get(LANG), str) else {}
 
 
 def _texts(source: Mapping[str, Any], paths: Sequence[str]) -> dict[str, list[str]]:

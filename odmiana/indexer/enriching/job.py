@@ -17,7 +17,8 @@ from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
 from odmiana.errors import EngineError, InputError
 from odmiana.indexer.enriching.analysis import Analysis
-from odmiana.indexer.enriching.fields import digest, read_text
+from odmiana.indexer.enriching.fields import LANG, digest, read_text
+from odmiana.indexer.languages import with_languages
 from odmiana.model import Rejection
 
 
@@ -48,7 +49,8 @@ def enrich(
 ) -> Enriched:
     """Add our name fields to the new and changed documents of an application's index, or `remove` them.
 
-    `fields` and `lang` default to those of the last run. `rate` is the most documents to write a second.
+    `fields` and `lang` default to those of the last run; with no language, each document's own is detected.
+    `rate` is the most documents to write a second.
     `follow` never returns: it looks for changes at this interval in seconds, and reports to `on_pass`.
     `slice` is `I/N`: one of N shares of the documents. A document that cannot be changed goes to `on_reject`.
     Without that, the others are changed all the same, and then InputError names the first.
@@ -103,8 +105,8 @@ class _Job:
         if not names and len({frozenset(enrichment.fields) for enrichment in known}) != 1:
             raise InputError(f"name the fields to read; {location} has {', '.join(foreign.text_fields(indexes)[:20])}")
         paths = foreign.source_paths(indexes, names, location) if names else known[0].fields
-        analysis = Analysis(lang, known[0].settings if known else {})
-        self._enrichment = Enrichment(paths, analysis.settings)
+        analysis = Analysis(lang or (known[0].settings.get("pack") if known else None), {})
+        self._enrichment = Enrichment(paths, with_languages({}, [analysis.language]) if analysis.language else {})
 
         now = shards.mark(indexes, self._since)
         for index, enrichment in zip(indexes, saved, strict=True):
@@ -112,7 +114,7 @@ class _Job:
                 foreign.check_all_versions(index)
         if self._on_progress and not self._since.stored:
             self._total = sum(index.count() for index in indexes) // self._part.of
-        body = updating.digest_request(paths)
+        body = updating.digest_request([*paths, LANG])
         for index in indexes:
             if not self._dry_run:
                 updating.announce(index, self._enrichment)

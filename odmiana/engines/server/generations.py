@@ -1,0 +1,210 @@
+"""Builds of the index `news` on a server. They are named `news.odmiana-1` and so on, and aliases hold all the state:
+
+    news                       the live build
+    news.odmiana-previous      the one before it
+    news.odmiana-next-PLAN     the draft; with a further suffix once one process has claimed it
+    news.odmiana-paused        the write block on this index is ours
+    news.odmiana-copy          a clone of `news`, while that is still an index and not an alias
+
+A draft is written only through its alias. So a process that has lost it, to a swap or to another process,
+cannot write any more.
+"""
+
+import re
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+
+from odmiana.engines.server import documents, foreign, shards
+from odmiana.engines.server.connection import Connection, Json, RefusedError
+from odmiana.engines.server.shards import ConcreteIndex
+from odmiana.engines.server.sources import ServerGeneration
+from odmiana.errors import EngineError, MissingIndexError
+
+_KEPT_SETTINGS = ("number_of_shards", "number_of_replicas", "auto_expand_replicas", "refresh_interval")
+
+
+class ServerGenerations:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self.live = ServerGeneration(connection)
+        self._name = connection.index_name
+        self._prefix = f"{self._name}.odmiana-"
+        self._previous, self._next, self._paused, self._copy = (
+            self._prefix + role for role in ("previous", "next-", "paused", "copy")
+        )
+        self._draft_index = self._draft_alias = ""
+
+    def draft(self, plan: str, *, shared: bool) -> ServerGeneration:
+        live, wanted = self._live_index(), self._next + plan
+        found = None
+        for index in self._builds():
+            if any(alias.startswith(wanted) for alias in index.aliases):
+                found = index
+            elif self._draft_aliases(index):
+                self._change_aliases(self._discarding(index))
+        if found is None:
+            kept = {f"index.{name}" for name in _KEPT_SETTINGS}
+            settings = {name: value for name, value in (live.settings if live else {}).items() if name in kept}
+            definition = {"settings": documents.INDEX_DEFINITION["settings"] | settings, "aliases": {wanted: {}}}
+            found = self._create(wanted, documents.INDEX_DEFINITION | definition)
+        return self._claim(found, wanted if shared else f"{wanted}-{secrets.token_hex(4)}", live)
+
+    def has_previous(self) -> bool:
+        return bool(self._behind(self._previous))
+
+    def previous(self) -> ServerGeneration:
+        index = shards.indexes_behind(self._connection.to(self._previous))[0]
+        for unfinished in self._builds():
+            if unfinished.name != index.name and self._draft_aliases(unfinished):
+                self._change_aliases(self._discarding(unfinished))
+        draft = self._claim(index, f"{self._next}back-{secrets.token_hex(4)}", self._live_index())
+        _unblock(index)
+        return draft
+
+    def swap(self, finish: Callable[[], None]) -> None:
+        live = self._live_index()
+        try:
+            if live:
+                self._pause(live)
+            finish()
+            self._change_aliases(self._swapping(live))
+        except BaseException:
+            # If this fails too, the next run lifts the block.
+            with suppress(EngineError):
+                if live and self._behind(self._draft_alias):  # the swap has not happened
+                    self._resume(self._behind(live.name)[0])
+            raise
+
+    def close(self) -> None:
+        self._connection.sender.close()
+
+    def _behind(self, name: str) -> list[ConcreteIndex]:
+        with suppress(MissingIndexError):
+            return shards.indexes_behind(self._connection.to(name))
+        return []
+
+    def _live_index(self) -> ConcreteIndex | None:
+        found = self._behind(self._name)
+        if len(found) > 1 or any(index.aliases.get(self._name, {}).keys() - {"is_write_index"} for index in found):
+            raise EngineError(
+                f"{self._connection.location} is an alias with a filter, routing or several indexes, "
+                "which one index cannot replace: rebuild it under another name, with --from"
+            )
+        return found[0] if found else None
+
+    def _builds(self) -> list[ConcreteIndex]:
+        """All that may have a role. The pattern also finds indexes of other names by their aliases."""
+        found = self._connection.request("GET", f"{self._connection.to(self._prefix).index_path}*/_alias")
+        return [index for name in found for index in self._behind(name)]
+
+    def _is_our_build(self, index: ConcreteIndex) -> bool:
+        return bool(re.fullmatch(re.escape(self._prefix) + r"\d+", index.name)) and foreign.is_ours(index)
+
+    def _free_name(self, taken: list[ConcreteIndex]) -> str:
+        numbers = (index.name.removeprefix(self._prefix) for index in taken)
+        return f"{self._prefix}{max((int(number) for number in numbers if number.isdecimal()), default=0) + 1}"
+
+    def _create(self, alias: str, definition: Json) -> ConcreteIndex:
+        """Slices that start together choose the same name, and so get one draft."""
+        builds = self._builds()
+        if not any(alias in index.aliases for index in builds):
+            draft = self._connection.to(self._free_name(builds))
+            try:
+                draft.request("PUT", draft.index_path, definition)
+            except RefusedError as error:
+                if error.kind != "resource_already_exists_exception":
+                    raise
+        for index in self._behind(alias):
+            return index
+        raise EngineError(f"another process is rebuilding {self._connection.location}")
+
+    def _draft_aliases(self, index: ConcreteIndex) -> list[str]:
+        return [alias for alias in index.aliases if alias.startswith(self._next)]
+
+    def _claim(self, index: ConcreteIndex, alias: str, live: ConcreteIndex | None) -> ServerGeneration:
+        if others := [_remove(index.name, other) for other in self._draft_aliases(index) if other != alias]:
+            self._change_aliases([*others, _add(index.name, alias)])
+        elif alias not in index.aliases:
+            self._change_aliases([_add(index.name, alias)])
+        self._draft_index, self._draft_alias = index.name, alias
+        self._resume(live)
+        return ServerGeneration(self._connection.to(alias, must_be_alias=True))
+
+    def _discarding(self, index: ConcreteIndex) -> list[Json]:
+        """An unfinished draft goes. The previous build, which a rollback had begun on, only stops being one."""
+        if self._is_our_build(index) and all(alias.startswith(self._next) for alias in index.aliases):
+            return [{"remove_index": {"index": index.name}}]
+        return [_remove(index.name, alias) for alias in self._draft_aliases(index)]
+
+    def _pause(self, live: ConcreteIndex) -> None:
+        if live.settings.get("index.blocks.write") != "true":
+            self._change_aliases([_add(live.name, self._paused)])
+            # Unlike the setting, this waits for the writes under way.
+            answer = live.request("PUT", "/_block/write")
+            if not (answer.get("acknowledged") and all(index.get("blocked") for index in answer["indices"])):
+                raise EngineError(f"{live.name} could not be closed to writes, so nothing was swapped: try again")
+
+    def _resume(self, live: ConcreteIndex | None) -> None:
+        if live and self._paused in live.aliases:
+            _unblock(live)
+            self._change_aliases([_remove(live.name, self._paused)])
+
+    def _swapping(self, live: ConcreteIndex | None) -> list[Json]:
+        """The replaced index keeps its block, which sends a write that was on its way there to try again."""
+        draft = self._draft_index
+        actions = [_remove(draft, self._draft_alias), _add(draft, self._name)]
+        for index in self._behind(self._previous):
+            if index.name != draft and self._is_our_build(index) and all(map(self._is_role, index.aliases)):
+                actions.append({"remove_index": {"index": index.name}})
+            else:
+                actions.append(_remove(index.name, self._previous))
+        if live is None:
+            return actions
+        (live,) = self._behind(live.name)
+        theirs = {alias: options for alias, options in live.aliases.items() if not self._is_role(alias)}
+        actions += [_add(draft, alias, options) for alias, options in theirs.items() if alias != self._name]
+        if live.name != self._name:
+            moved = {self._name, *live.aliases}
+            return [*actions, *(_remove(live.name, alias) for alias in moved), _add(live.name, self._previous)]
+        # An alias cannot take an index's name while that index exists, so an exact clone is kept in its place.
+        clone = self._clone(live)
+        return [
+            *actions,
+            {"remove_index": {"index": live.name}},
+            _remove(clone, self._copy),
+            _add(clone, self._previous),
+        ]
+
+    def _is_role(self, alias: str) -> bool:
+        return alias.startswith(self._prefix)
+
+    def _clone(self, live: ConcreteIndex) -> str:
+        for stale in filter(self._is_our_build, self._behind(self._copy)):
+            stale.request("DELETE", "")
+        clone = self._connection.to(self._free_name(self._builds()))
+        settings = {name: value for name, value in live.settings.items() if name.endswith("_replicas")}
+        live.request("PUT", f"/_clone{clone.index_path}", {"settings": settings, "aliases": {self._copy: {}}})
+        copies = shards.indexes_behind(clone)
+        shards.mark([live, *copies])
+        if copies[0].count() != live.count():
+            raise EngineError(f"the clone {clone.index_name} differs from {live.name}, so nothing was swapped")
+        return clone.index_name
+
+    def _change_aliases(self, actions: list[Json]) -> None:
+        answer = self._connection.request("POST", "/_aliases", {"actions": actions})
+        if not answer.get("acknowledged") or answer.get("errors"):
+            raise EngineError(f"not every node confirmed the aliases of {self._connection.location}: run it again")
+
+
+def _add(index: str, alias: str, options: Json | None = None) -> Json:
+    return {"add": {"index": index, "alias": alias, **(options or {})}}
+
+
+def _remove(index: str, alias: str) -> Json:
+    # Without must_exist, a swap from the wrong index would leave the alias on both.
+    return {"remove": {"index": index, "alias": alias, "must_exist": True}}
+
+
+def _unblock(index: ConcreteIndex) -> None:
+    index.request("PUT", "/_settings", {"index.blocks.write": None})

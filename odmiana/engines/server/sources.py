@@ -1,0 +1,82 @@
+"""A server's indexes as the source of a rebuild."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+
+from odmiana.engines.changes import Mark, Slice
+from odmiana.engines.rebuilding import Stored
+from odmiana.engines.server import documents, foreign, paging, shards
+from odmiana.engines.server.connection import Connection, Json
+from odmiana.engines.server.engine import ServerEngine
+from odmiana.engines.server.names import aggregate
+from odmiana.engines.server.shards import ConcreteIndex
+from odmiana.model import Document
+
+Convert = Callable[[str, Json], Document | None]
+_ID_ONLY: Json = {"_source": False, "stored_fields": "_none_", "docvalue_fields": ["id"]}
+
+
+class _Indexes:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._indexes: list[ConcreteIndex] = []
+
+    def mark(self) -> Mark:
+        self._indexes = shards.indexes_behind(self._connection)
+        return shards.mark(self._indexes)
+
+    def count(self) -> int:
+        return sum(index.count() for index in self._indexes)
+
+    def _changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Json]:
+        for index in self._indexes:
+            yield from shards.changed(index, {}, since, now, part)
+
+    def _with_ids(self, ids: Sequence[str], options: Json) -> Iterator[Json]:
+        # A search, since getting by id would need each document's routing.
+        for index in self._indexes:
+            body = options | {"query": index.query({"ids": {"values": list(ids)}}), "sort": ["_doc"]}
+            yield from paging.page(index.connection, body, 0, None)[1]
+
+
+class ForeignSource(_Indexes):
+    """An application's documents. `convert` gives None for one that it has reported as unusable."""
+
+    def __init__(self, connection: Connection, paths: Sequence[str], convert: Convert) -> None:
+        super().__init__(connection)
+        self._paths, self._convert = paths, convert
+
+    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
+        for index in self._indexes:
+            foreign.check_readable(index, self._paths)
+        converted = (self._convert(hit["_id"], hit["_source"]) for hit in self._changed(since, now, part))
+        return (Stored(document) for document in converted if document)
+
+    def present(self, ids: Sequence[str]) -> set[str]:
+        return {hit["_id"] for hit in self._with_ids(ids, {"_source": False})}
+
+
+class ServerGeneration(_Indexes):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__(connection)
+        self.engine = ServerEngine(connection)
+
+    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
+        for hit in self._changed(since, now, part):
+            yield Stored(documents.to_document(hit["_source"]), hit["_source"].get("odmiana", {}).get("lang", ""))
+
+    def languages(self) -> list[str]:
+        counted = aggregate(self._connection, {"match_all": {}}, {"terms": {"field": "odmiana.lang", "size": 10_000}})
+        return sorted(bucket["key"] for bucket in counted["buckets"])
+
+    def present(self, ids: Sequence[str]) -> set[str]:
+        return {hit["fields"]["id"][0] for hit in self._with_ids(list(map(documents.server_id, ids)), _ID_ONLY)}
+
+    def fetch(self, ids: Sequence[str]) -> list[Document]:
+        hits = self._with_ids(list(map(documents.server_id, ids)), {})
+        return [documents.to_document(hit["_source"]) for hit in hits]
+
+    def ids(self) -> Iterator[str]:
+        with closing(paging.scroll(self._connection, _ID_ONLY | {"sort": ["_doc"]})) as hits:
+            for hit in hits:
+                yield hit["fields"]["id"][0]

@@ -1,0 +1,189 @@
+"""Builds of the index `news.db`, in files beside it: the draft, and the build that the last swap replaced.
+
+Renaming a file under its readers would leave them on the old one, and mix up the two files' logs. So a swap
+copies the draft's pages over the live file's, in one transaction.
+"""
+
+import glob
+import secrets
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from odmiana.engines.changes import Mark, Slice
+from odmiana.engines.rebuilding import Stored
+from odmiana.engines.sqlite import database, writing
+from odmiana.engines.sqlite.database import Database
+from odmiana.engines.sqlite.engine import SqliteEngine
+from odmiana.engines.sqlite.schema import decode_body, json_list
+from odmiana.errors import EngineError, MissingIndexError
+from odmiana.model import Document
+
+_PLAN, _BUILD = ".plan", ".build"
+_BUILD_BYTES = 4
+_PAGE = 250
+# Fewer pages than an empty index has, so that a backup's first step is never its last.
+_STEP_PAGES = 8
+
+
+class SqliteGeneration:
+    def __init__(self, path: Path) -> None:
+        self.engine = SqliteEngine(path)
+        self.database = self.engine.database
+
+    def mark(self) -> Mark:
+        with self.database.transaction() as connection:
+            last, build = writing.last_number(connection), _hidden(connection, _BUILD)
+            (count,) = connection.execute("SELECT count(*) FROM documents").fetchone()
+        # Each build numbers its documents anew.
+        return Mark({build: last}, {build: last, "documents": count})
+
+    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
+        ((build, last),) = now.stored.items()
+        after = since.stored.get(build, 0)
+        statement = """SELECT doc, id, body, lang FROM documents CROSS JOIN bodies USING (doc)
+            WHERE doc > ? AND doc <= ? ORDER BY doc LIMIT ?"""
+        # In short transactions, since a long one would let the writers' log grow without end.
+        while True:
+            with self.database.transaction() as connection:
+                rows = connection.execute(statement, [after, last, _PAGE]).fetchall()
+            if not rows:
+                return
+            yield from (Stored(decode_body(document_id, body)[0], lang) for _, document_id, body, lang in rows)
+            after = rows[-1][0]
+
+    def present(self, ids: Sequence[str]) -> set[str]:
+        statement = "SELECT documents.id FROM json_each(?) CROSS JOIN documents ON documents.id = value"
+        with self.database.transaction() as connection:
+            return {found for (found,) in connection.execute(statement, [json_list(list(ids))])}
+
+    def fetch(self, ids: Sequence[str]) -> list[Document]:
+        statement = """SELECT documents.id, body FROM json_each(?)
+            CROSS JOIN documents ON documents.id = value CROSS JOIN bodies USING (doc)"""
+        with self.database.transaction() as connection:
+            return [decode_body(*row)[0] for row in connection.execute(statement, [json_list(list(ids))])]
+
+    def ids(self) -> Iterator[str]:
+        statement = "SELECT id FROM documents"
+        with self.database.transaction() as connection, closing(connection.execute(statement)) as rows:
+            yield from (document_id for (document_id,) in rows)
+
+    def languages(self) -> list[str]:
+        with self.database.transaction() as connection:
+            return sorted(lang for (lang,) in connection.execute("SELECT DISTINCT lang FROM bodies"))
+
+    def count(self) -> int:
+        return self.engine.info().documents
+
+    def hidden(self, key: str) -> str | None:
+        """None if there is no index yet."""
+        with suppress(MissingIndexError), self.database.transaction() as connection:
+            return _hidden(connection, key)
+        return None
+
+
+class SqliteGenerations:
+    def __init__(self, path: Path) -> None:
+        self._path = path.resolve()
+        self.live = SqliteGeneration(path)
+        self._draft: SqliteGeneration | None = None
+        self._open = ExitStack()
+
+    def draft(self, plan: str, *, shared: bool) -> SqliteGeneration:
+        self._lock()
+        path = self._beside("next")
+        draft = self._draft = SqliteGeneration(path)
+        if draft.hidden(_PLAN) != plan:  # raises if the file is not our index
+            draft.engine.close()
+            _delete(path)
+            draft.engine.create()
+            draft.engine.save_settings({_PLAN: plan})
+        return draft
+
+    def has_previous(self) -> bool:
+        return self._beside(self.live.hidden(_BUILD) or "").exists()
+
+    def previous(self) -> SqliteGeneration:
+        self._lock()
+        self._draft = SqliteGeneration(self._beside(self.live.hidden(_BUILD) or ""))
+        return self._draft
+
+    def swap(self, finish: Callable[[], None]) -> None:
+        draft, build = self._draft, secrets.token_hex(_BUILD_BYTES)
+        assert draft is not None
+        # The build before is kept under the new one's name, so the commit also says which file to roll back to.
+        # It is copied before the lock is taken, since a rollback catches up with later writes anyway.
+        if self.live.hidden(_BUILD) is not None:
+            _keep(self.live.database, Database(self._beside(build)))
+        self.live.database.prepare()
+
+        def locked() -> None:
+            draft.engine.save_settings({_BUILD: build})
+            finish()
+
+        try:
+            _overwrite(draft.database, self.live.database, locked)
+        except BaseException:
+            if self.live.hidden(_BUILD) != build:
+                _delete(self._beside(build))
+            raise
+        draft.engine.close()
+        _delete(self._beside("next"))
+        for path in self._path.parent.glob(glob.escape(self._beside("").name) + "[0-9a-f]" * 2 * _BUILD_BYTES):
+            if path != self._beside(build):
+                _delete(path)
+
+    def close(self) -> None:
+        for generation in filter(None, (self.live, self._draft)):
+            generation.engine.close()
+        self._open.close()
+
+    def _beside(self, suffix: str) -> Path:
+        return self._path.with_name(f"{self._path.name}.odmiana-{suffix}")
+
+    def _lock(self) -> None:
+        """SQLite's own lock works on every system, and goes with the process."""
+        lock = Database(self._beside("lock"))
+        with lock.explained():
+            connection = self._open.enter_context(closing(lock.connect("rwc")))
+            connection.execute("PRAGMA busy_timeout = 0")
+            try:
+                connection.execute("PRAGMA journal_mode = OFF")
+                connection.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    raise EngineError(f"another process is rebuilding {self.live.engine.location}") from None
+                raise
+
+
+def _hidden(connection: sqlite3.Connection, key: str) -> str:
+    return str(connection.execute("SELECT ifnull(max(value), '') FROM settings WHERE key = ?", [key]).fetchone()[0])
+
+
+def _keep(source: Database, target: Database) -> None:
+    with target.explained(), closing(source.connect("rw")) as reading, closing(target.connect("rwc")) as copy:
+        reading.backup(copy)
+
+
+def _overwrite(source: Database, target: Database, when_locked: Callable[[], None]) -> None:
+    """A backup holds the target's write lock from its first step, and starts anew when the source changes."""
+    pending, deadline = [when_locked], time.monotonic() + database.LOCK_WAIT_SECONDS
+
+    def after_step(status: int, remaining: int, total: int) -> None:
+        if status == sqlite3.SQLITE_OK and pending:
+            pending.pop()()
+        elif status == sqlite3.SQLITE_BUSY and time.monotonic() > deadline:
+            raise EngineError(f"{target.path} is locked by another writer: try again when it has finished")
+
+    with target.explained(), closing(source.connect("rw")) as reading, closing(target.connect("rw")) as writing_to:
+        writing_to.execute("PRAGMA synchronous = FULL")
+        reading.backup(writing_to, pages=_STEP_PAGES, progress=after_step)
+
+
+def _delete(path: Path) -> None:
+    # The logs first: a new file of the same name would take them for its own.
+    with Database(path).explained():
+        for suffix in ("-wal", "-shm", "-journal", ""):
+            path.with_name(path.name + suffix).unlink(missing_ok=True)

@@ -1,0 +1,82 @@
+"""Making a draft equal to a source that others may be writing. The draft itself says what is done."""
+
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from odmiana.engines.changes import Mark, Slice, chunks
+from odmiana.engines.rebuilding import Generation, Source
+from odmiana.indexer.enriching.analysis import Analysis
+from odmiana.model import Document, Rejection
+
+BATCH = 250
+ROUNDS = 12
+# A server that syncs its log in the background takes five seconds to vouch for a write.
+SETTLING_SECONDS = 0.6
+
+
+class Copy:
+    def __init__(
+        self,
+        source: Source,
+        draft: Generation,
+        analysis: Analysis,
+        reject: Callable[[Rejection], None],
+        on_progress: Callable[[int, int | None], None] | None,
+    ) -> None:
+        self._source, self._draft, self._analysis = source, draft, analysis
+        self._reject, self._on_progress = reject, on_progress
+        self._since = Mark()
+        self.written = 0
+
+    def copy_changes(self, part: Slice) -> int:
+        """Write what the draft lacks of all that was written since the last call. Returns how many were read."""
+        now = self._source.mark()
+        self._draft.mark()
+        total, read = (self._source.count() // part.of if not self._since.stored else None), 0
+        for batch in chunks(self._source.changed(self._since, now, part), BATCH):
+            held = set(map(_content, self._draft.fetch([document.id for document, _ in batch])))
+            if stale := [stored for stored in batch if _content(stored.document) not in held]:
+                refused = self._draft.engine.write(list(self._analysis.records_again(stale)))
+                self.written += len(stale) - len(refused)
+                for rejection in refused:
+                    self._reject(rejection)
+            read += len(batch)
+            if self._on_progress and total:
+                self._on_progress(min(read, total), total)
+        self._since = now
+        return read
+
+    def catch_up(self) -> int:
+        """The same for deletes too. These leave no trace, but the draft then has more documents than the source."""
+        read = self.copy_changes(Slice())
+        self._draft.mark()
+        if self._draft.count() != self._source.count():
+            for ids in chunks(self._draft.ids(), 1000):
+                if gone := set(ids) - self._source.present(ids):
+                    self._draft.engine.delete(sorted(gone))
+            self._draft.mark()
+        return read
+
+    def get_close(self) -> None:
+        """Leave little to do while writers are held back."""
+        for _ in range(ROUNDS):
+            if self.catch_up() < BATCH:
+                return
+
+    def settle(self) -> tuple[int, int] | None:
+        """Catch up until the source stands still for a round. Its count and the draft's, or None if it never does."""
+        for _ in range(ROUNDS):
+            self.catch_up()
+            counts = self._source.count(), self._draft.count()
+            if not self._since.settled:
+                time.sleep(SETTLING_SECONDS)
+            elif self._source.mark().begun == self._since.begun:
+                return counts
+        return None
+
+
+def _content(document: Document) -> bytes:
+    """Plain equality would take 1 for true, and one moment in two time zones for one date."""
+    return msgspec.json.encode(document, order="sorted")
