@@ -53,6 +53,7 @@ def test_filters_exclusions_and_unknown_shapes_are_unchanged(rewriter, body):
         ("lecha walesy", "Lechem Wałęsą"),
         ("jair bolsonaro", "Jaira Bolsonaro"),
         ("Jan Paweł II", "Janem Pawłem II"),
+        ("jan przeplotczynski", "Janem Przepłotczyńskim"),
         ("kowalskiej", "Kowalską"),
     ],
 )

@@ -1,7 +1,9 @@
 """Putting back the diacritics that a query left out, from the pack's names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
+from itertools import islice, product
+from math import prod
 
 from odmiana.analyzers.language import Language
 from odmiana.packs.schema import PROBABILITIES, SURNAME_M
@@ -9,6 +11,10 @@ from odmiana.text import fold
 
 RARER_SPELLING = 0.02
 """Of the commonest spelling of the same letters. The lists hold misspellings too, and those are rarer."""
+SAMPLED_NAMES = 40_000
+LEAST_CHANCE = 0.1
+"""That a letter has a diacritic between these two neighbours."""
+MOST_GUESSES, MOST_DOUBTS = 2, 5
 
 
 def accented(language: Language, base: str, kind: int) -> list[str]:
@@ -39,3 +45,29 @@ def _accented_names(language: Language) -> dict[str, list[str]]:
         if not name.isascii() and (plain := fold(name)) != name:
             found[plain].append(name)
     return dict(found)
+
+
+def guessed(language: Language, base: str) -> list[str]:
+    """An unlisted name as typed, and with the diacritics that listed names have between the same letters."""
+    chances, padded = _letter_chances(language), f" {base} "
+    letters = [chances.get(padded[at : at + 3]) or {letter: 1.0} for at, letter in enumerate(base)]
+    if sum(len(options) > 1 for options in letters) > MOST_DOUBTS:
+        return [base]
+    ranked = sorted(product(*(options.items() for options in letters)), key=lambda pairs: -prod(p for _, p in pairs))
+    spellings = ("".join(letter for letter, _ in pairs) for pairs in ranked)
+    return [base, *islice((spelling for spelling in spellings if spelling != base), MOST_GUESSES)]
+
+
+@cache
+def _letter_chances(language: Language) -> dict[str, dict[str, float]]:
+    """By three folded letters, how the middle one is written."""
+    names = language.pack.names
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for name in islice(names, 0, None, max(1, len(names) // SAMPLED_NAMES)):
+        if len(padded := f" {fold(name)} ") == len(name) + 2:
+            for at, letter in enumerate(name):
+                counts[padded[at : at + 3]][letter] += 1
+    return {
+        context: {letter: chance for letter, count in seen.items() if (chance := count / seen.total()) >= LEAST_CHANCE}
+        for context, seen in counts.items()
+    }

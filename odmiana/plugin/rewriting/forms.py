@@ -14,7 +14,7 @@ from odmiana.analyzers.readings import Parse
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.resolution import Resolution, Resolver
-from odmiana.plugin.rewriting.diacritics import accented
+from odmiana.plugin.rewriting.diacritics import accented, guessed
 from odmiana.plugin.rewriting.people import EmptyRegister, is_also_a_word
 from odmiana.text import fold
 
@@ -142,5 +142,11 @@ def _stands_alone(parse: Parse, language: Language) -> bool:
 def _spellings(parse: Parse, language: Language) -> Iterator[Parse]:
     """The reading with the diacritics that the query may have left out, likeliest first."""
     options = [[base] if kind is None else accented(language, base, kind) for base, kind in _kinds(parse)]
+    typed = " ".join(parse.written.pieces)
+    if typed == fold(typed):  # whoever types capitals would type diacritics
+        options = [
+            guessed(language, base) if kind is not None and own == [base] and not language.pack.names.get(base) else own
+            for own, (base, kind) in zip(options, _kinds(parse), strict=True)
+        ]
     for bases in islice(product(*options), MOST_SPELLINGS):
         yield replace(parse, bases=bases, _base="", _name=None)

@@ -45,6 +45,12 @@ class PackParser(Parser):
     def _fetch_names(self, words: list[Word]) -> None:
         """There is nobody to ask."""
 
+    def _in_other_spellings(self, person: Resolution) -> Resolution:
+        return person
+
+    def _may_be_foreign(self, span: list[Word]) -> bool:
+        return False
+
     def _settle(self, person: Resolution) -> None:
         """There are no rivals, and the aliases stay apart to be expanded one by one."""
 

@@ -61,7 +61,7 @@ async def listening(
 ) -> AsyncIterator[int]:
     """The proxy inside a running event loop. Yields its port."""
     upstream, metrics = Upstream(url), Metrics()
-    rewriter.rewrite({"query": {"match": {"text": "Anna Nowak"}}})  # the first search would wait for the pack
+    rewriter.rewrite({"query": {"match": {"text": "anna nieznaniecka"}}})  # the first search would wait for the pack
 
     async def health(_: web.Request) -> web.Response:
         """Any answer will do: with no credentials, a refusal is all that a secured server gives."""
