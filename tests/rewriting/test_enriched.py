@@ -1,10 +1,12 @@
 """Rewritten bodies on an index that has our name fields."""
 
 import pytest
+from hypothesis import given
 
 import odmiana
 from tests.conftest import call_server
 from tests.rewriting.site import JAN, add, ids, match, search, site_index
+from tests.rewriting.test_untouched import SCORING, SOME_FILTERS
 
 LATE = {"late": {"text": "List do Jana Kowalskiego.", "status": "public"}}
 
@@ -45,6 +47,17 @@ def test_fields_that_were_not_enriched_go_by_their_own_text(enriched):
     assert found(enriched, {"query": both}) == JAN | {"late", "nobody"}
     nested = {"nested": {"path": "comments", **match("Jan Kowalski", "comments.text")}}
     assert found(enriched, {"query": nested}) == {"nobody"}
+
+
+@pytest.fixture(scope="module")
+def informed(enriched):
+    return odmiana.Rewriter("pl", index=enriched)
+
+
+@given(query=SCORING, keep=SOME_FILTERS, drop=SOME_FILTERS)
+def test_no_rewrite_returns_what_the_filters_exclude(enriched, informed, query, keep, drop):
+    body, allowed = ({"query": {"bool": {"must": must, "filter": keep, "must_not": drop}}} for must in (query, []))
+    assert ids(search(enriched, informed.rewrite(body))) <= ids(search(enriched, allowed))
 
 
 def test_highlighting_survives(enriched):

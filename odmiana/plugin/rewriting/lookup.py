@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from time import monotonic
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from odmiana.analyzers.names import Name
 from odmiana.engines.protocol import Engine, EngineHit, Filters
@@ -18,31 +18,36 @@ from odmiana.plugin.register import Register
 Value = TypeVar("Value")
 
 FRESH_SECONDS = 10.0
-MOST_REMEMBERED = 256
+MOST_REMEMBERED = 512
+_MAPPING = "mapping"
 
 
 class Lookup:
+    """All that it remembers is forgotten at once, so that nothing is older than FRESH_SECONDS."""
+
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self._remembered: dict[object, tuple[float, object]] = {}
+        self._remembered: dict[object, Any] = {}
+        self._until = 0.0
 
     def remember(self, key: object, work_out: Callable[[], Value]) -> Value:
-        until, value = self._remembered.get(key, (0.0, None))
-        if monotonic() >= until:
-            value = work_out()
-            if len(self._remembered) >= MOST_REMEMBERED:
-                self._remembered = {}
-            self._remembered[key] = monotonic() + FRESH_SECONDS, value
-        return cast(Value, value)
+        if monotonic() >= self._until or len(self._remembered) >= MOST_REMEMBERED:
+            self._remembered, self._until = {}, monotonic() + FRESH_SECONDS
+        remembered = self._remembered
+        if key not in remembered:
+            remembered[key] = work_out()
+        return cast(Value, remembered[key])
+
+    def recall(self, key: object) -> Any:
+        """What is remembered, or None. It never waits for the server."""
+        return self._remembered.get(key) if monotonic() < self._until else None
 
     def enrichments(self) -> list[Enrichment]:
-        return self.remember("mapping", self._read_enrichments)
+        return self.remember(_MAPPING, self._read_enrichments)
 
     @property
-    def is_idle(self) -> bool:
-        """True if the index is known to be plain, so that rewriting will not wait for the server."""
-        until, found = self._remembered.get("mapping", (0.0, None))
-        return monotonic() + 1 < until and not found
+    def is_known_plain(self) -> bool:
+        return bool(self.recall(_MAPPING) == [])
 
     def _read_enrichments(self) -> list[Enrichment]:
         try:

@@ -61,6 +61,7 @@ class Reranker:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._likeness = lru_cache(maxsize=1 << 14)(self._compare)
+        self._is_listed_given_name = lru_cache(maxsize=1 << 14)(lambda word: Word(word, language).is_given_name)
 
     def reorder(self, hits: list[Json], persons: Sequence[Forms], fields: Sequence[str]) -> list[Json]:
         """A hit whose text is not in the response keeps its score, and those past the window their places."""
@@ -76,6 +77,8 @@ class Reranker:
     def _presence(self, forms: Forms, text: str) -> float:
         scores = set()
         for before, word, after in _occurrences(forms.stems, text):
+            if f"{before} {word}" in forms.whole:
+                return 1.0
             if word.partition("-")[0].replace("’", "'").capitalize() in forms.last_words:
                 scores.add(score := self._likeness(forms.names, before, word, after))
                 if score == 1:
@@ -101,7 +104,7 @@ class Reranker:
     def _is_given_name(self, word: str, wanted: Name) -> bool:
         """The person's own may be one that the lists lack."""
         is_own = any(fold(word).startswith(own[:-1]) for own in wanted.given_words if len(own) > 3)
-        return is_own or fold(word) in wanted.words or Word(word, self._language).is_given_name
+        return is_own or fold(word) in wanted.words or self._is_listed_given_name(word)
 
 
 def _occurrences(stems: Sequence[str], text: str) -> Iterator[tuple[str, str, str]]:

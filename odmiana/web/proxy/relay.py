@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
+from functools import partial
+from typing import cast
 
 import aiohttp
 from aiohttp import web
@@ -96,11 +98,17 @@ class Relay:
     async def _plan(self, search: Search, endpoint: Endpoint, headers: Headers, is_short: bool) -> Plan:
         rerank = self._rerank and endpoint.may_rerank
         lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
-        if is_short and (lookup is None or lookup.is_idle):
+        if is_short and (lookup is None or lookup.is_known_plain):
             return self._rewriter.plan(search.body, rerank=rerank)
+        key = (search.data, rerank)
+        if lookup and (known := lookup.recall(key)):
+            return cast(Plan, known)
+        work_out = partial(self._rewriter.plan, search.body, rerank=rerank, lookup=lookup)
         try:
             async with asyncio.timeout(LOOKUP_SECONDS):
-                return await asyncio.to_thread(self._rewriter.plan, search.body, rerank=rerank, lookup=lookup)
+                return await asyncio.to_thread(
+                    partial(lookup.remember, key, work_out) if lookup and is_short else work_out
+                )
         except (EngineError, TimeoutError) as error:
             log.warning("_%s: expanded with no look-up: %s", endpoint.name, type(error).__name__)
             self._metrics.lookup_failures.inc()

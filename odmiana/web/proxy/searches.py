@@ -36,6 +36,7 @@ class Endpoint(NamedTuple):
 
 class Search(NamedTuple):
     indexes: str
+    data: bytes
     body: Any
     header: bytes | None = None
     """The line before it in an `_msearch`."""
@@ -66,12 +67,12 @@ def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: 
 def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[Search]:
     data = _unpacked(data, encoding)
     if endpoint.name != "msearch":
-        return [Search(endpoint.indexes, _decode(data))]
+        return [Search(endpoint.indexes, data, _decode(data))]
     lines = data.rstrip().split(b"\n")
     if len(lines) % 2 or len(lines) > 2 * MOST_SEARCHES:
         raise InputError(f"expected up to {MOST_SEARCHES} pairs of lines")
     return [
-        Search(_index_in(header) or endpoint.indexes, _decode(body), header)
+        Search(_index_in(header) or endpoint.indexes, body, _decode(body), header)
         for header, body in zip(lines[::2], lines[1::2], strict=True)
     ]
 

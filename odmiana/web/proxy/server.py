@@ -41,7 +41,9 @@ def proxy(
 
     async def serve() -> None:
         async with listening(upstream, rewriter, host=host, port=port, shadow=shadow, rerank=rerank, signals=True):
-            gc.freeze()  # or each full collection walks the pack's tables while searches wait
+            # The caches hold many objects and no cycles, and each collection would walk them while searches wait.
+            gc.freeze()
+            gc.set_threshold(50_000)
             await asyncio.Event().wait()
 
     with suppress(KeyboardInterrupt, web.GracefulExit):

@@ -18,7 +18,7 @@ from odmiana.plugin.rewriting.lookup import Lookup
 Headers = list[tuple[str, str]]
 
 CONNECT_SECONDS = 10
-MOST_CALLERS = 256
+MOST_CALLERS = 64
 
 _HOP_BY_HOP = frozenset(
     {"connection", "keep-alive", "proxy-authenticate", "proxy-authorization", "te", "trailer", "transfer-encoding"}
