@@ -165,10 +165,14 @@ def secure(home: Path, config: Path, environment: dict[str, str]) -> None:
         run(home / "bin/elasticsearch-users", "useradd", user, "-p", password, "-r", role, env=environment)
 
 
-def launch(name: str, server: Server, *, keep_data: bool = False) -> subprocess.Popen[bytes]:
+def is_listening(server: Server) -> bool:
     with socket.socket() as probe:
-        if probe.connect_ex(("127.0.0.1", server.port)) == 0:
-            sys.exit(f"{name}: port {server.port} is in use (--port-offset moves the servers)")
+        return probe.connect_ex(("127.0.0.1", server.port)) == 0
+
+
+def launch(name: str, server: Server, *, keep_data: bool = False) -> subprocess.Popen[bytes]:
+    if is_listening(server):
+        sys.exit(f"{name}: port {server.port} is in use (--port-offset moves the servers)")
     home, java = install(server)
     folder = folder_of(server)
     if not keep_data:
@@ -267,7 +271,7 @@ def print_variables(servers: dict[str, Server]) -> None:
 def kill(server: Server) -> None:
     if pid := running_pid(server):
         os.killpg(pid, signal.SIGKILL)
-        while running_pid(server):
+        while running_pid(server) or is_listening(server):  # the server outlasts its launcher by a moment
             time.sleep(0.1)
 
 

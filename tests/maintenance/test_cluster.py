@@ -102,9 +102,12 @@ def test_both_jobs_end_the_same_after_a_node_is_killed(nodes, name, monkeypatch,
         under_way.wait()
         servers.kill(server)
         servers.start({"the killed node": server}, keep_data=True)
-    assert all(isinstance(run.exception(), odmiana.EngineError) for run in runs)
     wait_for_both(nodes[0])
-    for job in jobs:
-        job()
+    # A job may outwait the node's absence. If it says that it is done, it must be.
+    for job, run in zip(jobs, runs, strict=True):
+        try:
+            run.result()
+        except odmiana.EngineError:
+            job()
     assert sources(posts) == enriched_articles()
     assert contents(news) == expected
