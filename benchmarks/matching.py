@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, process
 
 import odmiana
 from odmiana.analyzers import names as name_caches
+from odmiana.analyzers import sounds
 from odmiana.analyzers.language import Language
 from odmiana.lab.gold import read_gold
 from odmiana.lab.matching import standins
@@ -157,7 +158,8 @@ def race(trial: Trial) -> None:
     """The gold's names and others from the search space, with a fresh pack and empty caches."""
     names = [question.name for question in trial.asked]
     names += random.Random(0).sample(trial.space, 1500 - len(names))
-    name_caches.skeleton.cache_clear()
+    sounds.skeleton.cache_clear()
+    sounds.sound.cache_clear()
     name_caches._folded.cache_clear()
     ours = cpu_seconds(lambda: list(map(Matcher(trial.space, Language(Pack(find("pl")))).match, names)))
     peer = cpu_seconds(lambda: process.cdist(names, trial.space, scorer=fuzz.WRatio, workers=1))

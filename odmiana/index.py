@@ -3,27 +3,32 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime
 from pathlib import Path
+from time import monotonic
 from types import TracebackType
 from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import Filters, Order, Record
 from odmiana.errors import InputError
+from odmiana.indexer.languages import custom_languages, references, with_languages
 from odmiana.indexer.readers import read_lines
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.records import records
 from odmiana.model import Document, Rejection, field_tags
+from odmiana.packs import languages as bundled
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.people.listing import people
 from odmiana.plugin.people.results import Entry
 from odmiana.plugin.results import Results
 from odmiana.plugin.search import Search
 
-DEFAULT_TARGET, DEFAULT_LANG = "odmiana.db", "pl"
+DEFAULT_TARGET = "odmiana.db"
+SETTINGS_SECONDS = 10
 BATCH_DOCUMENTS, BATCH_CHARACTERS = 1000, 4_000_000
 LARGEST_PAGE = 1000
 
@@ -41,6 +46,7 @@ class Info(Struct, frozen=True):
     """In bytes."""
     format_version: int
     lang: str
+    """The codes of the documents' languages, with spaces between."""
     pack_is_current: bool
     """False if some documents were analysed with another version of the language pack."""
 
@@ -49,7 +55,7 @@ class Index:
     """People and words in a SQLite file, or on Elasticsearch or OpenSearch.
 
     `target` is a path or a URL, or an index's name if `client` is an application's own client.
-    Only `add` creates an index. `lang` is fixed then, and is Polish unless given.
+    Only `add` creates an index. It reads documents in `lang`, or else each in its own language.
     `aliases` is a file of lines such as `Szekspir = Shakespeare`; it is read again whenever it changes.
     """
 
@@ -64,7 +70,8 @@ class Index:
         self._engine = open_engine(target, client=client)
         self._lang, self._alias_file = lang, aliases
         self._aliases: tuple[list[str], Aliases] | None = None
-        self._language: Language | None = None
+        self._languages: list[Language] = []
+        self._languages_expire = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -83,14 +90,18 @@ class Index:
         return self._engine.location
 
     @property
+    def languages(self) -> list[Language]:
+        """Those that queries are read in: the index's, as they were a few seconds ago at most."""
+        if monotonic() > self._languages_expire:
+            saved = references(self._engine.settings())
+            self._languages = [load(pack) for pack in saved.values()] or [load(self._lang or USUAL)]
+            self._languages_expire = monotonic() + SETTINGS_SECONDS
+        return self._languages
+
+    @property
     def language(self) -> Language:
-        if self._language is None:
-            saved = self._engine.settings()
-            language = load(self._lang or saved.get("pack") or DEFAULT_LANG)
-            if saved.get("lang", language.code) != language.code:
-                raise InputError(f"{self.location} is an index for {saved['lang']!r}, not for {language.code!r}")
-            self._language = language
-        return self._language
+        """The one that came first."""
+        return self.languages[0]
 
     def add(
         self,
@@ -105,9 +116,9 @@ class Index:
         """
         if isinstance(documents, str | Mapping | Document):
             raise InputError("add takes several documents: pass a list, or odmiana.read(path)")
-        load(self._lang or DEFAULT_LANG)  # a mistyped language must not leave an empty index behind
+        language = load(self._lang) if self._lang else None  # a mistyped one must not leave an empty index behind
         self._engine.create()
-        self._save_language()
+        custom = custom_languages(self._engine.settings())
         rejections: list[Rejection] = []
         written = rejected = 0
 
@@ -117,7 +128,9 @@ class Index:
             (on_reject or rejections.append)(rejection)
 
         failures: list[InputError] = []
-        for batch in _batches(records(_documents(documents, reject, failures), self.language)):
+        for batch in _batches(records(_documents(documents, reject, failures), language, custom)):
+            codes = [code for code in dict.fromkeys(record.lang for record in batch) if code in (*bundled(), *custom)]
+            self._save_languages([language] if language else [custom.get(code) or load(code) for code in codes])
             refused = self._engine.write(batch)
             written += len(batch) - len(refused)
             for rejection in refused:
@@ -129,16 +142,11 @@ class Index:
             raise InputError(f"{rejections[0]} ({rejected} left out, {written} indexed)")
         return Added(written, rejected)
 
-    def _save_language(self) -> None:
-        pack, saved = self.language.pack, self._engine.settings()
-        fingerprints = sorted({*saved.get("fingerprints", "").split(), pack.manifest.fingerprint})
-        settings = {
-            "lang": pack.manifest.lang,
-            "pack": pack.reference,
-            "fingerprints": " ".join(fingerprints),
-        }
-        if not settings.items() <= saved.items():
+    def _save_languages(self, languages: list[Language]) -> None:
+        saved = self._engine.settings()
+        if not (settings := with_languages(saved, languages)).items() <= saved.items():
             self._engine.save_settings(settings)
+            self._languages_expire = 0.0
 
     def search(
         self,
@@ -168,7 +176,7 @@ class Index:
         filters = _filters(since, until, fields)
         search = Search(
             self._engine,
-            self.language,
+            self.languages,
             self._current_aliases(),
             query,
             filters,
@@ -211,14 +219,16 @@ class Index:
 
     def info(self) -> Info:
         found, saved = self._engine.info(), self._engine.settings()
-        is_current = set(saved.get("fingerprints", "").split()) <= {self.language.pack.manifest.fingerprint}
+        is_current = set(saved.get("fingerprints", "").split()) <= {
+            language.pack.manifest.fingerprint for language in self.languages
+        }
         return Info(
             self.location,
             found.engine,
             found.documents,
             found.size,
             found.format_version,
-            self.language.code,
+            " ".join(language.code for language in self.languages),
             is_current,
         )
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 APOSTROPHES = "'’ʼ‘`´"
 HYPHENS = "-‐‑"
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 
 _TIDY = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLE, ""))
 _LATIN_TWINS, _CYRILLIC_TWINS = "aceijopsxyABCEHIJKMOPSTX", "асеіјорѕхуАВСЕНІЈКМОРЅТХ"

@@ -14,7 +14,7 @@ import numpy as np
 from odmiana.analyzers.candidates import BEGINS, CLASSES, CONTINUES, NEAR, NOTHING, SURROUNDINGS, Candidates
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
-from odmiana.analyzers.tokens import LOWER, Indices, Tokens
+from odmiana.analyzers.tokens import LOWER, PUNCTUATION, Indices, Tokens
 from odmiana.analyzers.vocabulary import (
     IS_DEDICATION,
     IS_DOT,
@@ -147,6 +147,10 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
     # Initials alone name nobody who could be searched for.
     words = np.append(0, np.cumsum(tokens.ends[at] - tokens.starts[at] > 1))
     is_name = (last - first < LONGEST_NAME) & (words[last + 1] > words[first])
+    # Nor is a piece of a longer name that is no person's: Гам-КОВИД-Вак.
+    is_other_capital = tokens.is_capitalised.copy()
+    is_other_capital[at[is_person]] = False
+    is_name &= ~(tokens.is_joint[at[first] - 1] & is_other_capital[at[first] - 2])
     return first[is_name], last[is_name]
 
 
@@ -164,6 +168,8 @@ def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Ind
     is_dedicated &= ~is_title | (lengths[at - 2] <= 5)
     is_landmark = candidates.have(at - 1, IS_LANDMARK)
     is_dedicated |= is_landmark & tokens.is_capitalised[at - 1]
+    is_quoted = (tokens.firsts[at - 1] == PUNCTUATION) & (tokens.ends[at - 1] == tokens.starts[at])
+    is_dedicated |= is_quoted & candidates.have(at - 2, IS_LANDMARK | IS_DEDICATION)
     is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD
     first = np.flatnonzero(is_dedicated | is_landmark)
     last = candidates.runs()[1][first]

@@ -40,6 +40,10 @@ class Language:
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
 
+    @cached_property
+    def is_cyrillic(self) -> bool:
+        return any(max(pattern.add, default="") >= "\u0400" for pattern in self.pack.grammar.patterns)
+
     def base(self, name: str) -> str:
         """The likeliest base form."""
         return self.lemmatize(name, limit=1)[0].base
@@ -58,9 +62,13 @@ class Language:
         ]
 
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
-        """The name in all seven cases. It may be given in any of them; the nominative is assumed if it fits."""
+        """The name in all the language's cases. It may be given in any of them; the nominative is assumed if it fits."""
         parse = self._as_given(name, gender)
-        return {case: inflected(parse, at, self.declension, plural=parse.is_plural) for at, case in enumerate(CASES)}
+        return {
+            case: inflected(parse, at, self.declension, plural=parse.is_plural)
+            for at, case in enumerate(CASES)
+            if case in self.pack.manifest.conventions.cases
+        }
 
     def name(self, base: str) -> Name:
         """A name, given in its base form, as indexes hold names."""

@@ -7,23 +7,12 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from odmiana.analyzers.shape import Shape
+from odmiana.analyzers.sounds import skeleton
 from odmiana.text import fold, folded_words
 
 COMPLETION = "^"
 
 _WORD = re.compile(r"[^\s.-]+")
-_SOUNDS = {
-    "sch": "s", "sz": "s", "sh": "s", "cz": "k", "ch": "", "ph": "f", "x": "ks", "w": "v", "c": "k", "q": "k",
-}  # fmt: skip
-_SOUND = re.compile("|".join(_SOUNDS))
-_SILENT = re.compile("[aeiouyjh']")
-_DOUBLED = re.compile(r"(.)\1+")
-
-
-@lru_cache(maxsize=1 << 16)
-def skeleton(word: str) -> str:
-    """A folded word's consonants, on which its spellings agree: Schroeder and Schröder, Boris and Borys."""
-    return _DOUBLED.sub(r"\1", _SILENT.sub("", _SOUND.sub(lambda match: _SOUNDS[match[0]], word))) or word
 
 
 class Name(Struct, frozen=True, dict=True):
@@ -36,6 +25,8 @@ class Name(Struct, frozen=True, dict=True):
     is_eponym: bool = False
     is_doubtful: bool = False
     """One of several readings of a full name, none of which its document rules out."""
+    is_literal: bool = False
+    """Capitalised words in a language that has no pack, which may be anything."""
 
     @classmethod
     def of(
@@ -56,8 +47,12 @@ class Name(Struct, frozen=True, dict=True):
     @cached_property
     def spelling(self) -> str:
         """Such as `Kowalski|Jan||m`."""
-        marks = "|eponym" * self.is_eponym + "|doubtful" * self.is_doubtful
+        marks = "|eponym" * self.is_eponym + "|doubtful" * self.is_doubtful + "|literal" * self.is_literal
         return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{marks}"
+
+    @property
+    def is_person(self) -> bool:
+        return not (self.is_eponym or self.is_literal)
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.given, self.surname, self.suffix)))
@@ -92,7 +87,7 @@ class Name(Struct, frozen=True, dict=True):
     @cached_property
     def completions(self) -> tuple[str, ...]:
         """Keys for a typed prefix: the folded name from each of its words on and round, as in `^kowalski jan`."""
-        words = [] if self.is_eponym else folded_words(str(self)).split()
+        words = folded_words(str(self)).split() if self.is_person else []
         orders = [words[at:] + words[:at] for at in range(len(words))]
         if words and len(self.given_words) > 1 and self.surname:
             orders.append([words[0], folded_words(self.surname)])
@@ -102,7 +97,7 @@ class Name(Struct, frozen=True, dict=True):
 @lru_cache(maxsize=1 << 16)
 def name_of(spelling: str) -> Name:
     surname, given, suffix, gender, *marks = spelling.split("|")
-    return Name(given, surname, suffix, gender, "eponym" in marks, "doubtful" in marks)
+    return Name(given, surname, suffix, gender, "eponym" in marks, "doubtful" in marks, "literal" in marks)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -123,7 +123,7 @@ class Vocabulary:
         ]
         flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._words.get(lower) or ("none",)
-        flags |= IS_COMMON_NOUN * ("class:subst" in tags and "given" not in tags)
+        flags |= IS_COMMON_NOUN * ("common" in tags and "given" not in tags and not _has_only_other_classes(tags))
         return (
             self._numbers(features) + self._tag_numbers(tags),
             flags,
@@ -146,7 +146,12 @@ class Vocabulary:
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
         if best == word and best_odds < 1e-6:
             best = self._declension.stem(word)
-        return features, best.rstrip("aeiouy'")[:7] or best
+        return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best
+
+
+def _has_only_other_classes(tags: tuple[str, ...]) -> bool:
+    """Some dictionaries give no word classes."""
+    return "class:subst" not in tags and any(tag.startswith("class:") for tag in tags)
 
 
 def _shape(word: str) -> str:

@@ -12,7 +12,7 @@ from odmiana.cli.output import Rejections, decoded, plural, print_json, print_ta
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @options.target
-@click.option("--lang", help="A language's code, or the path of a pack.  [default: the index's own, or pl]")
+@options.detected_lang
 @options.reading
 def index(sources: tuple[str, ...], target: str, lang: str | None, reading: dict[str, Any]) -> None:
     """Add documents to an index, replacing those with the same id.

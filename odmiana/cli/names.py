@@ -1,40 +1,41 @@
 """Commands that work on names and need no index."""
 
 from collections.abc import Callable
-from itertools import tee
 from typing import Any, Literal
 
 import click
 
 import odmiana
 from odmiana.cli import options
-from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn
+from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn, warn
 from odmiana.errors import InputError
 from odmiana.model import Mention, Rejection
 
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@options.lang
+@options.detected_lang
 @click.option("--kind", type=click.Choice(["person"]), default="person", help="What to extract.")
 @options.reading
 @options.as_json
-def extract(sources: tuple[str, ...], lang: str, kind: str, reading: dict[str, Any], as_json: bool) -> None:
+def extract(sources: tuple[str, ...], lang: str | None, kind: str, reading: dict[str, Any], as_json: bool) -> None:
     """List the people in each document's text, with their base forms.
 
     \b
     Example:
       echo "Nagrodę wręczono Janowi Kowalskiemu." | odmiana extract -
     """
+    from odmiana.analyzers.detection import analyse
+
     rejections = Rejections()
-    documents, ahead = tee(
-        odmiana.read(*sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), **reading)
-    )
-    found = odmiana.load(lang).extract_many((document.text for document in ahead), eponyms=True)
-    for document, mentions in zip(documents, found, strict=True):
+    documents = odmiana.read(*sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), **reading)
+    for document, code, mentions in analyse(documents, odmiana.load(lang) if lang else None, whole=False):
+        if mentions is None:
+            warn(f"{document.id}: no pack for its language, {code!r}")
+            mentions = []
         if as_json:
             people, eponyms = ([_described(m) for m in mentions if m.eponym == wanted] for wanted in (False, True))
-            print_json({"id": document.id, "mentions": people, "eponyms": eponyms})
+            print_json({"id": document.id, "lang": code, "mentions": people, "eponyms": eponyms})
         else:
             click.secho(printable(document.id), bold=True)
             rows = (
@@ -93,7 +94,7 @@ def lemmatize(names: tuple[str, ...], lang: str, as_json: bool) -> None:
 @click.option("--gender", type=click.Choice(["m", "f"]), help="For a name that does not show it.")
 @options.as_json
 def inflect(names: tuple[str, ...], lang: str, gender: Literal["m", "f"] | None, as_json: bool) -> None:
-    """Give each name in all seven cases. With no NAME, read one a line from standard input.
+    """Give each name in all its cases. With no NAME, read one a line from standard input.
 
     \b
     Example:

@@ -76,3 +76,6 @@ def reading(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(added):
         decorated = option(decorated)
     return decorated
+
+
+detected_lang = click.option("--lang", help="A language's code, or the path of a pack.  [default: each document's own]")

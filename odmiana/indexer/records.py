@@ -1,10 +1,11 @@
 """From documents to the records that engines store. A record depends only on its document and the pack."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import tee
+from collections.abc import Iterable, Iterator, Mapping
 
+from odmiana.analyzers.detection import analyse
 from odmiana.analyzers.language import Language
+from odmiana.analyzers.literal import literal_names
 from odmiana.analyzers.names import name_of
 from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
 from odmiana.model import Document, Mention, field_tags
@@ -15,12 +16,14 @@ LEAD = 300
 IN_TITLE, IN_LEAD = 3, 1
 
 
-def records(documents: Iterable[Document], language: Language) -> Iterator[Record]:
-    documents, ahead = tee(documents)
-    found = language.extract_many((document.content for document in ahead), eponyms=True)
-    for document, mentions in zip(documents, found, strict=True):
+def records(
+    documents: Iterable[Document], language: Language | None, custom: Mapping[str, Language] | None = None
+) -> Iterator[Record]:
+    """With no `language`, each document's own is used."""
+    for document, code, found in analyse(documents, language, whole=True, custom=custom):
+        mentions = literal_names(document.content) if found is None else found
         words, names = folded_words(document.content), _names(document, mentions)
-        yield Record(document, language.code, words, names, tuple(mentions), field_tags(document.fields))
+        yield Record(document, code, words, names, tuple(mentions), field_tags(document.fields))
 
 
 def _names(document: Document, mentions: list[Mention]) -> tuple[IndexedName, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from odmiana.lab.lexicon import Lexicon
 from odmiana.lab.material import FOREIGN, NATIVE, ORIGINS, Material
-from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_M, KINDS, SURNAME_F, SURNAME_M
+from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SURNAME_M
 
 GENITIVE, INSTRUMENTAL = 1 << CASES.index("gen"), 1 << CASES.index("inst")
 TELLING = (1 << CASES.index("loc")) - 1
@@ -27,17 +27,25 @@ def add_attested_names(lexicon: Lexicon) -> None:
         if count >= USUAL_PARADIGM and len(lexicon.paradigms[number].cut) < 2
     ]
     found = {}
-    for base in sorted(word for word in unknown if frequencies[word] > LEAST_FREQUENCY and len(word) > 2):
+    explained: set[str] = set()
+    # Shorter words go first, so that a name's own forms (Шрёдера, Trumpova) are not taken for more names.
+    words = (word for word in unknown if frequencies[word] > LEAST_FREQUENCY and len(word) > 2)
+    for base in sorted(words, key=lambda word: (len(word), word)):
+        if base in explained:
+            continue
         number, seen = _best_attested(lexicon, base, [*lexicon.guess(base, SURNAME_M), *usual], unknown)
         # Firms and towns share a man's dative and instrumental, but seldom his genitive.
         genitive = sum(frequencies[form] for form, cases in seen.items() if cases & GENITIVE)
         if len(seen) >= 3 and 0.05 < genitive / frequencies[base] < 3:
             found[base] = frequencies[base] ** 0.5
             lexicon.listed[base, SURNAME_M] = [number]
+            if material.classes:
+                explained.update(form for own in lexicon.odds(base, SURNAME_M) for form in lexicon.forms(base, own))
             for form in seen:
                 tags[form].add(f"declined:{min(len(seen), 4)}")
-    material.add_names(found, [SURNAME_M], FOREIGN, 0.1)
-    material.add_names(found, [SURNAME_F, GIVEN_M], FOREIGN, 0.02)
+    material.add_names(found, [SURNAME_M], FOREIGN, 0.08)
+    material.add_surnames(found, FOREIGN, 0.02)
+    material.add_names(found, [GIVEN_M], FOREIGN, 0.02)
 
 
 def add_apostrophes(lexicon: Lexicon) -> None:
@@ -95,8 +103,31 @@ def add_fame(lexicon: Lexicon) -> None:
         material.add_names(fame, [kind], FOREIGN, 0.03)
 
 
-def add_gold_surnames(material: Material) -> None:
+def doubt_oblique_lookalikes(lexicon: Lexicon) -> None:
+    """Пушкина is frequent as a man's genitive. As a name of its own it is only as frequent as Пушкиной says."""
+    material = lexicon.material
+    frequencies, men = (
+        material.frequencies,
+        material.shares[SURNAME_M, FOREIGN].keys() | material.shares[GIVEN_M, FOREIGN].keys(),
+    )
+    unheard = min(frequencies.values(), default=0) / 3
+    for (kind, _), shares in material.shares.items():
+        for base in [base for base in shares if base[:-1] in men and base in frequencies]:
+            forms = lexicon.forms(base, next(iter(lexicon.odds(base, kind))))
+            if own := [form for form, cases in forms.items() if cases & INSTRUMENTAL and form != base]:
+                telling = max(frequencies.get(form, 0) for form in own) + unheard
+                shares[base] *= min(1, 12 * telling / frequencies[base]) ** 0.7
+
+
+def add_gold_names(material: Material) -> None:
     bases = {base for _, base in material.pairs} | {span.base for text in material.texts for span in text.spans}
     surnames = Counter(words[-1] for words in map(str.split, sorted(bases)) if len(words) > 1)
+    given = Counter(words[0] for words in map(str.split, sorted(bases)) if len(words) > 1)
+    material.add_names(
+        {name: 1 for name in given if not material.shares[GIVEN_F, FOREIGN].get(name.lower())},
+        [GIVEN_M],
+        FOREIGN,
+        0.02 * bool(material.classes),
+    )
     for origin in ORIGINS:
-        material.add_names(surnames, [SURNAME_M, SURNAME_F], origin, 0.01)
+        material.add_surnames({name.lower(): count for name, count in surnames.items()}, origin, 0.01)

@@ -10,9 +10,9 @@ from odmiana.lab.material import LabelledText, Span
 from odmiana.packs import Pack
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_M
 
-RENAMED_COPIES = 2
 REBRANDED_SHARE = 0.2
 NOUN_SHARE = 0.3
+RESHAPED_SHARE = 0.12
 HEADLINE_SHARE = 0.25
 THINGS = ("noun:m2", "noun:m3", "noun:f")
 OTHER_THINGS = {"common", "place", "city", "town", "organisation", "acronym", "nation", "proper"}
@@ -21,14 +21,14 @@ _OPENING_WORD = re.compile(r"(?:^|(?<=[.!?] )|(?<=\n))[^\W\d_]{3,}")
 _SENTENCE = re.compile(r"(?<=[.!?\n] )[^.!?\n]{15,110}")
 
 
-def augmented(texts: list[LabelledText], pack: Pack, declension: Declension) -> Iterator[LabelledText]:
+def augmented(texts: list[LabelledText], pack: Pack, declension: Declension, copies: int) -> Iterator[LabelledText]:
     chance = random.Random(0)
     renamer = Renamer(pack, declension, chance)
     for text in texts:
-        if chance.random() < NOUN_SHARE:
+        if copies and chance.random() < NOUN_SHARE:
             yield renamer.with_nouns_like_surnames(text)
         if any(span.label == "person" for span in text.spans):
-            for _ in range(RENAMED_COPIES):
+            for _ in range(copies):
                 yield renamer.rename(text)
             if chance.random() < HEADLINE_SHARE:
                 yield from _headlines(text, chance)
@@ -69,9 +69,13 @@ class Renamer:
             for kind, _, native, foreign in pack.names.get(base) or ():
                 for abroad, cost in ((False, native), (True, foreign)):
                     pools[kind, abroad][base] = pools[kind, abroad].get(base, 0) + PROBABILITIES[cost]
-        self._samples = {key: chance.choices(list(pool), list(pool.values()), k=20_000) for key, pool in pools.items()}
+        self._samples = {
+            key: chance.choices(list(pool), list(pool.values()), k=20_000) if any(pool.values()) else []
+            for key, pool in pools.items()
+        }
 
         self._words = pack.words
+        self._particles = sorted(pack.manifest.conventions.particles) or ["de"]
         self._nouns = {
             gender: [word for word in self._samples[SURNAME_M, False] if gender in (pack.words.get(word) or ())]
             for gender in THINGS
@@ -123,12 +127,28 @@ class Renamer:
                 word = self._declension.form(new_base, kind, case)
             words.append(word)
         spelt = written.respelt(written.words)
-        return written.joined(
-            [
-                new.capitalize() if shape == "word" else old
-                for new, old, shape in zip(words, spelt, written.shapes, strict=True)
-            ]
+        pieces = [
+            new.capitalize() if shape == "word" else old
+            for new, old, shape in zip(words, spelt, written.shapes, strict=True)
+        ]
+        return (
+            self._reshaped(*pieces)
+            if written.gaps == ("", " ", "") and written.shapes == ("word", "word")
+            else written.joined(pieces)
         )
+
+    def _reshaped(self, given: str, surname: str) -> str:
+        """Now and then in one of the shapes that news has too seldom to learn from."""
+        middle = self._new_name(GIVEN_M, abroad=True).capitalize()
+        shapes = [
+            f"{given} {self._chance.choice(self._particles)} {surname}",
+            f"{given} {' '.join(self._chance.choices(self._particles, k=2))} {surname}",
+            f"{given} {middle} {surname}",
+            f"{given[0]}. {middle[0]}. {surname}",
+            f"{surname} {given[0]}.{middle[0]}",
+            f"{surname} {given}",
+        ]
+        return self._chance.choice(shapes) if self._chance.random() < RESHAPED_SHARE else f"{given} {surname}"
 
     def _rebranded(self, name: str, new_names: dict[str, str]) -> str:
         """Firms and places are often new too, or named like people, so that only the context tells."""
@@ -143,6 +163,8 @@ class Renamer:
         nouns = self._nouns[self._chance.choice(THINGS)]
         if kind >= SURNAME_M and nouns and not abroad and self._chance.random() < NOUN_SHARE:
             return self._chance.choice(nouns)
+        if not self._samples[kind, abroad]:
+            kind = SURNAME_M
         first, second = self._chance.sample(self._samples[kind, abroad], 2)
         # Many foreigners are in no list: half of one name and half of another stand in for them.
         if abroad and self._chance.random() < (0.3 if kind >= SURNAME_M else 0.1):

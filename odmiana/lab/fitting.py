@@ -33,9 +33,11 @@ class Size:
     dropout: float = 0.2
 
 
-def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, seed: int = 0) -> Network:
+def fit(
+    examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, start: Network | None = None
+) -> Network:
     """`features` has a row for each word. `forgetting` is each feature's chance to be hidden in a step."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     slots, classes = examples.windows.shape[1], examples.targets.shape[1]
     width = slots * size.embedding
 
@@ -50,6 +52,11 @@ def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, siz
         noise(size.hidden, classes, size.hidden**-0.5),
         noise(1, classes, 0),
     )
+    known = 1
+    if start:
+        known = len(start.embeddings)
+        start.embeddings = np.concatenate([start.embeddings, network.embeddings[known:]])
+        network = start
     network.embeddings[0] = 0
     dense = [network.hidden, network.hidden_bias, network.output, network.output_bias]
     momenta, variances = [np.zeros_like(part) for part in dense], [np.zeros_like(part) for part in dense]
@@ -88,7 +95,7 @@ def fit(examples: Examples, features: NDArray[np.int32], forgetting: Matrix, siz
         squares[used] += (row_slopes * row_slopes).mean(axis=1, keepdims=True)
         network.embeddings[used] -= SPARSE_RATE * pace**0.5 * row_slopes / np.sqrt(squares[used])
     # A feature that no example had would otherwise keep its random start.
-    network.embeddings[squares[:, 0] <= 1e-4] = 0
+    network.embeddings[known:][squares[known:, 0] <= 1e-4] = 0
     return network
 
 

@@ -23,6 +23,9 @@ CROSSOVER = 0.02
 """How often a native has a foreign name, or the reverse."""
 UNACCENTED = 0.005
 """How often a name is written without its diacritics."""
+CLASS_ENDING = 4
+POSSESSIVE = 0.15
+"""How often a surname's possessive stands for its genitive."""
 UNLISTED_PARADIGM = 0.05
 """How often a name that the dictionary has is declined by analogy instead."""
 
@@ -39,6 +42,10 @@ class Lexicon:
             key: [self.number(key[0], forms) for forms in paradigms]
             for key, paradigms in sorted(material.paradigms.items())
         }
+        self._classes = [(rule, self._paradigm(rule.cut, rule.endings)) for rule in material.classes]
+        self._possessives = {
+            number: self._paradigm(rule.cut, rule.possessives) for rule, number in self._classes if rule.possessives
+        }
         self._guesses: dict[str, list[Odds]] = {}
         self.learn_guesses()
 
@@ -48,15 +55,20 @@ class Lexicon:
 
     def number(self, base: str, forms: Forms) -> int:
         stem = len(commonprefix([base, *forms]))
-        endings = {form[stem:]: cases for form, cases in forms.items()}
-        key = (base[stem:], tuple(endings.items()))
+        return self._paradigm(base[stem:], {form[stem:]: cases for form, cases in forms.items()})
+
+    def _paradigm(self, cut: str, endings: Forms) -> int:
+        key = cut, tuple(endings.items())
         if key not in self._numbers:
             self._numbers[key] = len(self.paradigms)
-            self.paradigms.append(Paradigm(base[stem:], endings))
+            self.paradigms.append(Paradigm(cut, endings))
         return self._numbers[key]
 
     def learn_guesses(self) -> None:
         """For each ending of a base form and each kind, how the dictionary declines such words."""
+        if self._classes:
+            self._guesses = self._guesses or self._guesses_by_class()
+            return
         counts: dict[str, list[Odds]] = defaultdict(lambda: [defaultdict(float) for _ in KINDS])
         for (base, kind), numbers in self.listed.items():
             # Given names are few, so they also learn from the surnames of their gender.
@@ -73,6 +85,29 @@ class Lexicon:
                 guesses[ending] = [_blend(seen, odds) for seen, odds in zip(counts[ending], shorter, strict=True)]
         self._guesses = guesses
 
+    def _guesses_by_class(self) -> dict[str, list[Odds]]:
+        names = {name for shares in self.material.shares.values() for name in shares}
+        endings = {name[-length:] for name in names for length in range(1, CLASS_ENDING + 1)}
+        unchanging = {self.number("", {"": EVERY_CASE}): 1.0}
+        guesses: dict[str, list[Odds]] = {"": [unchanging for _ in KINDS]}
+        for ending in sorted(endings, key=lambda ending: (len(ending), ending)):
+            # A lone last letter is taken to follow a consonant, as most do.
+            word = ending if len(ending) > 1 else ("n" if ending.isascii() or fold(ending).isascii() else "н") + ending
+            fitting = [
+                (rule, number)
+                for rule, number in self._classes
+                if rule.ending.search(word) and ending.endswith(rule.cut)
+            ]
+            by_kind = []
+            for kind in KINDS:
+                weights: Odds = defaultdict(float)
+                for rule, number in fitting:
+                    weights[number] += 1e6 * rule.weight * (kind in rule.kinds)
+                by_kind.append(_blend(weights, unchanging))
+            if by_kind != guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]:
+                guesses[ending] = by_kind
+        return guesses
+
     def guess(self, base: str, kind: int) -> Odds:
         start = max(0, len(base) - LONGEST_ENDING)
         return next(self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses)[kind]
@@ -83,6 +118,12 @@ class Lexicon:
         return {stem + ending: cases for ending, cases in paradigm.endings.items()}
 
     def odds(self, base: str, kind: int) -> Odds:
+        odds = self._declensions(base, kind)
+        if kind < SURNAME_M or not self._possessives:
+            return odds
+        return odds | {self._possessives[n]: share * POSSESSIVE for n, share in odds.items() if n in self._possessives}
+
+    def _declensions(self, base: str, kind: int) -> Odds:
         # What holds for a word as a surname holds for it as a given name.
         numbers = self.listed.get((base, kind)) or (kind < SURNAME_M and self.listed.get((base, kind + SURNAME_M)))
         guessed = self.guess(base, kind)
@@ -104,7 +145,7 @@ class Lexicon:
                     if native > 2e-6 and (plain := fold(base)) != base and len(plain) == len(base):
                         spellings.append((plain, self._respelt(base, plain, number), odds * UNACCENTED))
                     for spelling, paradigm, share in spellings:
-                        if odds >= 0.03:
+                        if odds >= 0.02:
                             entries[spelling][kind, paradigm][NATIVE] += share * native
                             entries[spelling][kind, paradigm][FOREIGN] += share * foreign
         return {

@@ -98,7 +98,7 @@ class Patterns:
                 for base in examples:
                     endings: dict[str, float] = {}
                     for paradigm, odds in self.lexicon.odds(base, kind).items():
-                        for form, number in self._of(base, kind, paradigm) if odds >= 0.03 else ():
+                        for form, number in self._of(base, kind, paradigm) if odds >= 0.02 else ():
                             backwards, share = form[::-1], odds * weights[base] / total
                             strip = len(form) - len(commonprefix([form, base]))
                             for length in range(strip, min(max(LONGEST_ENDING, strip + 1), len(form)) + 1):

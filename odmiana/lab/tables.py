@@ -15,8 +15,7 @@ from odmiana.packs.schema import Grammar
 from odmiana.packs.table import encode_table
 from odmiana.text import fold
 
-# Of names in news, by case. Women are a quarter of them, and families few.
-CASE_SHARES = (0.60, 0.22, 0.025, 0.06, 0.065, 0.025, 0.005)
+# Of names in news, women's are a quarter, and families' few.
 GROUP_SHARES = (0.75, 0.24, 0.01)
 ANALOGY_LENGTHS = (2, 3, 4)
 LEAST_ANALOGOUS = 4
@@ -39,7 +38,7 @@ def build_tables(material: Material) -> dict[str, bytes]:
     diminutives = {
         fold(short): tuple(sorted(map(fold, formal))) for short, formal in sorted(material.diminutives.items())
     }
-    slot_shares = tuple(group * case for group in GROUP_SHARES for case in CASE_SHARES)
+    slot_shares = tuple(group * max(case, 1e-4) for group in GROUP_SHARES for case in material.recipe.case_shares)
     grammar = Grammar(lexicon.paradigms, patterns.patterns, diminutives, slot_shares)
     return {"grammar": msgspec.msgpack.encode(grammar)} | {name: encode_table(table) for name, table in tables.items()}
 
@@ -52,7 +51,9 @@ def _lexicon(material: Material) -> Lexicon:
     lexicon.learn_guesses()
     lexicon.add_nicknames()
     attestation.add_fame(lexicon)
-    attestation.add_gold_surnames(material)
+    if material.classes:  # with no counts of bearers, such a language weighs its names by running text
+        attestation.doubt_oblique_lookalikes(lexicon)
+    attestation.add_gold_names(material)
     return lexicon
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import msgspec
 
 from odmiana.errors import PackError
-from odmiana.packs.schema import FORMAT_VERSION, Ending, Entry, Grammar, Guess, Manifest, Models
+from odmiana.packs.schema import FORMAT_VERSION, Ending, Entry, Grammar, Guess, Manifest, Models, Spellings
 from odmiana.packs.table import Table
 
 BUNDLED = Path(__file__).parent
+SPELLINGS = BUNDLED / "spellings.json"
 
 
 def languages() -> list[str]:
@@ -26,6 +27,10 @@ def find(lang: str | Path) -> Path:
     if not Path(lang).is_file():
         raise PackError(f"no language pack {str(lang)!r}: give one of {', '.join(languages())}, or a pack's path")
     return Path(lang).resolve()
+
+
+def spellings() -> Spellings:
+    return msgspec.json.decode(SPELLINGS.read_bytes(), type=Spellings)
 
 
 def write(path: Path, manifest: Manifest, members: Mapping[str, bytes]) -> None:

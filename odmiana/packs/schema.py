@@ -50,6 +50,8 @@ class Source(Struct, frozen=True):
 class Conventions(Struct, frozen=True):
     """The few facts of a language that are written down and not learned."""
 
+    cases: tuple[Case, ...] = CASES
+    """Those that the language has."""
     particles: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
     origins: frozenset[str] = frozenset()
@@ -65,10 +67,8 @@ class Conventions(Struct, frozen=True):
 
     def feminine(self, surname: str) -> str:
         """From a man's surname to his sister's."""
-        for masculine, feminine in self.feminine_endings.items():
-            if surname.endswith(masculine):
-                return surname.removesuffix(masculine) + feminine
-        return surname
+        ending = max(filter(surname.endswith, self.feminine_endings), key=len, default=None)
+        return surname if ending is None else surname.removesuffix(ending) + self.feminine_endings[ending]
 
 
 class Manifest(Struct, frozen=True):
@@ -129,3 +129,11 @@ class Models(Struct, frozen=True):
     features: list[str]
     sure_negatives: list[str]
     networks: dict[str, list[Weights]]
+
+
+class Spellings(Struct, frozen=True):
+    """What all languages share: the cost of writing one piece of a name as another."""
+
+    format_version: int
+    sources: tuple[Source, ...]
+    costs: dict[str, dict[str, float]]

@@ -19,6 +19,7 @@ DOUBTFUL_CHANCE = 0.2
 FOREGONE = 0.95
 """With this share of the bearers' documents, context is not worth its queries."""
 MOST_RIVALS = 3
+STRAY = 0.02
 MOST_DOCUMENTS = 2000
 """Past this, too, the bearers' shares decide alone."""
 
@@ -32,11 +33,22 @@ class Contests:
         for alias in person.aliases:
             self.settle(alias)
         if _is_full(person.name):
+            stems = tuple(word[:-1] for word in person.name.surname_words)  # misread names differ in their endings
+            self._register.expect(
+                {
+                    name: count
+                    for name, count in person.documents.items()
+                    if not name.is_eponym and any(word.startswith(stems) for word in name.words)
+                }
+            )
             self._settle_doubts(person)
             self._settle_short_names(person)
         person.merge_aliases()
 
     def _profile(self, names: dict[Name, int]) -> Profile:
+        # Without its stray spellings, a well-known person needs one profile for all their contests.
+        least = STRAY * max(names.values(), default=0)
+        names = {name: count for name, count in names.items() if count >= least}
         key = frozenset(names)
         if key not in self._profiles:
             self._profiles[key] = Profile(names, sum(names.values()), self._register)
@@ -44,9 +56,9 @@ class Contests:
 
     def _settle_short_names(self, person: Resolution) -> None:
         wanted, documents = person.name, person.documents
-        people = {name: count for name, count in documents.items() if _is_full(name) and not name.is_eponym}
+        people = {name: count for name, count in documents.items() if _is_full(name) and name.is_person}
         for short in documents:
-            alike = None if short.is_eponym or short in people else likeness(wanted, short, self._diminutives)
+            alike = None if short.is_eponym or _is_full(short) else likeness(wanted, short, self._diminutives)
             if alike not in LEAST_CHANCE or (short in person.accepted and alike is BARE):
                 continue
             person.accepted.pop(short, None)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
@@ -36,22 +37,24 @@ class Profile:
         self.circle = {surname for surname, _ in self.companions.most_common(CIRCLE)}
 
 
+@lru_cache(maxsize=1 << 16)
 def _surname(spelling: str) -> str:
     """Companions go by surname, because a text that gives one person only a surname does so for others too."""
     name = name_of(spelling)
-    return "" if name.is_eponym or not name.surname_words else name.surname_words[-1]
+    return name.surname_words[-1] if name.is_person and name.surname_words else ""
 
 
 def weigh(spellings: Collection[str], wanted: Profile, rivals: Sequence[Profile]) -> Verdict:
     """How likely a document with these names is to mean the wanted person, and not one of the rivals."""
     profiles = [wanted, *rivals]
     present = set(map(_surname, spellings))
+    counts = [profile.companions for profile in profiles]
     everyone = sum(profile.documents for profile in profiles)
-    usual = {name: count / everyone for name in present if (count := sum(p.companions[name] for p in profiles))}
+    usual = {name: count / everyone for name in present if (count := sum(c.get(name, 0) for c in counts))}
     evidence = []
     for profile in profiles:
         shares = {
-            name: (profile.companions[name] + SMOOTHING * share) / (profile.documents + SMOOTHING)
+            name: (profile.companions.get(name, 0) + SMOOTHING * share) / (profile.documents + SMOOTHING)
             for name, share in usual.items()
         }
         pmi = sum(log(shares[name] / usual[name]) for name in sorted(usual)) / max(1, len(usual)) ** 0.5

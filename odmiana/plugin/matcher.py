@@ -14,8 +14,9 @@ from rapidfuzz.process import extract
 
 from odmiana.analyzers.language import LONGEST_NAME, Language, load
 from odmiana.analyzers.likeness import BARE, BEARER, SAME, Likeness, likeness
-from odmiana.analyzers.names import Name, skeleton
+from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import MOST_PIECES, Parse
+from odmiana.analyzers.sounds import skeleton
 from odmiana.errors import InputError
 from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
 from odmiana.plugin.misspelling import SHORTEST, near_keys, near_likeness

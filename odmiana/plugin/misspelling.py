@@ -7,7 +7,8 @@ from rapidfuzz.distance import OSA
 
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import Likeness, likeness
-from odmiana.analyzers.names import Name, skeleton
+from odmiana.analyzers.names import Name
+from odmiana.analyzers.sounds import skeleton
 from odmiana.matching.metrics import jaro_winkler
 from odmiana.text import fold
 
@@ -43,7 +44,7 @@ def near_likeness(wanted: Name, other: Name, language: Language, *, as_typo: boo
     for word in sorted(wanted.words - other.words):
         for spelling in sorted(other.words - wanted.words):
             is_given = spelling in other.given_words
-            if _is_close(word, spelling) and _may_be_confused(
+            if _is_close(word, spelling) and may_be_confused(
                 wanted.unfolded(word), other.unfolded(spelling), is_given, language, as_typo
             ):
                 respelt = replace(
@@ -81,7 +82,7 @@ def _plainest(word: str) -> str:
     return _UMLAUT.sub("", fold(word)).translate(_TWINS)
 
 
-def _may_be_confused(word: str, other: str, is_given: bool, language: Language, as_typo: bool) -> bool:
+def may_be_confused(word: str, other: str, is_given: bool, language: Language, as_typo: bool) -> bool:
     if _plainest(word) == _plainest(other):
         return True
     ours, theirs = (language.declension.commonness(spelling, given=is_given) for spelling in (word, other))

@@ -1,6 +1,7 @@
 """From a query's text to its persons and topic words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -30,6 +31,8 @@ MEANT_SHARE = 0.05
 """The same for a surname typed with a capital."""
 APART = 10
 """Two surnames are two persons if each is this much commoner alone than the pair is as one name."""
+SEPARATOR = "+"
+"""No name runs across it."""
 
 _PHRASE = re.compile(r'["„“«]([^"„“”«»]*)["”“»]')
 _CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
@@ -39,6 +42,31 @@ _CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
 class Understanding:
     persons: list[Resolution] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list)
+
+
+def understand(
+    query: str, languages: Sequence[Language], register: Register, aliases: Aliases, *, exact: bool, eponyms: bool
+) -> tuple[Language, Understanding]:
+    """The query as read in the language, among those of its script, that makes the most of it."""
+    is_cyrillic = any("\u0400" <= letter <= "\u04ff" for letter in query)
+    fitting = [language for language in languages if language.is_cyrillic == is_cyrillic] or languages[:1]
+    readings = [
+        (language, Parser(language, register, aliases, eponyms=eponyms).understand(query, exact=exact))
+        for language in fitting
+    ]
+
+    def merit(reading: tuple[Language, Understanding]) -> tuple[int, int]:
+        persons = reading[1].persons
+        known_words = sum(len(person.typed.split()) for person in persons if person.accepted and not person.corrected)
+        return known_words, sum(person.support for person in persons)
+
+    language, best = max(readings, key=merit)
+    for at, topic in enumerate(best.topics):
+        forms = (
+            form for _, other in readings for own in other.topics if own.typed == topic.typed for form in own.forms
+        )
+        best.topics[at] = Topic(topic.typed, tuple(dict.fromkeys(forms)))
+    return language, best
 
 
 class Word:
@@ -106,11 +134,8 @@ class Parser:
         understanding = Understanding()
         phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
         understanding.topics += [Topic(phrase, (words,)) for phrase in phrases if (words := folded_words(phrase))]
-        if not exact:
-            self._read(
-                [Word(text, self._language) for text in _CHUNK.findall(tidy(_PHRASE.sub(" ", query)))],
-                understanding,
-            )
+        for part in () if exact else tidy(_PHRASE.sub(" ", query)).split(SEPARATOR):
+            self._read([Word(text, self._language) for text in _CHUNK.findall(part)], understanding)
         return understanding
 
     def _read(self, words: list[Word], understanding: Understanding) -> None:
@@ -136,9 +161,11 @@ class Parser:
         if self._register.filters == Filters() or len(person.name.words) == 1:
             Contests(self._language, self._register).settle(person)
             return
-        everything = Register(self._register.engine, Filters())
+        everything = Register(self._register.engine, Filters(), is_multilingual=self._register.is_multilingual)
         resolver = Resolver(self._language, everything, self._aliases, eponyms=self._eponyms)
         whole = resolver.resolve(str(person.name) if person.corrected else person.typed)
+        if any(alias.relation == "spelt" for alias in person.aliases):
+            resolver.transcribe(whole)
         Contests(self._language, everything).settle(whole)
         person.adopt(whole, self._register)
 
@@ -168,12 +195,26 @@ class Parser:
             ):
                 continue
             person = self._resolver.resolve(typed)
-            if length != usual and not self._covers(person, span):
-                person = self._resolver.correct(person, widely=False)
-                if not (person.corrected and self._covers(person, span)):
-                    continue
-            return length, person if person.is_found else self._resolver.correct(person, widely=True)
+            if length == usual or self._covers(person, span):
+                return length, self._in_other_spellings(person)
+            corrected = self._resolver.correct(person, widely=False)
+            has_every_word = len(corrected.name.words) >= sum(not (w.is_particle or w.is_suffix) for w in span)
+            if corrected.corrected and has_every_word and self._covers(corrected, span):
+                return length, self._in_other_spellings(corrected)
+            if length > usual and self._may_be_foreign(span) and self._resolver.transcribe(person).aliases:
+                person.accepted = {}
+                return length, person
         return None
+
+    def _in_other_spellings(self, person: Resolution) -> Resolution:
+        """A typo is tried first, because it is the commoner cause of a miss."""
+        if not person.is_found:
+            person = self._resolver.correct(person, widely=True)
+        return self._resolver.transcribe(person) if self._register.is_multilingual or not person.is_found else person
+
+    def _may_be_foreign(self, span: list[Word]) -> bool:
+        looks_so = all(word.is_capitalised or word.is_particle or not word.is_ordinary for word in span)
+        return looks_so and not all(self._resolver.resolve(word.text).support for word in span)
 
     def _could_be_one_name(self, span: list[Word]) -> bool:
         first, last = span[0], span[-1]
@@ -225,7 +266,7 @@ class Parser:
         support = sum(
             person.documents[name]
             for name, alike in person.accepted.items()
-            if words <= name.words or (alike in (DIMINUTIVE, INITIAL) and len(words) == len(name.words) == 2)
+            if words <= name.words or (alike in (DIMINUTIVE, INITIAL) and len(words) == len(name.words))
         )
         if not support or any(word.is_given_name or word.is_particle or word.is_suffix for word in span):
             return support > 0
@@ -242,11 +283,12 @@ class Parser:
         with_word = self._register.documents_with([folded_words(word.text)])
         if person.accepted:
             is_meant = word.is_capitalised and word.is_surname and "place" not in word.tags
-            return person if person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word else None
+            is_person = person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word
+            return self._in_other_spellings(person) if is_person else None
         if with_word or self._register.documents_with(self._topic(word).forms):
             return None
-        person = self._resolver.correct(person, widely=True)
-        return person if person.corrected else None
+        person = self._in_other_spellings(person)
+        return person if person.is_found else None
 
     def _topic(self, word: Word) -> Topic:
         *head, last = folded_words(word.text).split() or [""]

@@ -8,14 +8,19 @@ from odmiana.analyzers.language import AS_GIVEN, Language
 from odmiana.analyzers.likeness import BARE, INITIAL, SAME, Likeness, likeness
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
+from odmiana.analyzers.sounds import skeleton
+from odmiana.plugin import transcription
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
 from odmiana.plugin.misspelling import near_keys, near_likeness
 from odmiana.plugin.register import Register
+from odmiana.text import fold
 
 MOST_READINGS = 12
 PLAUSIBLE, POSSIBLE = 0.02, 1e-4
 """Of the best reading's odds. A merely possible reading counts only if no plausible one is in the index."""
+NEARLY_AS_CLOSE = 0.5
+"""In nats a letter. In one script, only the spellings this near to the closest one count."""
 ALIAS, EPONYM = 0.9, 0.5
 
 
@@ -30,6 +35,8 @@ class Resolution:
     only_in: dict[Name, dict[str, Verdict]] = field(default_factory=dict)
     """The accepted names that count in some documents only, with each one's id and evidence."""
     aliases: list["Resolution"] = field(default_factory=list)
+    relation: str = "alias"
+    """How this resolution, as one of another's `aliases`, is related to it."""
     corrected: bool = False
     is_known: bool = False
     """The index has the name, though perhaps only where it does not mean the person."""
@@ -60,7 +67,7 @@ class Resolution:
         for alias in self.aliases:
             for name, alike in alias.accepted.items():
                 if name not in self.accepted:
-                    self.accepted[name] = Likeness(min(alike.score, ALIAS), f"alias {alias.typed}")
+                    self.accepted[name] = Likeness(min(alike.score, ALIAS), f"{alias.relation} {alias.typed}")
                     self.documents[name] = alias.documents[name]
                     if name in alias.only_in:
                         self.only_in[name] = alias.only_in[name]
@@ -106,10 +113,21 @@ class Resolver:
             }
             if self._accept(resolution, found) and (weight := odds * sum(map(known.__getitem__, found))) > strongest:
                 strongest, resolution.parse, resolution.name = weight, parse, wanted
+        if not resolution.is_found:
+            self._try_as_typed(resolution)
         if resolution.is_found and len(resolution.name.words) > 1:
             self._add_other_spellings(resolution)
         _adopt_indexed_spelling(resolution)
         return resolution
+
+    def _try_as_typed(self, resolution: Resolution) -> None:
+        """The index may hold these very words as a name, however unlikely the pack finds that."""
+        words = frozenset(map(fold, resolution.parse.written.words))
+        if len(words) > 1:
+            resolution.documents |= self._register.under(map(skeleton, words))
+            same = {name: SAME for name in resolution.documents if name.words | {*fold(name.suffix).split()} == words}
+            if self._accept(resolution, same):
+                resolution.name = max(same, key=resolution.documents.__getitem__)
 
     def _accept(self, resolution: Resolution, found: dict[Name, Likeness]) -> bool:
         any_accepted = False
@@ -131,12 +149,57 @@ class Resolver:
             {name: near for name in others if (near := near_likeness(wanted, name, self._language, as_typo=False))},
         )
 
+    def transcribe(self, resolution: Resolution) -> Resolution:
+        """Add the name as other languages and scripts write it."""
+        written = resolution.parse.written
+        forms = dict.fromkeys([written.words, resolution.parse.bases])
+        spellings = [
+            [word for word, shape in zip(form, written.shapes, strict=True) if shape == "word"] for form in forms
+        ]
+        if not 0 < len(spellings[0]) <= transcription.MOST_WORDS:
+            return resolution
+        known = self._register.under(key for words in spellings for key in transcription.keys_elsewhere(words))
+        distances: dict[bool, dict[Name, float]] = {False: {}, True: {}}
+        for name in known:
+            if not name.is_eponym and (
+                not name.suffix or name.suffix == resolution.name.suffix or not resolution.name.suffix
+            ):
+                found = [
+                    d for words in spellings if (d := transcription.distance(words, name, self._language)) is not None
+                ]
+                if found:
+                    distances[max(str(name)) >= "\u0400"][name] = min(found)
+        taken = {name.words for name in resolution.accepted}
+        for group in distances.values():
+            for name in sorted(group, key=lambda name: (group[name], -known[name])):
+                wanted = name if len(spellings[0]) > 1 else Name("", name.surname, gender=name.gender)
+                if (
+                    group[name] <= min(group.values()) + NEARLY_AS_CLOSE
+                    and name not in resolution.accepted
+                    and wanted.words not in taken
+                ):
+                    taken.add(wanted.words)
+                    resolution.aliases.append(self._of_name(wanted, resolution.parse))
+        return resolution
+
+    def _of_name(self, wanted: Name, parse: Parse) -> Resolution:
+        known = self._register.under(_lookup_keys(wanted))
+        resolution = Resolution(str(wanted), parse, wanted, documents=known, relation="spelt")
+        alike = {name: likeness(wanted, name, self._diminutives) for name in known}
+        self._accept(resolution, {name: found for name, found in alike.items() if found and found is not BARE})
+        return resolution
+
     def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:
         """The commonest near spelling, if there is one. `widely` looks under other keys too, at some cost."""
         readings = self.readings(resolution.typed)
-        as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words]
+        *given, surname = map(str.capitalize, resolution.parse.written.words)
+        as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words] or [
+            Name(" ".join(given), surname)
+        ]
         names = list(dict.fromkeys([parse.name for odds, parse in readings[:3] if odds >= PLAUSIBLE] + as_typed[:1]))
         known = dict(resolution.documents)
+        if len(resolution.name.words) > 1 and not resolution.parse.is_listed:
+            known |= self._register.under([f"~{fold(resolution.parse.written.words[0])}"])
         if widely:
             known |= self._register.under(
                 key for name in names[:2] for word in name.surname_words for key in near_keys(word)

@@ -1,6 +1,7 @@
 """A search from end to end: understand the query, fetch with one engine query, and present the hits."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
@@ -21,7 +22,7 @@ from odmiana.packs.schema import CASES
 from odmiana.plugin import highlighting
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
-from odmiana.plugin.parsing import Parser
+from odmiana.plugin.parsing import understand
 from odmiana.plugin.people.panel import panel
 from odmiana.plugin.people.results import Panel
 from odmiana.plugin.register import Register
@@ -34,7 +35,7 @@ class Search:
     def __init__(
         self,
         engine: Engine,
-        language: Language,
+        languages: Sequence[Language],
         aliases: Aliases,
         query: str,
         filters: Filters,
@@ -44,9 +45,8 @@ class Search:
         form: str = "",
     ) -> None:
         self._engine, self._text = engine, query
-        understanding = Parser(language, Register(engine, filters), aliases, eponyms=eponyms).understand(
-            query, exact=exact
-        )
+        register = Register(engine, filters, is_multilingual=len(languages) > 1)
+        language, understanding = understand(query, languages, register, aliases, exact=exact, eponyms=eponyms)
         self._persons, self._topics = understanding.persons, understanding.topics
         self._found = [person for person in self._persons if person.accepted or person.is_known]
         # The words themselves find a person whom extraction missed everywhere.

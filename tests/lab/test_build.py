@@ -39,7 +39,7 @@ def toy_material():
 @pytest.fixture(scope="module")
 def path(tmp_path_factory):
     path = tmp_path_factory.mktemp("pack") / "toy.pack"
-    build(toy_material(), path, print)
+    build({path: toy_material()}, [], print)
     return path
 
 
@@ -59,5 +59,5 @@ def test_an_index_remembers_its_pack_and_refuses_another_language(path, tmp_path
 
 
 def test_the_build_is_reproducible(path, tmp_path):
-    build(toy_material(), tmp_path / "again.pack", print)
+    build({tmp_path / "again.pack": toy_material()}, [], print)
     assert (tmp_path / "again.pack").read_bytes() == path.read_bytes()

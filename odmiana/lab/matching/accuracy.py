@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from odmiana.analyzers.names import skeleton
+from odmiana.analyzers.sounds import skeleton
 from odmiana.matching.contexts import plain
 from odmiana.matching.metrics import sorted_words
 from odmiana.text import fold

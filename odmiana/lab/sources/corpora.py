@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from odmiana.lab.gold import read_gold, read_lines
-from odmiana.lab.material import Label, LabelledText, Material, Span
+from odmiana.lab.material import Label, LabelledText, Material, RecipeSource, Span
 
-# KPWr comes without its documents' bounds; its documents are about this long.
-KPWR_SENTENCES = 15
+# Some corpora come without their documents' bounds. Documents are about this long.
+DOCUMENT_SENTENCES = 15
 
 
 class Token(NamedTuple):
@@ -19,7 +19,7 @@ class Token(NamedTuple):
     glued: bool = False
 
 
-def read_news(path: Path, material: Material) -> None:
+def read_news(path: Path, _source: RecipeSource, material: Material) -> None:
     for row in read_gold(path):
         spans = [
             Span(e.start, e.end, "person", e.base or "")
@@ -30,14 +30,14 @@ def read_news(path: Path, material: Material) -> None:
         material.texts.append(LabelledText(row.text, spans, "news", row.topic or str(row.id)))
 
 
-def read_pairs(path: Path, material: Material) -> None:
+def read_pairs(path: Path, _source: RecipeSource, material: Material) -> None:
     material.pairs += [(row.name, row.base) for row in read_gold(path)]
 
 
-def read_nkjp(path: Path, material: Material) -> None:
+def read_nkjp(path: Path, _source: RecipeSource, material: Material) -> None:
     for is_header, lines in groupby(read_lines(path), lambda line: line.startswith("-DOCSTART")):
         if not is_header:
-            sentences = [[_nkjp_token(*line.split("\t")) for line in rows] for rows in _sentences(lines)]
+            sentences = [[_nkjp_token(*line.split("\t")) for line in rows] for rows in sentences_of(lines)]
             material.texts.append(_join(sentences, "nkjp", f"nkjp-{len(material.texts) // 20}"))
 
 
@@ -54,11 +54,15 @@ def _nkjp_token(text: str, lemma: str, tag: str, labels: str) -> Token:
     return Token(text, label, outer.startswith("B"), glued=tag.startswith("aglt"))
 
 
-def read_kpwr(path: Path, material: Material) -> None:
-    sentences = [[_kpwr_token(*line.rsplit(" ", 1)) for line in rows] for rows in _sentences(read_lines(path))]
-    for start in range(0, len(sentences), KPWR_SENTENCES):
-        topic = f"kpwr-{start // (20 * KPWR_SENTENCES)}"
-        material.texts.append(_join(sentences[start : start + KPWR_SENTENCES], "kpwr", topic))
+def read_kpwr(path: Path, _source: RecipeSource, material: Material) -> None:
+    sentences = [[_kpwr_token(*line.rsplit(" ", 1)) for line in rows] for rows in sentences_of(read_lines(path))]
+    add_sentences(sentences, "kpwr", material)
+
+
+def add_sentences(sentences: list[list[Token]], corpus: str, material: Material) -> None:
+    for start in range(0, len(sentences), DOCUMENT_SENTENCES):
+        topic = f"{material.recipe.lang}-{corpus}-{start // (20 * DOCUMENT_SENTENCES)}"
+        material.texts.append(_join(sentences[start : start + DOCUMENT_SENTENCES], corpus, topic))
 
 
 def _kpwr_token(text: str, tag: str) -> Token:
@@ -72,7 +76,7 @@ def _kpwr_token(text: str, tag: str) -> Token:
     return Token(text, label, tag.startswith("B"))
 
 
-def _sentences(lines: Iterable[str]) -> list[list[str]]:
+def sentences_of(lines: Iterable[str]) -> list[list[str]]:
     return [list(rows) for filled, rows in groupby(lines, lambda line: bool(line.strip())) if filled]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import product
 from pathlib import Path
 
-from odmiana.lab.material import NATIVE, Forms, Material
+from odmiana.lab.material import NATIVE, Forms, Material, RecipeSource
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
 from odmiana.text import tidy
 
@@ -33,7 +33,7 @@ Form = tuple[str, str, list[str]]
 """Text, tag and labels."""
 
 
-def read_sgjp(_: Path, material: Material) -> None:
+def read_sgjp(_path: Path, _source: RecipeSource, material: Material) -> None:
     import morfeusz2
 
     morfeusz = morfeusz2.Morfeusz(praet="composite")

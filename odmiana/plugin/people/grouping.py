@@ -46,7 +46,7 @@ def people_among(spellings: Mapping[str, int]) -> list[Group]:
     """Commonest first, without eponyms and without what is most likely another's name, cut short or misread."""
     by_words: dict[tuple[frozenset[str], str], dict[str, int]] = defaultdict(dict)
     for spelling, documents in spellings.items():
-        if not (name := name_of(spelling)).is_eponym and name.words:
+        if (name := name_of(spelling)).is_person and name.words:
             by_words[name.words, name.suffix.casefold()][spelling] = documents
     groups = sorted(map(Group, by_words.values()), key=lambda group: (-group.documents, str(group.name)))
     most_with: dict[str, int] = {}

@@ -1,0 +1,60 @@
+"""One alphabet for names in any script, and the keys under which their spellings meet."""
+
+import re
+from functools import lru_cache
+from itertools import combinations, product
+
+from odmiana.text import fold
+
+_CYRILLIC = "а a,б b,в v,г g,ґ g,д d,е e,ё io,є ie,ж ž,з z,и i,і i,ї i,й i,к k,л l,м m,н n,о o,п p,р r,с s,т t,у u"
+_CYRILLIC += ",ф f,х h,ц c,ч č,ш š,щ šč,ъ a,ы i,ь ,э e,ю iu,я ia,ј i,љ l,њ n,ћ č,ђ dž,џ dž,ў u"
+_LATIN = (
+    "tsch č,sch š,sz š,sh š,cz č,zh ž,kh h,ph f,ck k,x ks,w v,q k,y i,' ,ą on,ę en,ř rž,ż ž,ź ž,ś š,ş š,ș š,ć č,ç č"
+)
+_SPELLINGS = dict(pair.split(" ") for pair in f"{_LATIN},{_CYRILLIC}".split(","))
+_SPELLING = re.compile("|".join(_SPELLINGS))
+_FOLDABLE = re.compile("[^a-zšžč]+")
+_DOUBLED = re.compile(r"(.)\1+")
+
+_CONSONANTS = {"ch": "", "š": "s", "ž": "z", "č": "k", "c": "k"} | dict.fromkeys("aeioujh", "")
+_CONSONANT = re.compile("|".join(_CONSONANTS))
+
+# What else a sound's consonants may come to in another language's spelling of the same name.
+_ELSEWHERE = {
+    "dž": "- g d", "ch": "k s", "th": "s", "ts": "k z s", "rz": "z r", "rž": "z r", "ks": "s", "ou": "v", "au": "v",
+    "ž": "- g rz", "š": "- k", "č": "- s ts", "c": "s z ts tz", "h": "g k", "g": "- dz z", "j": "dz z", "k": "-",
+    "s": "z k", "z": "s k", "v": "- f", "f": "v", "u": "v", "l": "v",
+}  # fmt: skip
+_SOUND = re.compile("|".join(_ELSEWHERE) + "|.")
+
+
+@lru_cache(maxsize=1 << 16)
+def sound(word: str) -> str:
+    """A word in Latin letters and š, ž, č, with the choices that only a transcriber makes taken out."""
+    letters = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], word.lower())
+    return _DOUBLED.sub(r"\1", _FOLDABLE.sub(lambda match: fold(match[0]), letters))
+
+
+@lru_cache(maxsize=1 << 16)
+def skeleton(word: str) -> str:
+    """A folded word's consonants, on which its spellings agree: Schroeder, Schröder and Шрёдер."""
+    return _consonants(sound(word)) or sound(word) or word
+
+
+def _consonants(sounds: str) -> str:
+    return _DOUBLED.sub(r"\1", _CONSONANT.sub(lambda match: _CONSONANTS[match[0]], sounds))
+
+
+def skeletons_elsewhere(word: str) -> list[str]:
+    """The skeletons that other languages may give the word, with up to two sounds spelt otherwise."""
+    sounds = _SOUND.findall(sound(word))[:20]
+    plain = list(map(_consonants, sounds))
+    open_places = [at for at, own in enumerate(sounds) if own in _ELSEWHERE]
+    found = {"".join(plain)}
+    for places in (*combinations(open_places, 1), *combinations(open_places[:8], 2)):
+        for choices in product(*(_ELSEWHERE[sounds[at]].replace("-", "").split(" ") for at in places)):
+            changed = dict(zip(places, choices, strict=True))
+            found.add("".join(changed.get(at, own) for at, own in enumerate(plain)))
+    # A Czech woman's surname gains -ová.
+    found |= {key.removesuffix("v") if key.endswith("v") else key + "v" for key in found}
+    return sorted({_DOUBLED.sub(r"\1", key) for key in found} - {""})

@@ -1,0 +1,81 @@
+"""The same name as another language or script writes it: Зеленський, Zelenskyj, Zełenski."""
+
+from functools import cache
+from itertools import permutations
+
+from rapidfuzz.distance import Indel
+
+from odmiana import packs
+from odmiana.analyzers.language import Language
+from odmiana.analyzers.names import Name
+from odmiana.analyzers.sounds import skeletons_elsewhere, sound
+from odmiana.matching.correspondences import Correspondences
+from odmiana.plugin.misspelling import may_be_confused, near_keys
+
+# Nats a letter, chosen on the linked names of the training news.
+WORD, WHOLE_NAME, LONE_WORD = 1.7, 1.2, 0.8
+SURELY_ONE_NAME = 0.6
+MOST_WORDS = 4
+
+
+@cache
+def _correspondences() -> Correspondences:
+    return Correspondences(packs.spellings().costs)
+
+
+def keys_elsewhere(words: list[str]) -> list[str]:
+    """Under which an index may hold the name. Any word but a likely given name may be its surname."""
+    keys = [key for word in words[:: max(1, len(words) - 1)] for key in skeletons_elsewhere(word)]
+    return keys + near_keys(sound(words[-1]))
+
+
+def distance(words: list[str], other: Name, language: Language) -> float | None:
+    """How far the typed words are from the name, or None if they cannot be a spelling of it."""
+    theirs = [
+        other.unfolded(word)
+        for word in (other.surname_words if len(words) == 1 else (*other.given_words, *other.surname_words))
+    ]
+    if not 0 < len(words) <= len(theirs) <= MOST_WORDS:
+        return None
+    options = []
+    for order in permutations(theirs, len(words)):
+        if all(
+            Indel.normalized_similarity(sound(word), sound(own)) > 0.25 for word, own in zip(words, order, strict=True)
+        ):
+            costs = [_word_distance(word, own, other, language) for word, own in zip(words, order, strict=True)]
+            if max(costs) <= WORD and theirs[-1] in order:
+                options.append(sum(costs) / len(costs))
+    best = min(options, default=None)
+    return best if best is not None and best <= (WHOLE_NAME if len(words) > 1 else LONE_WORD) else None
+
+
+def _word_distance(word: str, own: str, other: Name, language: Language) -> float:
+    ours, theirs = sound(word), sound(own)
+    if ours == theirs:
+        return 0.0
+    is_given = own in other.given.lower()
+    measure = _correspondences().distance
+    # Czech gives a foreign woman's surname -ová, and may drop a last vowel for it.
+    if not is_given and ours.endswith("ova") != theirs.endswith("ova") and other.gender != "m":
+        long, short = (ours, theirs) if ours.endswith("ova") else (theirs, ours)
+        if not short.endswith(("ov", "of")):
+            return min(measure(long[:-3], short), measure(long[:-3], short.rstrip("aeo")), measure(long, short))
+    if _differ_in_gender(ours, theirs, is_given):
+        return float("inf")
+    found = measure(ours, theirs)
+    is_same_script = word.isascii() == own.isascii() or (max(word) < "\u0400") == (max(own) < "\u0400")
+    if (
+        is_same_script
+        and found > SURELY_ONE_NAME * is_given
+        and not may_be_confused(word, own, is_given, language, False)
+    ):
+        return float("inf")
+    return found
+
+
+def _differ_in_gender(one: str, other: str, is_given: bool) -> bool:
+    """Aleksandr and Aleksandra, or Zelenski and Zelenska, but not Julie and Julia, nor Lukašenko and Lukašenka."""
+    if one.endswith("a") == other.endswith("a"):
+        return False
+    masculine = other if one.endswith("a") else one
+    return not masculine.endswith(("e", "o", "ah")) if is_given else masculine.endswith(("ki", "kij", "ov", "ev", "in"))
