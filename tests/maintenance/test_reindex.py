@@ -182,6 +182,7 @@ def test_a_source_that_never_stands_still_stops_the_swap(tmp_path, monkeypatch):
 def test_a_file_keeps_one_earlier_build_and_takes_one_rebuild_at_a_time(tmp_path):
     target = tmp_path / "news[1].db"
     build(target)
+    target.chmod(0o600)
 
     def start_another(done, total):
         with pytest.raises(odmiana.EngineError, match="another process is rebuilding"):
@@ -189,7 +190,7 @@ def test_a_file_keeps_one_earlier_build_and_takes_one_rebuild_at_a_time(tmp_path
 
     for _ in range(3):
         odmiana.reindex(target, on_progress=start_another)
-    assert len([path for path in tmp_path.iterdir() if path.stat().st_size]) == 2
+    assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir() if path.stat().st_size] == [0o600, 0o600]
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,7 @@ class SqliteGenerations:
         if draft.hidden(_PLAN) != plan:  # raises if the file is not our index
             draft.engine.close()
             _delete(path)
+            self._reserve(path)
             draft.engine.create()
             draft.engine.save_settings({_PLAN: plan})
         return draft
@@ -116,6 +117,7 @@ class SqliteGenerations:
         # The build before is kept under the new one's name, so the commit also says which file to roll back to.
         # It is copied before the lock is taken, since a rollback catches up with later writes anyway.
         if self.live.hidden(_BUILD) is not None:
+            self._reserve(self._beside(build))
             _keep(self.live.database, Database(self._beside(build)))
         self.live.database.prepare()
 
@@ -142,6 +144,11 @@ class SqliteGenerations:
 
     def _beside(self, suffix: str) -> Path:
         return self._path.with_name(f"{self._path.name}.odmiana-{suffix}")
+
+    def _reserve(self, path: Path) -> None:
+        """A copy of the documents must be no more readable than the index."""
+        with Database(path).explained(), suppress(FileNotFoundError):
+            path.touch(self._path.stat().st_mode & 0o777)
 
     def _lock(self) -> None:
         """SQLite's own lock works on every system, and goes with the process."""
