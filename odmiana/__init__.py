@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from odmiana.index import Index
     from odmiana.indexer.enriching import enrich, enrich_document
     from odmiana.indexer.readers import read
+    from odmiana.indexer.reindexing import reindex
     from odmiana.lab.evaluation import evaluate
     from odmiana.model import Document, Mention, Reading, Rejection
     from odmiana.plugin.matcher import Match, Matcher, match
@@ -51,6 +52,7 @@ __all__ = [
     "match",
     "proxy",
     "read",
+    "reindex",
     "serve",
     "synonyms",
 ]
@@ -61,6 +63,7 @@ _HOMES = {
     "index": ("Index",),
     "indexer.enriching": ("enrich", "enrich_document"),
     "indexer.readers": ("read",),
+    "indexer.reindexing": ("reindex",),
     "lab.evaluation": ("evaluate",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
     "plugin.matcher": ("Match", "Matcher", "match"),

@@ -42,6 +42,7 @@ for command in (
     indexing.delete,
     indexing.info,
     maintenance.enrich,
+    maintenance.reindex,
     rewriting.rewrite,
     rewriting.proxy,
     rewriting.synonyms,
