@@ -1,6 +1,7 @@
 import json
 from contextlib import closing
 from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from click.testing import CliRunner
@@ -107,6 +108,17 @@ def test_a_dry_run_changes_nothing_and_removal_restores_the_documents(site):
     assert sources(site) == documents
     assert mappings(site)["_meta"] == {"theirs": 1}
     assert odmiana.enrich(site, "text").changed == 5
+
+
+def test_decimals_keep_their_digits(site):
+    written = b'{"text":"Janowi Kowalskiemu","price":1.10,"deep":[{"exact":0.12345678901234567890123}]}'
+    create(site, settings={"index.default_pipeline": "odmiana-test-absent"})
+    opener, headers = build_opener(ProxyHandler({})), {"Content-Type": "application/json"}
+    opener.open(Request(f"{site}/_doc/a?pipeline=_none", written, headers, method="PUT")).close()
+    for remove, ending in [(False, b',"odmiana":{'), (True, b"}")]:
+        assert odmiana.enrich(site, "text", lang="pl", remove=remove).changed == 1
+        with opener.open(f"{site}/_source/a") as answer:
+            assert answer.read().startswith(written[:-1] + ending)
 
 
 @pytest.mark.parametrize("setting", ["default_pipeline", "final_pipeline"])

@@ -86,6 +86,13 @@ def check_updatable(index: ConcreteIndex) -> None:
         raise EngineError(f"{index.name} has a field named {enriched.FIELD!r} with a mapping that is not ours")
 
 
+def can_be_written_whole(index: ConcreteIndex) -> bool:
+    """Not where that would run a final pipeline again, or drop vectors that a server leaves out of `_source`."""
+    types = {field.get("type", "") for _, field in _fields(index.mappings)}
+    has_vectors = any("vector" in kind or "semantic" in kind for kind in types)
+    return not has_vectors and index.settings.get("index.final_pipeline", "_none") == "_none"
+
+
 def check_version(index: ConcreteIndex, hit: Json) -> None:
     """The server's own versions start at 1, and each step takes one of the shard's sequence numbers."""
     if not 0 < hit["_version"] <= hit["_seq_no"] + 1:

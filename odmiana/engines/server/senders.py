@@ -16,6 +16,18 @@ TIMEOUT_SECONDS = 120.0
 CONNECTIONS = 32
 
 
+def _exact_number(written: str) -> float | msgspec.Raw:
+    """A float only where a server would print it back the same."""
+    number = float(written)
+    is_plain = number == 0 or 1e-3 <= abs(number) < 1e7
+    return number if is_plain and repr(number) == written else msgspec.Raw(written.encode())
+
+
+_DECODER = msgspec.json.Decoder()
+# For whole documents, which may be written back.
+_EXACT_DECODER = msgspec.json.Decoder(float_hook=_exact_number)
+
+
 class Sender(Protocol):
     def send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, Any]:
         """The status and the parsed answer. Only getting no answer at all raises."""
@@ -46,7 +58,7 @@ class DirectSender:
         except elastic_transport.TransportError as error:
             raise EngineError(f"cannot reach {self._location}: {_cause(error)}") from error
         try:
-            return meta.status, msgspec.json.decode(answer)
+            return meta.status, (_EXACT_DECODER if path.endswith("/_mget") else _DECODER).decode(answer)
         except ValueError:  # such as a proxy's error page
             return meta.status, None
 

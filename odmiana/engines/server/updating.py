@@ -1,6 +1,6 @@
 """Putting our fields into an application's documents and taking them out, never over a write of its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -20,8 +20,8 @@ _ENCODER = msgspec.json.Encoder()
 
 class Change(NamedTuple):
     hit: Json
-    operation: str
-    body: Json
+    fields: Json | None
+    """Our object, or None to take it out."""
 
 
 def digest_request(paths: Sequence[str]) -> Json:
@@ -33,17 +33,6 @@ def saved_digest(hit: Json) -> str | None:
     """None also where the application wrote our fields before they were mapped, so that they are not indexed."""
     ours = hit.get("_source", {}).get(enriched.FIELD)
     return ours.get("digest") if isinstance(ours, dict) and _STAMP in hit.get("fields", ()) else None
-
-
-def addition(hit: Json, fields: Json) -> Change:
-    return Change(hit, "update", {"doc": {enriched.FIELD: fields}, "detect_noop": False})
-
-
-def removal(index: ConcreteIndex, hit: Json) -> Change:
-    """Without scripts, only writing the whole document drops a field. That would run a final pipeline again."""
-    if index.settings.get("index.final_pipeline", "_none") != "_none":
-        return Change(hit, "update", {"doc": {enriched.FIELD: None}})
-    return Change(hit, "index", {name: value for name, value in hit["_source"].items() if name != enriched.FIELD})
 
 
 def announce(index: ConcreteIndex, enrichment: Enrichment | None) -> None:
@@ -70,8 +59,7 @@ def apply(
         changes = changes_for(hits)
         for change in changes:
             foreign.check_version(index, change.hit)
-        # By position, since documents with different routing can share an id.
-        results = bulk.run(index.connection, (_action(str(place), change) for place, change in enumerate(changes)))
+        results = bulk.run(index.connection, _actions(index, changes))
         overtaken = []
         for place, result in results.items():
             hit = changes[int(place)].hit
@@ -83,7 +71,7 @@ def apply(
                 reject(Rejection(f"{index.name}/{hit['_id']}", describe(result["error"])))
         if not overtaken:
             return done
-        hits = _read_again(index, overtaken)
+        hits = [document for document in _get(index, overtaken) if document["found"]]
     for hit in hits:
         reject(Rejection(f"{index.name}/{hit['_id']}", "the application keeps writing it; the next run tries again"))
     return done
@@ -93,17 +81,31 @@ def _address(hit: Json) -> Json:
     return {"_id": hit["_id"]} | ({"routing": hit["_routing"]} if "_routing" in hit else {})
 
 
-def _action(key: str, change: Change) -> bulk.Action:
-    hit = change.hit
-    header = _address(hit) | {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]}
-    if change.operation == "index":
-        header["pipeline"] = "_none"
-    return bulk.Action(key, _ENCODER.encode_lines([{change.operation: header}, change.body]))
+def _actions(index: ConcreteIndex, changes: Sequence[Change]) -> Iterator[bulk.Action]:
+    """Keyed by position, since documents with different routing can share an id."""
+    hits = [change.hit for change in changes]
+    sources = _get(index, hits) if hits and foreign.can_be_written_whole(index) else [{}] * len(hits)
+    for place, ((hit, fields), whole) in enumerate(zip(changes, sources, strict=True)):
+        header = _address(hit) | {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]}
+        source = whole.get("_source") if whole.get("_seq_no") == hit["_seq_no"] else None
+        # An update cannot drop a field without a script, and it rounds the document's decimals to doubles.
+        if source is not None and (fields is None or _has_exact_number(source)):
+            theirs = {name: value for name, value in source.items() if name != enriched.FIELD}
+            lines = [{"index": header | {"pipeline": "_none"}}, theirs | ({enriched.FIELD: fields} if fields else {})]
+        else:
+            lines = [{"update": header}, {"doc": {enriched.FIELD: fields}, "detect_noop": False}]
+        yield bulk.Action(str(place), _ENCODER.encode_lines(lines))
 
 
-def _read_again(index: ConcreteIndex, hits: Sequence[Json]) -> list[Json]:
-    found = index.request("POST", "/_mget", {"docs": [_address(hit) for hit in hits]})["docs"]
+def _has_exact_number(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_exact_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, msgspec.Raw)
+
+
+def _get(index: ConcreteIndex, hits: Sequence[Json]) -> list[Json]:
+    found: list[Json] = index.request("POST", "/_mget", {"docs": [_address(hit) for hit in hits]})["docs"]
     for document in found:
         if "error" in document:
             raise index.connection.failure(500, document["error"])
-    return [document for document in found if document["found"]]
+    return found

@@ -133,9 +133,9 @@ class _Job:
                 updating.announce(index, None)  # first, so that queries stop relying on the fields
             for shard in index.shards:
                 hits = shards.scan_shard(
-                    index, shard, updating.VERSIONS, HAS_OUR_FIELDS, part=self._part, page=self._page
+                    index, shard, updating.digest_request([]), HAS_OUR_FIELDS, part=self._part, page=self._page
                 )
-                self._work(index, hits, partial(_removals, index))
+                self._work(index, hits, _removals)
         return Enriched(self._connection.location, (), self._read, self._changed, self._rejected)
 
     def _begin(self) -> list[ConcreteIndex]:
@@ -182,9 +182,9 @@ class _Job:
             else:
                 stale.append((hit, current))
         if self._dry_run:  # only their number is wanted
-            return [updating.addition(hit, {}) for hit, _ in stale]
+            return [Change(hit, {}) for hit, _ in stale]
         return [
-            updating.addition(hit, enriched.to_fields(record, paths, current))
+            Change(hit, enriched.to_fields(record, paths, current))
             for (hit, current), record in zip(stale, analysis.records(documents), strict=True)
         ]
 
@@ -193,5 +193,5 @@ class _Job:
         self._on_reject(rejection)
 
 
-def _removals(index: ConcreteIndex, hits: Sequence[Json]) -> list[Change]:
-    return [updating.removal(index, hit) for hit in hits if hit["_source"].get(enriched.FIELD)]
+def _removals(hits: Sequence[Json]) -> list[Change]:
+    return [Change(hit, None) for hit in hits if hit["_source"].get(enriched.FIELD)]
