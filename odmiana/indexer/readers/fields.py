@@ -35,6 +35,7 @@ class Layout(NamedTuple):
     names: tuple[tuple[str, str], ...] = ()
     """Pairs of a field and the name that it has in the rows, in place of the usual ones."""
     date_order: DateOrder | None = None
+    keeps_html: bool = False
 
 
 USUAL = Layout()

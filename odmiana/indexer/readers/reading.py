@@ -26,6 +26,7 @@ def read(
     encoding: str | None = None,
     fields: Mapping[str, str] | None = None,
     date_order: DateOrder | None = None,
+    keep_html: bool = False,
 ) -> Iterator[Document]:
     """Stream the documents of files, folders or `-` (standard input).
 
@@ -36,9 +37,10 @@ def read(
     `encoding` is that of files with no byte-order mark, which is otherwise detected.
     `fields` names the keys or columns of JSON and tables, as in `{"text": "story"}`.
     `date_order` settles dates such as 01/02/2024.
+    `keep_html` leaves a row's HTML in `fields["html"]`, and makes no text of it.
     """
     files = [file for source in sources for file in find_files(source)]
-    layout = make_layout(fields or {}, date_order)
+    layout = make_layout(fields or {}, date_order)._replace(keeps_html=keep_html)
     items = _read_files(files, check_encoding(encoding), layout, on_progress or (lambda *_: None))
     return _report(items, on_reject or _raise, on_duplicate or on_reject or _raise)
 

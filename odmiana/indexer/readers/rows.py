@@ -48,7 +48,9 @@ def to_document(row: Mapping[str, Any], layout: Layout = USUAL) -> Document:
         others["lang"] = found["lang"]
 
     text = _string(found, "text")
-    if not text and (html := _string(found, "html")):
+    if layout.keeps_html and (html := _string(found, "html")):
+        others["html"] = html
+    elif not text and (html := _string(found, "html")):
         from odmiana.indexer.readers.html import html_to_text
 
         text = html_to_text(html)
