@@ -1,27 +1,29 @@
 """Completion, and a page of hits with its panel, against the engine's plain phrase query with snippets.
 
-    python benchmarks/serving.py TARGET
+    python benchmarks/serving.py TARGET [--cpu]
 
 TARGET is a filled index. Each call is timed right after the phrase query for the same person, through the library.
+--cpu counts this process's CPU time, which for a file on a busy machine is close to the wait on an idle one.
 """
 
 import sys
 from collections.abc import Callable
 from functools import partial
 from statistics import median, quantiles
-from time import perf_counter
+from time import perf_counter, process_time
 
 import odmiana
 
 COMMONEST, EVERY, ROUNDS, ROUNDS_FOR_ONE = 1000, 10, 2, 40
 COMPLETIONS = 8
 """As many as the page asks for."""
+clock = process_time if "--cpu" in sys.argv else perf_counter
 
 
 def milliseconds(call: Callable[[], object]) -> float:
-    start = perf_counter()
+    start = clock()
     call()
-    return 1000 * (perf_counter() - start)
+    return 1000 * (clock() - start)
 
 
 def report(title: str, index: odmiana.Index, names: list[str]) -> None:

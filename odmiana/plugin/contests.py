@@ -33,14 +33,6 @@ class Contests:
         for alias in person.aliases:
             self.settle(alias)
         if _is_full(person.name):
-            stems = tuple(word[:-1] for word in person.name.surname_words)  # misread names differ in their endings
-            self._register.expect(
-                {
-                    name: count
-                    for name, count in person.documents.items()
-                    if not name.is_eponym and any(word.startswith(stems) for word in name.words)
-                }
-            )
             self._settle_doubts(person)
             self._settle_short_names(person)
         person.merge_aliases()

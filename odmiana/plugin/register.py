@@ -1,13 +1,9 @@
 """The people in an index, as one query sees them."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from odmiana.analyzers.names import Name, name_of
 from odmiana.engines.protocol import Engine, EngineHit, Filters, NameClause, Query, WordClause
-
-RARE, MOST_FETCHED = 8, 100
-"""Documents: of a name that is fetched along with others, and of all such names."""
 
 
 class Register:
@@ -17,8 +13,6 @@ class Register:
         self.is_multilingual = is_multilingual
         self.engine, self.filters = engine, filters
         self._by_key: dict[str, dict[Name, int]] = {}
-        self._expected: list[Name] = []
-        self._documents: dict[Name, list[EngineHit]] = {}
 
     def under(self, keys: Iterable[str]) -> dict[Name, int]:
         """The names that have one of the keys, with their numbers of documents."""
@@ -35,25 +29,12 @@ class Register:
         query = Query(words=(WordClause(tuple(phrases)),), filters=self.filters)
         return self.engine.search(query, offset=0, limit=0, detail="id").total
 
-    def expect(self, names: dict[Name, int]) -> None:
-        """Once one of the rare ones among these names is asked about, one request will fetch them all."""
-        rare = {name: count for name, count in names.items() if count <= RARE}
-        self._expected = list(rare) if sum(rare.values()) <= MOST_FETCHED else []
-
-    def companions(self, names: Collection[Name], limit: int) -> dict[str, int]:
+    def companions(self, names: Iterable[Name], limit: int) -> dict[str, int]:
         """The commonest spellings in the documents that have one of the names."""
-        if not all(name in self._expected for name in names):
-            return self.engine.count_names(self._query(names), limit)
-        documents = {hit.id: hit.names for name in names for hit in self.documents_naming(name)}
-        counts = Counter(spelling for spellings in documents.values() for spelling in spellings)
-        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit])
+        return self.engine.count_names(self._query(names), limit)
 
     def documents_naming(self, name: Name) -> list[EngineHit]:
-        if name not in self._documents:
-            names = self._expected if name in self._expected else [name]
-            hits = self.engine.search(self._query(names), offset=0, limit=None, detail="names").hits
-            self._documents |= {own: [hit for hit in hits if own.spelling in hit.names] for own in names}
-        return self._documents[name]
+        return self.engine.search(self._query([name]), offset=0, limit=None, detail="names").hits
 
     def _query(self, names: Iterable[Name]) -> Query:
         return Query((NameClause({name.spelling: 1.0 for name in names}),), filters=self.filters)
