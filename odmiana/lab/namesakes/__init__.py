@@ -1,0 +1,1 @@
+"""Scoring and training the grouping of namesakes."""

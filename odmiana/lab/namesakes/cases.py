@@ -1,0 +1,71 @@
+"""Names whose bearers are known: from gold files, or made by giving several people in the news one name."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from odmiana.analyzers.language import Language
+from odmiana.errors import InputError
+from odmiana.indexer.readers import read
+from odmiana.namesakes.evidence import Evidence
+from odmiana.plugin.grouping import gather
+
+SHARED_NAME = "Xan Xowalski"
+
+
+class Case(NamedTuple):
+    name: str
+    documents: list[Evidence]
+    people: list[list[str]]
+    """The ids of each person's documents."""
+
+
+def gold_files(path: Path) -> list[Path]:
+    files = sorted(path.glob("*.jsonl*")) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{path} has no JSON Lines files")
+    return files
+
+
+def read_case(path: Path, language: Language | None = None) -> Case:
+    """A file such as `Jan_Kowalski.jsonl`, whose rows list their people in `entities`."""
+    name, documents = path.name.partition(".jsonl")[0].replace("_", " "), list(read(path, keep_html=True))
+    people = defaultdict(list)
+    for document in documents:
+        entities = document.fields.get("entities", [])
+        if not (isinstance(entities, list) and all(isinstance(entity, str | int) for entity in entities)):
+            raise InputError(f"{path}: the entities of {document.id!r} must be a list of people's ids")
+        for entity in () if document.fields.get("discarded") else entities:
+            people[entity].append(document.id)
+    if not people:
+        raise InputError(f"{path}: no row lists its people in `entities`")
+    return Case(name, gather(name, documents, language), list(people.values()))
+
+
+def renamed(evidence: Evidence) -> Evidence:
+    """With every mention of the person rewritten, and the title and address, which may name them too, left out."""
+    text, spans, done = "", [], 0
+    for start, end in evidence.spans:
+        text += evidence.text[done:start]
+        spans.append((len(text), len(text) + len(SHARED_NAME)))
+        text, done = text + SHARED_NAME, end
+    text += evidence.text[done:]
+    title = text.partition("\n")[0][:100] if evidence.title else ""
+    site = "/".join(evidence.url.split("/")[:4]).partition(",")[0]
+    return replace(evidence, text=text, spans=tuple(spans), title=title, snippet="", url=site, given="")
+
+
+def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Random) -> Case:
+    """Up to `most` articles of each person. One that mentions two of them is left out: it could not share a name."""
+    holders = defaultdict(set)
+    for person, own in articles.items():
+        for article in own:
+            holders[article.id].add(person)
+    alone = [[article for article in own if len(holders[article.id]) == 1] for own in articles.values()]
+    chosen = [random.sample(own, min(most, len(own))) for own in alone if own]
+    documents = [renamed(article) for own in chosen for article in own]
+    return Case(SHARED_NAME, documents, [[article.id for article in own] for own in chosen])

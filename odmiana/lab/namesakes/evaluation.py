@@ -1,0 +1,26 @@
+"""Scoring the grouping of namesakes against gold files."""
+
+from pathlib import Path
+from statistics import mean
+
+from odmiana.analyzers.language import load
+from odmiana.lab.evaluation import Evaluation, Mistake
+from odmiana.lab.namesakes.cases import gold_files, read_case
+from odmiana.lab.namesakes.measures import score
+from odmiana.namesakes.evidence import Method
+from odmiana.namesakes.grouping import group
+
+
+def evaluate_namesakes(gold: str | Path, lang: str | Path | None = None, *, method: Method = "learned") -> Evaluation:
+    """Means over the names of a folder, each in a file such as `Jan_Kowalski.jsonl`, or the figures of one file."""
+    scores, mistakes, documents = [], [], 0
+    for path in gold_files(Path(gold)):
+        case = read_case(path, load(lang) if lang else None)
+        groups = group(case.name, case.documents, method).groups
+        scores.append(score([found.ids for found in groups], case.people))
+        documents += len(set().union(*case.people))
+        if (bcubed := scores[-1]["bcubed"]) < 100:
+            counts = f"{len(groups)} groups for {len(case.people)} people"
+            mistakes.append(Mistake(case.name, counts, f"B-cubed {bcubed:.1f}"))
+    figures = {measure: mean(own[measure] for own in scores) for measure in scores[0]}
+    return Evaluation(figures, {"names": len(scores), "documents": documents}, mistakes)

@@ -1,0 +1,96 @@
+"""The words of many texts as arrays, found with no Python step for each word."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from odmiana.namesakes.stopwords import STOPWORDS
+from odmiana.text import INVISIBLE, fold
+
+Array = NDArray[Any]
+
+STEM = 6
+"""Words that agree in so many letters count as one, which needs no pack for the language."""
+SHORTEST = 3
+_ALPHABETS_END = 0x2100
+_APART = 1 << 24
+"""Added to the places of each next text's words, so that no distance reaches across two texts."""
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_ENDINGS, _STOPS = "aeiouysаеиоуыяюії", ".!?\n|"
+
+
+@cache
+def _tables() -> tuple[Array, Array, Array]:
+    """By code point: the folded letter or digit (or 0), whether it is a capital, and whether it is to be skipped."""
+    characters = [chr(code) for code in range(_ALPHABETS_END)] + [" "]
+    letters = [ord(fold(c)[:1] or c) if c.isalnum() else 0 for c in characters]
+    skipped = [c in INVISIBLE or unicodedata.category(c) == "Mn" for c in characters]
+    return np.array(letters, np.uint16), np.array([c.isupper() for c in characters]), np.array(skipped)
+
+
+@cache
+def _stop_keys() -> Array:
+    return np.sort(Words([" ".join(STOPWORDS)]).whole)
+
+
+def combined(first: Array, second: Array) -> Array:
+    """One key for each pair of keys."""
+    keys: Array = (first ^ (first >> np.uint64(29))) * _MULTIPLIER + second
+    return keys
+
+
+class Words:
+    """Each array has an item for each word of all the texts, in order."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._text = "\n".join(texts) + "\n" * (STEM + 1)
+        self.text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        letter_of, is_capital, is_skipped = _tables()
+        codes = np.minimum(np.frombuffer(self._text.encode("utf-32-le", "replace"), np.uint32), _ALPHABETS_END)
+        skipped = is_skipped.take(codes)
+        kept = np.flatnonzero(~skipped) if skipped.any() else None
+        codes = codes if kept is None else codes[kept]
+        letters = letter_of.take(codes)
+        edges = np.flatnonzero(np.diff(letters > 0, prepend=False))
+        starts, ends = edges[::2].copy(), edges[1::2].copy()
+        self.starts, self.ends = (starts, ends) if kept is None else (kept[starts], kept[ends])
+        self.lengths = ends - starts
+        self.initials = letters[starts]
+        self.is_capitalised = is_capital[codes[starts]]
+        self.is_number = self.initials <= ord("9")
+        self.marks = codes[ends]
+        """The character after each word."""
+        self.is_after_dash = _among(codes[starts - 2], "-–—") & (codes[starts - 1] == ord(" "))
+        self.owners = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(self.starts, self.text_starts)))
+        self.places = np.arange(len(starts)) + self.owners * _APART
+        is_stop = _among(self.marks, _STOPS) & ((self.lengths > 2) | (self.marks != ord(".")))
+        self.sentences = np.cumsum(is_stop) - is_stop + self.owners
+        last = letters[ends - 1]
+        stems = np.minimum(self.lengths - (_among(last, _ENDINGS) & (self.lengths > 4)), STEM)
+        keys = np.zeros(len(starts), np.uint64)
+        for at in range(STEM):
+            keys += letters[at:].take(starts) * (stems > at)
+            keys *= _MULTIPLIER
+        self.keys = keys
+        self.whole = combined(keys, (self.lengths << 16 | last).astype(np.uint64))
+        """Tells the forms of one stem apart, by their lengths and last letters."""
+
+    def are_telling(self) -> Array:
+        stops = _stop_keys()
+        nearest = stops.take(np.searchsorted(stops, self.whole), mode="clip")
+        telling: Array = (self.lengths >= SHORTEST) & (nearest != self.whole)
+        return telling
+
+    def written(self, at: int) -> str:
+        return self._text[self.starts[at] : self.ends[at]]
+
+
+def _among(codes: Array, characters: str) -> Array:
+    table = np.zeros(1 << 16, bool)
+    table[list(map(ord, characters))] = True
+    found: Array = table.take(codes)
+    return found
