@@ -19,7 +19,10 @@ if TYPE_CHECKING:
     from odmiana.indexer.readers import read
     from odmiana.indexer.reindexing import reindex
     from odmiana.lab.evaluation import evaluate
+    from odmiana.lab.namesakes.evaluation import evaluate_namesakes
     from odmiana.model import Document, Mention, Reading, Rejection
+    from odmiana.namesakes.evidence import Group, Namesakes
+    from odmiana.plugin.grouping import group_namesakes
     from odmiana.plugin.matcher import Match, Matcher, match
     from odmiana.plugin.results import Hit, Results
     from odmiana.plugin.rewriting.rewriter import Rewriter
@@ -31,6 +34,7 @@ __all__ = [
     "AuthenticationError",
     "Document",
     "EngineError",
+    "Group",
     "Hit",
     "Index",
     "InputError",
@@ -39,6 +43,7 @@ __all__ = [
     "Matcher",
     "Mention",
     "MissingIndexError",
+    "Namesakes",
     "OdmianaError",
     "PackError",
     "Reading",
@@ -48,6 +53,8 @@ __all__ = [
     "enrich",
     "enrich_document",
     "evaluate",
+    "evaluate_namesakes",
+    "group_namesakes",
     "load",
     "match",
     "proxy",
@@ -65,7 +72,10 @@ _HOMES = {
     "indexer.readers": ("read",),
     "indexer.reindexing": ("reindex",),
     "lab.evaluation": ("evaluate",),
+    "lab.namesakes.evaluation": ("evaluate_namesakes",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
+    "namesakes.evidence": ("Group", "Namesakes"),
+    "plugin.grouping": ("group_namesakes",),
     "plugin.matcher": ("Match", "Matcher", "match"),
     "plugin.results": ("Hit", "Results"),
     "plugin.rewriting.rewriter": ("Rewriter",),

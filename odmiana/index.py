@@ -20,6 +20,7 @@ from odmiana.indexer.readers import read_lines
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.records import records
 from odmiana.model import Document, Rejection, field_tags
+from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.packs import languages as bundled
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.people.listing import people
@@ -164,12 +165,15 @@ class Index:
         explain: bool = False,
         panel: bool = False,
         form: str = "",
+        groups: bool = False,
+        group: int | None = None,
     ) -> Results:
         """Find the documents that have all the query's persons and topic words. `size=None` returns every hit.
 
         `since` and `until` are inclusive. Each of `fields` maps to a value, or to a list of which any will do.
         `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
         `panel` adds a summary of all the hits, and `form` keeps to one of the forms that it lists.
+        `groups` lists the first person's namesakes, and `group` keeps to one of them, counted from 1.
         """
         if page < 1 or not (size is None or 0 <= size <= LARGEST_PAGE):
             raise InputError(f"pages start at 1 and hold up to {LARGEST_PAGE} hits; got page {page} of size {size}")
@@ -184,10 +188,23 @@ class Index:
             eponyms=eponyms,
             form=form,
         )
+        found = search.namesakes().groups if groups or group is not None else ()
+        if group is not None:
+            if not 1 <= group <= len(found):
+                raise InputError(f"there is no group {group}: this search has {len(found)}")
+            search.narrow(found[group - 1].ids)
         results = search.results(
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explain=explain
         )
+        results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
         return replace(results, panel=search.panel(results.total)) if panel and results.total else results
+
+    def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
+        """The hits for a name, grouped by which of its bearers they are about."""
+        search = Search(
+            self._engine, self.languages, self._current_aliases(), name, Filters(), exact=False, eponyms=False
+        )
+        return search.namesakes(method)
 
     def people(
         self,

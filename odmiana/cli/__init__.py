@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from odmiana.cli import evaluation, indexing, maintenance, matching, names, people, rewriting, searching, serving
+from odmiana.cli.namesakes import namesakes
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
 
@@ -38,6 +39,7 @@ for command in (
     indexing.index,
     searching.search,
     people.people,
+    namesakes,
     serving.serve,
     indexing.delete,
     indexing.info,

@@ -3,16 +3,21 @@
 import click
 
 import odmiana
-from odmiana.cli import options
+from odmiana.cli import namesakes, options
 from odmiana.cli.output import print_json, print_table, printable
+from odmiana.namesakes.evidence import Method
 
 
 @click.command()
 @click.argument("files", metavar="GOLD...", nargs=-1, required=True)
-@options.lang
+@click.option("--lang", help="A language's code, or the path of a pack.  [default: pl; detected for namesakes]")
+@click.option("--namesakes", "of_namesakes", is_flag=True, help="Score the grouping of namesakes instead.")
+@namesakes.method
 @click.option("--errors", is_flag=True, help="List each mistake.")
 @options.as_json
-def evaluate(files: tuple[str, ...], lang: str, errors: bool, as_json: bool) -> None:
+def evaluate(
+    files: tuple[str, ...], lang: str | None, of_namesakes: bool, method: Method, errors: bool, as_json: bool
+) -> None:
     """Score extraction and base forms against your own gold data.
 
     \b
@@ -21,11 +26,18 @@ def evaluate(files: tuple[str, ...], lang: str, errors: bool, as_json: bool) -> 
       {"name": "Janowi Nowakowi", "base": "Jan Nowak"}
 
     \b
+    With --namesakes, GOLD is a file such as Jan_Nowak.jsonl, or a folder of them, with rows like:
+      {"id": 1, "text": "Bramkarz Jan Nowak obronił karnego.", "entities": ["goalkeeper"]}
+
+    \b
     Example:
       odmiana evaluate gold.jsonl --errors
     """
     for file in files:
-        result = odmiana.evaluate(file, lang)
+        if of_namesakes:
+            result = odmiana.evaluate_namesakes(file, lang, method=method)
+        else:
+            result = odmiana.evaluate(file, lang or "pl")
         if as_json:
             print_json(
                 {

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from odmiana.namesakes.evidence import Group
 from odmiana.plugin.people.results import Panel
 
 
@@ -64,3 +65,5 @@ class Results(Struct, frozen=True):
     topics: tuple[Topic, ...] = ()
     panel: Panel | None = None
     """Only if it was asked for, and there are hits."""
+    groups: tuple[Group, ...] = ()
+    """The first person's namesakes, without their ids. Only if they were asked for, or one was chosen."""

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
@@ -18,10 +20,12 @@ from odmiana.engines.protocol import (
     WordClause,
 )
 from odmiana.errors import InputError
+from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.packs.schema import CASES
 from odmiana.plugin import highlighting
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
+from odmiana.plugin.grouping import group_hits
 from odmiana.plugin.parsing import understand
 from odmiana.plugin.people.panel import panel
 from odmiana.plugin.people.results import Panel
@@ -77,6 +81,28 @@ class Search:
 
     def panel(self, total: int) -> Panel:
         return panel(self._engine, self._query, str(self._found[0].name) if self._found else "", total)
+
+    def namesakes(self, method: Method = "learned") -> Namesakes:
+        """Every hit, grouped by which bearer of the first person's name it is about."""
+        if not self._found:
+            return Namesakes(self._text, (), tuple(hit.id for hit in self._every_hit("id")))
+        person = self._found[0]
+        # A bare surname stays bare, so that the given names in the hits can part them.
+        name = str(person.name) if len(person.name.words) > 1 else person.name.surname or person.name.given
+        found = group_hits(name, self._every_hit("document"), self._query.names[0].weights, method)
+        return replace(found, name=self._text)
+
+    def _every_hit(self, detail: Detail) -> list[EngineHit]:
+        if not (self._query.names or self._query.words):
+            return []
+        return self._engine.search(self._query, offset=0, limit=None, detail=detail).hits
+
+    def narrow(self, ids: Sequence[str]) -> None:
+        """Keep to these of the hits from now on."""
+        first, *others = self._query.names
+        kept = {name: sorted({*ids} & {*first.only_in[name]}) for name in first.only_in}
+        narrowed = replace(first, only_in=dict.fromkeys(first.weights, ids) | kept)
+        self._query = replace(self._query, names=(narrowed, *others))
 
     def _hit(self, hit: EngineHit, names: set[str], phrases: set[str], *, explain: bool) -> Hit:
         score, explanation = round(hit.score, 3), self._explain(hit) if explain else ()
