@@ -61,7 +61,10 @@ def main(articles: str, spacy_python: str) -> None:
             "spaCy, loaded, on a sample": sample_words / float(run(spacy_python, "-c", SPACY, sample)[1]),
             "library, cold, on the sample": sample_words / float(run(sys.executable, "-c", LIBRARY, sample)[1]),
             "library, cold, on all": words / float(run(sys.executable, "-c", LIBRARY, everything)[1]),
-            "command, cold, on all": words / run(sys.executable, "-m", "odmiana", "extract", everything, "--json")[0],
+            "command, cold, on all": words
+            / run(sys.executable, "-m", "odmiana", "extract", everything, "--json", "--lang=pl")[0],
+            "the same, detecting languages": words
+            / run(sys.executable, "-m", "odmiana", "extract", everything, "--json")[0],
         }
     print(f"{len(texts):,} articles, {words:,} words; the sample has {sample_words:,}")
     for title, speed in speeds.items():

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from odmiana.indexer.reindexing import reindex
     from odmiana.lab.evaluation import evaluate
     from odmiana.lab.namesakes.evaluation import evaluate_namesakes
+    from odmiana.lab.teaching import train
     from odmiana.model import Document, Mention, Reading, Rejection
     from odmiana.namesakes.evidence import Group, Namesakes
     from odmiana.plugin.grouping import group_namesakes
@@ -62,6 +63,7 @@ __all__ = [
     "reindex",
     "serve",
     "synonyms",
+    "train",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
@@ -73,6 +75,7 @@ _HOMES = {
     "indexer.reindexing": ("reindex",),
     "lab.evaluation": ("evaluate",),
     "lab.namesakes.evaluation": ("evaluate_namesakes",),
+    "lab.teaching": ("train",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
     "namesakes.evidence": ("Group", "Namesakes"),
     "plugin.grouping": ("group_namesakes",),

@@ -131,8 +131,10 @@ class Index:
         failures: list[InputError] = []
         for batch in _batches(records(_documents(documents, reject, failures), language, custom)):
             codes = [code for code in dict.fromkeys(record.lang for record in batch) if code in (*bundled(), *custom)]
-            self._save_languages([language] if language else [custom.get(code) or load(code) for code in codes])
+            used = [language] if language else [custom.get(code) or load(code) for code in codes]
+            self._save_languages(used)
             refused = self._engine.write(batch)
+            self._save_languages(used)  # again, in case a reindex swapped the index under this batch
             written += len(batch) - len(refused)
             for rejection in refused:
                 reject(rejection)

@@ -39,6 +39,10 @@ def _in_one_script(match: re.Match[str]) -> str:
     return word.translate(_TO_CYRILLIC) if _CYRILLIC.search(latin) else latin
 
 
+def is_cyrillic(text: str) -> bool:
+    return bool(_CYRILLIC.search(text))
+
+
 def fold(text: str) -> str:
     """The text as typed in a hurry: lower case, with no diacritics."""
     if text.isascii():

@@ -6,6 +6,7 @@ import pytest
 import odmiana
 from odmiana import packs
 from odmiana.lab.material import Recipe
+from odmiana.lab.sources import LABELLED
 
 
 @pytest.mark.parametrize("lang", packs.languages())
@@ -13,7 +14,10 @@ def test_a_bundled_pack_is_small_and_matches_its_recipe(lang):
     pack, recipe = odmiana.load(lang).pack, Recipe.bundled(lang)
     assert pack.path.stat().st_size < 15_000_000
     assert pack.manifest.conventions == recipe.conventions
-    assert [(s.name, s.licence) for s in pack.manifest.sources] == [(s.name, s.licence) for s in recipe.sources]
+    lent = {
+        s.name: s.licence for other in recipe.neighbours for s in Recipe.bundled(other).sources if s.format in LABELLED
+    }
+    assert {s.name: s.licence for s in pack.manifest.sources} == lent | {s.name: s.licence for s in recipe.sources}
 
 
 def test_a_newer_pack_is_refused(tmp_path):

@@ -13,6 +13,10 @@ from odmiana.packs.schema import CASES, SLOTS
 
 NEIGHBOURS = 0.003
 """The chance that a name stands right after another, with nothing between."""
+ONE_NAME = 3
+"""How much likelier neighbours must be as one name than as two, to overrule the extractor."""
+FAMILIAR = 1e-9
+"""The odds of a name whose words are both well known."""
 NOT_NAMES = frozenset({"common", "nation", "acronym", "place", "organisation"})
 
 _GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
@@ -27,9 +31,16 @@ class Bounds:
         """The spans of people, and the eponyms."""
         eponyms = list(self._eponyms(text, [span for span in spans if span.names_a_thing]))
         taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
+        found = {at for span in spans if not span.names_a_thing for at in (span.start, span.end)}
+        spans = [
+            span._replace(stage="sure")
+            if span.names_a_thing and found.isdisjoint(span[:2]) and self._is_bystander(text, span)
+            else span
+            for span in spans
+        ]
         people = []
-        for span in spans:
-            if not span.names_a_thing and span.start not in taken:
+        for span in self._joined(text, [span for span in spans if not span.names_a_thing]):
+            if span.start not in taken:
                 for part in self._split(text, span) if text.count(" ", span.start, span.end) > 1 else (span,):
                     is_dotted = text.startswith(".", part.end) and self._is_abbreviated(text[part.start : part.end])
                     people.append(part._replace(end=part.end + 1) if is_dotted else part)
@@ -45,6 +56,27 @@ class Bounds:
             if start >= done and is_genitive and (parse.is_listed or stage == "dedication"):
                 done, names = end, (replace(parse.name, is_eponym=True).spelling,)
                 yield Mention(start, end, text[start:end], parse.base, parse.base, names, True, stage)
+
+    def _is_bystander(self, text: str, span: Span) -> bool:
+        """A street takes the genitive, so a full name in the nominative is someone in it: na ulicy *Anna Nowak*."""
+        if span.stage != "dedication" or not text[span.start - 2 : span.start].rstrip(" ").isalpha():
+            return False
+        parse = self._reader.parse(text[span.start : span.end])[0]
+        is_nominative = {slot % len(CASES) for slot in parse.slots} == {0}
+        return is_nominative and parse.surnames == (False, True) and parse.odds > FAMILIAR
+
+    def _joined(self, text: str, spans: list[Span]) -> list[Span]:
+        """Neighbours that read far better as one name are one: Кузнецовой Ольги Сергеевны."""
+        joined: list[Span] = []
+        for span in spans:
+            if joined and text[joined[-1].end : span.start] == " " and text.count(" ", joined[-1].start, span.end) < 3:
+                left, right = text[joined[-1].start : joined[-1].end], text[span.start : span.end]
+                apart = self._reader.parse(left)[0].odds * self._reader.parse(right)[0].odds
+                if self._odds(f"{left} {right}") > ONE_NAME * apart:
+                    joined[-1] = joined[-1]._replace(end=span.end)
+                    continue
+            joined.append(span)
+        return joined
 
     def _split(self, text: str, span: Span) -> list[Span]:
         """Two names whose cases or roles clash are two people: doradca *Donalda Trumpa Jared Kushner*."""

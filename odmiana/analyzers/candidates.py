@@ -130,7 +130,7 @@ class Candidates:
             elsewhere / (count + 0.5),
             np.log1p(count),
             (first_full_name[groups[wanted]] < wanted)[:, None],
-            self._occur_in_lower_case(wanted)[:, None],
+            self.occur_in_lower_case(wanted)[:, None],
             opens_sentence[wanted, None],
             (np.bincount(groups, ~opens_sentence)[groups[wanted]] > 0)[:, None],
         ]
@@ -148,7 +148,7 @@ class Candidates:
         is_plain: Flags = is_opening & ~is_proved & self.have(self.at, IS_COMMON_NOUN)
         return is_plain
 
-    def _occur_in_lower_case(self, wanted: Indices) -> Flags:
+    def occur_in_lower_case(self, wanted: Indices) -> Flags:
         tokens, at, texts = self.tokens, self.at[wanted], self.texts[wanted]
         bounds = np.append(tokens.text_starts, len(tokens.text))
         starts = np.maximum(bounds[texts], tokens.starts[at] - LOWER_CASE_REACH).tolist()

@@ -180,12 +180,17 @@ class Declension:
 
     def form(self, base: str, kind: int, case: int, choice: int = 0) -> str:
         """The word in a case (an index of the paradigm's bits), by its likeliest paradigm or a later one."""
-        paradigms = self.paradigms(base, kind)
-        paradigm = paradigms[min(choice, len(paradigms) - 1)]
-        stem = base[: len(base) - len(paradigm.cut)]
         if len(base) < 3 and base[-1] in self._undeclinable:  # Xi, Li
             return base
-        return next((stem + ending for ending, cases in paradigm.endings.items() if cases >> case & 1), base)
+        paradigms = self.paradigms(base, kind)
+        paradigms = paradigms[min(choice, len(paradigms) - 1) :]
+        forms = (
+            base[: len(base) - len(paradigm.cut)] + ending
+            for paradigm in paradigms
+            for ending, cases in paradigm.endings.items()
+            if cases >> case & 1
+        )
+        return next(forms, base)
 
 
 def _undeclined(word: str, analyses: list[Analysis], ends_in_vowel: bool) -> list[Analysis]:

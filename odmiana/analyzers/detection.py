@@ -9,7 +9,7 @@ from odmiana import packs
 from odmiana.analyzers.language import Language, load
 from odmiana.model import Document, Mention
 
-SAMPLE = 600
+SAMPLE = 300
 BATCH = 256
 USUAL = "pl"
 HEAD_START, FOREIGN_LEAD = 8.0, 30.0

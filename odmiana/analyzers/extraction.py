@@ -25,7 +25,7 @@ from odmiana.analyzers.vocabulary import (
 from odmiana.packs import Pack
 
 SURE = 0.998
-THRESHOLD = 0.5
+LIKELY = 0.5
 ACTS_AS_PERSON = 0.35
 """What its surroundings must say for a plain noun to be a name: Wilk powiedział, but not Wilk poluje."""
 FIRST_WORD = 0.25
@@ -81,7 +81,7 @@ class Extractor:
             return found
 
         verdicts, stages = self._classify(candidates)
-        first, last = join(candidates, verdicts)
+        first, last = join(candidates, verdicts, self._pack.models.threshold)
         stages = np.maximum(stages[first], stages[last])
         named_first, named_last, named_stages = _named_after(candidates, verdicts)
         first, last = (candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last)))
@@ -111,8 +111,10 @@ class Extractor:
         by_context[is_relevant] = self._predict("context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant])
         lessons = candidates.lessons(groups, verdicts, by_context, np.flatnonzero(is_open))
         verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]]))
-        verdicts[is_noun & (by_context[:, BEGINS] < ACTS_AS_PERSON)] = np.eye(len(CLASSES))[NOTHING]
-        was_doubted = is_person < THRESHOLD
+        nouns = np.flatnonzero(is_noun)
+        is_thing = (by_context[nouns, BEGINS] < ACTS_AS_PERSON) | candidates.occur_in_lower_case(nouns)
+        verdicts[nouns[is_thing]] = np.eye(len(CLASSES))[NOTHING]
+        was_doubted = is_person < LIKELY
         return verdicts, np.where(
             is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0
         )
@@ -125,12 +127,20 @@ class Extractor:
         )
 
 
-def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
+def join(candidates: Candidates, verdicts: Matrix, threshold: float) -> tuple[Indices, Indices]:
     """The first and the last candidate of each person's name."""
     tokens, at = candidates.tokens, candidates.at
-    is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES] > THRESHOLD
+    is_person = verdicts[:, BEGINS] + verdicts[:, CONTINUES] > threshold
     # A name seldom starts right after another capital that looks at all like one: Kim Dzong Un.
     is_person |= np.append(is_person[1:] & candidates.is_linked[1:], False) & (verdicts[:, BEGINS] > FIRST_WORD)
+    is_initial = tokens.ends[at] - tokens.starts[at] == 1
+    is_next_initial = (
+        is_initial
+        & candidates.is_linked
+        & np.append(False, (is_person & is_initial)[:-1])
+        & (tokens.starts[at] == tokens.ends[at - 1])
+    )
+    is_person |= is_next_initial
     is_lower = ~tokens.is_capitalised[at]
     is_tail = is_lower & tokens.is_joint[at - 1]
     for _ in range(2):  # A particle needs a name after it, and a hyphenated tail one before it.
@@ -139,13 +149,13 @@ def join(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indices]:
     follows = candidates.is_linked & np.append(False, is_person[:-1])
     after_particle = np.append(False, (is_lower & ~is_tail)[:-1])
     goes_on = verdicts[:, CONTINUES] >= CONTINUING * verdicts[:, BEGINS]
-    continues = is_person & follows & (goes_on | is_tail | after_particle)
+    continues = is_person & follows & (goes_on | is_next_initial | is_tail | after_particle)
     first, last = (
         np.flatnonzero(is_person & ~continues),
         np.flatnonzero(is_person & ~np.append(continues[1:], False)),
     )
     # Initials alone name nobody who could be searched for.
-    words = np.append(0, np.cumsum(tokens.ends[at] - tokens.starts[at] > 1))
+    words = np.append(0, np.cumsum(~is_initial))
     is_name = (last - first < LONGEST_NAME) & (words[last + 1] > words[first])
     # Nor is a piece of a longer name that is no person's: Гам-КОВИД-Вак.
     is_other_capital = tokens.is_capitalised.copy()
@@ -170,7 +180,7 @@ def _named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Ind
     is_dedicated |= is_landmark & tokens.is_capitalised[at - 1]
     is_quoted = (tokens.firsts[at - 1] == PUNCTUATION) & (tokens.ends[at - 1] == tokens.starts[at])
     is_dedicated |= is_quoted & candidates.have(at - 2, IS_LANDMARK | IS_DEDICATION)
-    is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= THRESHOLD
+    is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= LIKELY
     first = np.flatnonzero(is_dedicated | is_landmark)
     last = candidates.runs()[1][first]
     is_name = (last - first < LONGEST_NAME) & ~candidates.have(at[last], IS_PARTICLE)

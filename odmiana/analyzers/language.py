@@ -18,6 +18,7 @@ from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
 from odmiana.model import Case, Gender, Mention, Part, Reading
 from odmiana.packs.schema import CASES
+from odmiana.text import is_cyrillic
 
 if TYPE_CHECKING:
     from odmiana.analyzers.extraction import Extractor
@@ -42,7 +43,7 @@ class Language:
 
     @cached_property
     def is_cyrillic(self) -> bool:
-        return any(max(pattern.add, default="") >= "\u0400" for pattern in self.pack.grammar.patterns)
+        return any(is_cyrillic(pattern.add) for pattern in self.pack.grammar.patterns)
 
     def base(self, name: str) -> str:
         """The likeliest base form."""
@@ -62,7 +63,7 @@ class Language:
         ]
 
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
-        """The name in all the language's cases. It may be given in any of them; the nominative is assumed if it fits."""
+        """The name in all its cases. It may be given in any of them; the nominative is assumed if it fits."""
         parse = self._as_given(name, gender)
         return {
             case: inflected(parse, at, self.declension, plural=parse.is_plural)

@@ -34,7 +34,7 @@ def likeness(wanted: Name, other: Name, diminutives: Mapping[str, Sequence[str]]
     ours, theirs = set(wanted.surname_words), set(other.surname_words)
     if not (ours and theirs and (ours <= theirs or theirs <= ours)):
         return LONGER if _one_begins_the_other(wanted, other) else None
-    if not wanted.given_words and not ours <= theirs and "-" not in wanted.surname:
+    if not wanted.given_words and not ours <= theirs and " " in wanted.surname:
         return None  # two words that are not hyphenated may be two people's
     if not (wanted.given_words and other.given_words):
         return None if not genders_agree else BARE if wanted.given_words else BEARER if ours <= theirs else HALF

@@ -18,7 +18,8 @@ ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 _USUAL = {(0, 1): 0.75, (1, 0): 0.25, (1, 1): 0.95, (2, 0): 0.01, (0, 2): 0.015, (2, 1): 0.65, (1, 2): 0.3}
 _UNUSUAL = 0.01
 _LONG = 0.3
-_INVERTED = 0.01
+_INVERTED = {False: 0.01, True: 0.1}
+"""By whether there is a middle name, which brings the official order with it."""
 
 
 def cut(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -75,7 +76,7 @@ def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[Layout
         options[(False,) * given + (True,) * surnames] = 1.0 if is_regnal and not surnames else odds
     if count > 1:
         # "Kowalski J." is as usual as "J. Kowalski" once a word stands before an initial; so is "Jan K."
-        options[(True,) + (False,) * (count - 1)] = _INVERTED if count - 1 in with_word else _LONG
+        options[(True,) + (False,) * (count - 1)] = _LONG if count - 1 not in with_word else _INVERTED[count > 2]
     return [
         (tuple(option[group] for group in groups), odds)
         for option, odds in options.items()

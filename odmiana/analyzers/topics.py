@@ -19,7 +19,9 @@ def word_forms(pack: Pack, word: str, *, guess: bool = False) -> list[str]:
     if guess and not readings and len(word) >= SHORTEST_GUESSED and word.isalpha():
         for ending in pack.analogies.prefixes(word[:1:-1])[-1:]:
             readings = [(word[: len(word) - strip], endings) for strip, endings in pack.analogies.get(ending) or ()]
-        return list(dict.fromkeys([word, *(stem + ending for stem, endings in readings for ending in endings)]))
+        guessed = dict.fromkeys(stem + ending for stem, endings in readings for ending in endings)
+        # A guess that the dictionary knows is some other word: Meloni is no form of melon.
+        return [word, *(form for form in guessed if form != word and not word_forms(pack, form))]
     # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
     is_common = "common" in (pack.words.get(word) or ())
     as_base = [(stem, endings) for stem, endings in readings if is_common and stem + endings[0] == word]

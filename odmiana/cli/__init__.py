@@ -6,7 +6,18 @@ from typing import Any
 
 import click
 
-from odmiana.cli import evaluation, indexing, maintenance, matching, names, people, rewriting, searching, serving
+from odmiana.cli import (
+    evaluation,
+    indexing,
+    maintenance,
+    matching,
+    names,
+    people,
+    rewriting,
+    searching,
+    serving,
+    training,
+)
 from odmiana.cli.namesakes import namesakes
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
@@ -53,5 +64,6 @@ for command in (
     names.inflect,
     matching.match,
     evaluation.evaluate,
+    training.train,
 ):
     main.add_command(command)

@@ -7,7 +7,7 @@ import click
 
 import odmiana
 from odmiana.cli import options
-from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn, warn
+from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn
 from odmiana.errors import InputError
 from odmiana.model import Mention, Rejection
 

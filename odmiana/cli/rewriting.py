@@ -25,9 +25,8 @@ def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
             help="The server's limit on the clauses of a query.",
         ),
         click.option(
-            "--surname-alone/--no-surname-alone",
-            default=True,
-            show_default=True,
+            "--surname-alone",
+            is_flag=True,
             help="Also find texts that give only the surname, and so its other bearers too.",
         ),
         click.option("--field", "fields", multiple=True, help="Rewrite only queries on this field. May be repeated."),

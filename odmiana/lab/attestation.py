@@ -5,13 +5,14 @@ from collections.abc import Container
 
 from odmiana.lab.lexicon import Lexicon
 from odmiana.lab.material import FOREIGN, NATIVE, ORIGINS, Material
-from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SURNAME_M
+from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SURNAME_F, SURNAME_M
 
 GENITIVE, INSTRUMENTAL = 1 << CASES.index("gen"), 1 << CASES.index("inst")
 TELLING = (1 << CASES.index("loc")) - 1
 """The cases before the locative, whose ending men share with things."""
 USUAL_PARADIGM = 15
 """Dictionary names that a paradigm needs to be tried on any word."""
+POPULAR = 2e-4
 LEAST_FREQUENCY = 3e-8
 
 
@@ -112,11 +113,24 @@ def doubt_oblique_lookalikes(lexicon: Lexicon) -> None:
     )
     unheard = min(frequencies.values(), default=0) / 3
     for (kind, _), shares in material.shares.items():
-        for base in [base for base in shares if base[:-1] in men and base in frequencies]:
-            forms = lexicon.forms(base, next(iter(lexicon.odds(base, kind))))
-            if own := [form for form, cases in forms.items() if cases & INSTRUMENTAL and form != base]:
+        for base in [base for base in shares if base[:-1] in men and base in frequencies and base[-1] in "aeаея"]:
+            paradigms = [lexicon.forms(base, number) for number in lexicon.odds(base, kind)]
+            if own := [
+                form for forms in paradigms for form, cases in forms.items() if cases & INSTRUMENTAL and form != base
+            ]:
                 telling = max(frequencies.get(form, 0) for form in own) + unheard
                 shares[base] *= min(1, 12 * telling / frequencies[base]) ** 0.7
+
+
+def doubt_given_names_as_surnames(material: Material) -> None:
+    """A popular given name owes its frequency to that role, whatever list of surnames it is in too."""
+    for origin in ORIGINS:
+        men, women = material.shares[GIVEN_M, origin], material.shares[GIVEN_F, origin]
+        for kind in (SURNAME_M, SURNAME_F):
+            shares = material.shares[kind, origin]
+            for base in shares.keys() & (men.keys() | women.keys()):
+                if (given := max(men.get(base, 0), women.get(base, 0))) > POPULAR:
+                    shares[base] = min(shares[base], given / 20)
 
 
 def add_gold_names(material: Material) -> None:

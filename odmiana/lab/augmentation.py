@@ -10,10 +10,11 @@ from odmiana.lab.material import LabelledText, Span
 from odmiana.packs import Pack
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_M
 
-REBRANDED_SHARE = 0.2
+REBRANDED_SHARE = 0.3
 NOUN_SHARE = 0.3
 RESHAPED_SHARE = 0.12
 HEADLINE_SHARE = 0.25
+COMMON_ENGLISH = {"english:-4", "english:-5", "english:-6"}
 THINGS = ("noun:m2", "noun:m3", "noun:f")
 OTHER_THINGS = {"common", "place", "city", "town", "organisation", "acronym", "nation", "proper"}
 """The lists hold some words by accident, and these must not be taught as names."""
@@ -64,7 +65,8 @@ class Renamer:
         }
         for base in sorted(pack.names):
             tags = set(pack.words.get(base) or ())
-            if tags & OTHER_THINGS and not tags & {"given", "surname"}:
+            is_english_word = not tags.isdisjoint(COMMON_ENGLISH) and not any(tag.startswith("abroad") for tag in tags)
+            if (is_english_word or tags & OTHER_THINGS) and not tags & {"given", "surname"}:
                 continue
             for kind, _, native, foreign in pack.names.get(base) or ():
                 for abroad, cost in ((False, native), (True, foreign)):

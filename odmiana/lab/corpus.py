@@ -19,6 +19,7 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import SLOTS
 
 SURE_NEGATIVE_COUNT = 15
+THRESHOLDS = (0.5, 0.6, 0.7, 0.8)
 IGNORED = -1
 
 
@@ -52,10 +53,14 @@ class Corpus:
         weights = (np.maximum(repeats[group], 4) / 4) ** -0.6
         return Examples(windows, marks, np.eye(len(CLASSES), dtype=np.float32)[self.labels], weights.astype(np.float32))
 
-    def score(self, verdicts: Matrix) -> str:
+    def score(self, verdicts: Matrix, threshold: float) -> dict[str, float]:
         """F1 by corpus. A name counts once in its topic, or one firm that looks like a man would swamp the figure."""
         found, wanted = (
-            {span for span in zip(*join(self.candidates, given), strict=True) if self.labels[span[0]] != IGNORED}
+            {
+                span
+                for span in zip(*join(self.candidates, given, threshold), strict=True)
+                if self.labels[span[0]] != IGNORED
+            }
             for given in (verdicts, self.examples.targets)
         )
         outcomes = {
@@ -72,7 +77,12 @@ class Corpus:
         counts: dict[str, Counter[str]] = {corpus: Counter() for corpus, *_ in sorted(outcomes)}
         for corpus, _, _, is_found, is_wanted in outcomes:
             counts[corpus].update(found=is_found, wanted=is_wanted, right=is_found and is_wanted)
-        return ", ".join(f"{name} {200 * n['right'] / (n['found'] + n['wanted']):.1f}" for name, n in counts.items())
+        return {name: 200 * n["right"] / (n["found"] + n["wanted"]) for name, n in counts.items()}
+
+    def best_threshold(self, held_out: Matrix) -> float:
+        """By the mean F1 of the corpora, in which news counts double."""
+        scores = {threshold: self.score(held_out, threshold) for threshold in THRESHOLDS}
+        return max(scores, key=lambda threshold: sum(scores[threshold].values()) + scores[threshold].get("news", 0))
 
     def _spans(self) -> Iterator[tuple[int, int, int, str, str]]:
         """Each labelled span's text, first and last token, label and base form."""

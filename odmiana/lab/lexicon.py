@@ -79,7 +79,7 @@ class Lexicon:
                         counts[base[len(base) - length :]][pupil][number] += weight / len(numbers)
         unchanging = self.number("", {"": EVERY_CASE})
         guesses: dict[str, list[Odds]] = {"": [{unchanging: 1.0} for _ in KINDS]}
-        for ending in sorted(counts, key=len)[1:]:
+        for ending in sorted(filter(None, counts), key=len):
             shorter = guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]
             if sum(sum(seen.values()) for seen in counts[ending]) >= 2:
                 guesses[ending] = [_blend(seen, odds) for seen, odds in zip(counts[ending], shorter, strict=True)]

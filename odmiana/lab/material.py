@@ -127,13 +127,20 @@ class Material:
         conventions = self.recipe.conventions
         feminine = tuple(new for old, new in conventions.feminine_endings.items() if new != old and len(new) > 1)
         men = {name: count for name, count in counts.items() if not name.endswith(feminine)}
+        brothers = {
+            new: old for old, new in conventions.feminine_endings.items() if len(old) > 1 and new.startswith(old)
+        }
+        for name, count in counts.items():
+            for new, old in brothers.items():
+                if name.endswith(new):
+                    men.setdefault(name.removesuffix(new) + old, count)
         # A foreigner's surname may also stay as her brother has it.
         women = {name: count * (0.3 if origin == FOREIGN else 0.02) for name, count in men.items()}
         women |= {conventions.feminine(name): count for name, count in men.items()}
         self.add_names(men, [SURNAME_M], origin, weight)
         self.add_names({**counts, **women}, [SURNAME_F], origin, weight)
 
-    def fame(self, name: str) -> float:
-        """Stands in for a count where a list has none: how often running text has the word, if only as a name."""
+    def fame(self, name: str, most: float = 1e-7) -> float:
+        """Stands in for a count where a list has none: its frequency, up to `most` if it is a common word too."""
         frequency = self.frequencies.get(name, 0.0)
-        return float((1e-8 + (min(frequency, 1e-7) if "common" in self.tags.get(name, ()) else frequency)) ** 0.6)
+        return float((1e-8 + (min(frequency, most) if "common" in self.tags.get(name, ()) else frequency)) ** 0.6)

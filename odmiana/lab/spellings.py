@@ -60,14 +60,16 @@ def parallel_words(folder: Path) -> Iterator[tuple[str, str]]:
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--licensed-only", is_flag=True, help="Leave out the sources that state no licence.")
-def main(data: Path, licensed_only: bool) -> None:
+@click.option("--output", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder for the file.")
+def main(data: Path, output: Path | None, licensed_only: bool) -> None:
     """Replace the bundled correspondences with those learned from the folder DATA."""
     pairs = list(parallel_words(data / "multi-ntrex-news/NTREX-128"))
     if not licensed_only:
         pairs += linked_words(linked_names(data / "slavicner"))
     sources = tuple(source for source in SOURCES if source.licence or not licensed_only)
-    packs.SPELLINGS.write_bytes(msgspec.json.encode(Spellings(FORMAT_VERSION, sources, learn(pairs))) + b"\n")
-    click.echo(f"Wrote {packs.SPELLINGS} from {len(set(pairs)):,} pairs of words")
+    path = (output or packs.BUNDLED) / packs.SPELLINGS.name
+    path.write_bytes(msgspec.json.encode(Spellings(FORMAT_VERSION, sources, learn(pairs))) + b"\n")
+    click.echo(f"Wrote {path} from {len(set(pairs)):,} pairs of words")
 
 
 if __name__ == "__main__":

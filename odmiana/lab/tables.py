@@ -53,6 +53,7 @@ def _lexicon(material: Material) -> Lexicon:
     attestation.add_fame(lexicon)
     if material.classes:  # with no counts of bearers, such a language weighs its names by running text
         attestation.doubt_oblique_lookalikes(lexicon)
+        attestation.doubt_given_names_as_surnames(material)
     attestation.add_gold_names(material)
     return lexicon
 

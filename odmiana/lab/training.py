@@ -71,16 +71,25 @@ class Trainer:
         document, final = self._cross_fit(
             "document", replace(examples, windows=examples.windows[:, :NEAR], extras=extras)
         )
+        grammars = self._grammars()
         models = []
-        for at, corpus in enumerate(self._corpora[: self._pupils]):
-            before, after = (corpus.score(self._apart(given)[at]) for given in (verdicts, final))
+        for at, (corpus, held_out) in enumerate(zip(self._corpora[: self._pupils], self._apart(final), strict=False)):
+            threshold = corpus.best_threshold(held_out)
+            figures = ", ".join(f"{name} {value:.1f}" for name, value in corpus.score(held_out, threshold).items())
             self._report(
-                f"{corpus.pack.manifest.lang}: F1 on distinct names across topics: {before}; with lessons: {after}"
+                f"{corpus.pack.manifest.lang}: F1 on distinct names in unseen topics, from {threshold}: {figures}"
             )
-            own = replace(corpus.grammar_examples, windows=corpus.grammar_examples.windows + self._first_words[at])
-            networks = {"local": local, "context": context, "document": document, "grammar": self._fit("grammar", own)}
-            models.append(self._models(at, networks))
+            networks = {"local": local, "context": context, "document": document, "grammar": grammars[at]}
+            models.append(self._models(at, networks, threshold))
         return models
+
+    def _grammars(self) -> list[Network]:
+        """The languages that have cases govern them much alike, and so share one network."""
+        has_cases = [len(corpus.pack.manifest.conventions.cases) > 1 for corpus in self._corpora]
+        examples = self._joined([corpus.grammar_examples for corpus in self._corpora])
+        kinds = np.repeat(has_cases, [len(corpus.grammar_examples.windows) for corpus in self._corpora])
+        networks = {kind: self._fit("grammar", examples[kinds == kind]) for kind in set(has_cases[: self._pupils])}
+        return [networks[kind] for kind in has_cases[: self._pupils]]
 
     def _joined(self, parts: list[Examples]) -> Examples:
         return Examples(
@@ -121,7 +130,7 @@ class Trainer:
         renumbered = ((np.cumsum(is_kept) - 1) * is_kept).astype(np.int32)
         return [name for name, kept in zip(names, is_kept, strict=True) if kept], renumbered[features]
 
-    def _models(self, at: int, networks: dict[str, Network]) -> Models:
+    def _models(self, at: int, networks: dict[str, Network], threshold: float) -> Models:
         """A pack leaves out the other languages' spellings, but keeps all that they taught about kinds of word."""
         is_kept = np.array([name[1:2] != ":" or name[0] not in "WPSwps" for name in self._feature_names])
         is_kept[self._features[self._first_words[at] : self._first_words[at + 1]]] = True
@@ -130,7 +139,7 @@ class Trainer:
             for name, n in networks.items()
         }
         names = [name for name, kept in zip(self._feature_names, is_kept, strict=True) if kept]
-        return Models(names, sorted(self._corpora[at].sure_negatives), weights)
+        return Models(names, sorted(self._corpora[at].sure_negatives), weights, threshold)
 
 
 def _forgetting(feature: str) -> float:

@@ -129,6 +129,8 @@ class Models(Struct, frozen=True):
     features: list[str]
     sure_negatives: list[str]
     networks: dict[str, list[Weights]]
+    threshold: float = 0.5
+    """How likely a word must be to be taken for part of a person's name."""
 
 
 class Spellings(Struct, frozen=True):

@@ -16,7 +16,7 @@ from odmiana.plugin.resolution import Resolution
 LEAST_CHANCE = {BARE: 0.35, INITIAL: 0.2}
 DOUBTFUL_CHANCE = 0.2
 """Low, so that a reading is dropped only where the other one is clearly right."""
-FOREGONE = 0.95
+FOREGONE = 0.85
 """With this share of the bearers' documents, context is not worth its queries."""
 MOST_RIVALS = 3
 STRAY = 0.02

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import Likeness, likeness
 from odmiana.analyzers.names import Name
-from odmiana.analyzers.sounds import skeleton
+from odmiana.analyzers.sounds import skeleton, sound
 from odmiana.matching.metrics import jaro_winkler
 from odmiana.text import fold
 
@@ -44,7 +44,7 @@ def near_likeness(wanted: Name, other: Name, language: Language, *, as_typo: boo
     for word in sorted(wanted.words - other.words):
         for spelling in sorted(other.words - wanted.words):
             is_given = spelling in other.given_words
-            if _is_close(word, spelling) and may_be_confused(
+            if is_close(word, spelling) and may_be_confused(
                 wanted.unfolded(word), other.unfolded(spelling), is_given, language, as_typo
             ):
                 respelt = replace(
@@ -68,7 +68,7 @@ def _respelt(words: tuple[str, ...], old: str, new: str) -> str:
     return " ".join((new if word == old else word).capitalize() for word in words)
 
 
-def _is_close(word: str, other: str) -> bool:
+def is_close(word: str, other: str) -> bool:
     shorter = min(len(word), len(other))
     if shorter < SHORTEST:
         return False
@@ -83,7 +83,7 @@ def _plainest(word: str) -> str:
 
 
 def may_be_confused(word: str, other: str, is_given: bool, language: Language, as_typo: bool) -> bool:
-    if _plainest(word) == _plainest(other):
+    if _plainest(word) == _plainest(other) or sound(word) == sound(other):
         return True
     ours, theirs = (language.declension.commonness(spelling, given=is_given) for spelling in (word, other))
     if not is_given:

@@ -19,7 +19,7 @@ from odmiana.plugin.contests import Contests
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution, Resolver
 from odmiana.plugin.results import Topic
-from odmiana.text import fold, folded_words, tidy
+from odmiana.text import fold, folded_words, is_cyrillic, tidy
 
 MOST_CHARACTERS, MOST_WORDS = 1000, 32
 LONGEST_NAME = 5
@@ -48,8 +48,7 @@ def understand(
     query: str, languages: Sequence[Language], register: Register, aliases: Aliases, *, exact: bool, eponyms: bool
 ) -> tuple[Language, Understanding]:
     """The query as read in the language, among those of its script, that makes the most of it."""
-    is_cyrillic = any("\u0400" <= letter <= "\u04ff" for letter in query)
-    fitting = [language for language in languages if language.is_cyrillic == is_cyrillic] or languages[:1]
+    fitting = [language for language in languages if language.is_cyrillic == is_cyrillic(query)] or languages[:1]
     readings = [
         (language, Parser(language, register, aliases, eponyms=eponyms).understand(query, exact=exact))
         for language in fitting
@@ -116,6 +115,8 @@ class Word:
         given, surname = self._shares
         is_grammar = any(tag in ("class:prep", "class:conj", "class:comp", "class:part") for tag in self.tags)
         least = GIVEN_NAME * (1 if self.is_capitalised or not self.is_ordinary else 20)
+        if self.is_suffix and not self.is_initial:  # the lists have Ii and Xi
+            return self.text.istitle() and given >= least
         return self.is_initial or (given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar))
 
     @property

@@ -12,9 +12,9 @@ from odmiana.analyzers.sounds import skeleton
 from odmiana.plugin import transcription
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
-from odmiana.plugin.misspelling import near_keys, near_likeness
+from odmiana.plugin.misspelling import is_close, near_keys, near_likeness
 from odmiana.plugin.register import Register
-from odmiana.text import fold
+from odmiana.text import fold, is_cyrillic
 
 MOST_READINGS = 12
 PLAUSIBLE, POSSIBLE = 0.02, 1e-4
@@ -103,7 +103,11 @@ class Resolver:
         resolution = Resolution(typed, best, best.name, documents=known)
         strongest = 0.0
         for odds, parse in readings:
-            if odds < PLAUSIBLE and (resolution.accepted or (parse.gender != best.gender and best.is_listed)):
+            # Stanisława Polak could be a man only with his surname undeclined, which is too little to go on.
+            is_far_fetched = (
+                parse.gender != best.gender and best.is_listed and parse.bases[-1] == parse.written.words[-1]
+            )
+            if odds < PLAUSIBLE and (resolution.accepted or is_far_fetched):
                 continue
             wanted = replace(parse.name, gender="") if parse.is_plural else parse.name
             found = {
@@ -168,7 +172,7 @@ class Resolver:
                     d for words in spellings if (d := transcription.distance(words, name, self._language)) is not None
                 ]
                 if found:
-                    distances[max(str(name)) >= "\u0400"][name] = min(found)
+                    distances[is_cyrillic(str(name))][name] = min(found)
         taken = {name.words for name in resolution.accepted}
         for group in distances.values():
             for name in sorted(group, key=lambda name: (group[name], -known[name])):
@@ -213,7 +217,22 @@ class Resolver:
             return resolution
         commonest = max(near, key=known.__getitem__)
         whole_name = len(resolution.name.words) > 1
-        corrected = self.resolve(str(commonest) if whole_name else commonest.surname or commonest.given)
+        typed = {word for name in names for word in name.words}
+        # The indexed name may have more words than were typed, and some of them wrongly.
+        own = [
+            word
+            for word in str(commonest).split()
+            if not word.isalpha()
+            or word.islower()
+            or any(is_close(fold(word), other) or fold(word) == other for other in typed)
+        ]
+        corrected = self.resolve(
+            " ".join(own)
+            if whole_name and len(own) > 1
+            else str(commonest)
+            if whole_name
+            else commonest.surname or commonest.given
+        )
         corrected.typed, corrected.corrected = resolution.typed, True
         return corrected
 

@@ -156,6 +156,9 @@ def _as_words(person: Resolution, language: Language) -> Topic:
         person.typed,
         *(inflected(person.parse, case, language.declension) for case in range(len(CASES))),
     ]
+    # The other order could join two people's names, so it is tried only if the index knows neither word.
+    if not any(name.words & person.name.words for name in person.documents):
+        forms += [" ".join(reversed(form.split())) for form in forms if form.count(" ") == 1]
     return Topic(person.typed, tuple(dict.fromkeys(map(folded_words, forms))))
 
 

@@ -11,10 +11,11 @@ from odmiana.analyzers.names import Name
 from odmiana.analyzers.sounds import skeletons_elsewhere, sound
 from odmiana.matching.correspondences import Correspondences
 from odmiana.plugin.misspelling import may_be_confused, near_keys
+from odmiana.text import is_cyrillic
 
 # Nats a letter, chosen on the linked names of the training news.
 WORD, WHOLE_NAME, LONE_WORD = 1.7, 1.2, 0.8
-SURELY_ONE_NAME = 0.6
+SAME_SCRIPT, SURELY_ONE_NAME = 1.1, 0.6
 MOST_WORDS = 4
 
 
@@ -63,7 +64,9 @@ def _word_distance(word: str, own: str, other: Name, language: Language) -> floa
     if _differ_in_gender(ours, theirs, is_given):
         return float("inf")
     found = measure(ours, theirs)
-    is_same_script = word.isascii() == own.isascii() or (max(word) < "\u0400") == (max(own) < "\u0400")
+    is_same_script = is_cyrillic(word) == is_cyrillic(own)
+    if is_same_script and found > SAME_SCRIPT:
+        return float("inf")
     if (
         is_same_script
         and found > SURELY_ONE_NAME * is_given

@@ -122,4 +122,4 @@ def test_lemmatizing_loads_no_heavy_library():
 
 @pytest.mark.parametrize("name", main.list_commands(click.Context(main)))
 def test_every_command_has_an_example(run, name):
-    assert f"odmiana {name} " in run(name, "--help").stdout.partition("Example")[2]
+    assert f"odmiana {name}" in run(name, "--help").stdout.partition("Example")[2]

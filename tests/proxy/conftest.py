@@ -14,7 +14,9 @@ def running(upstream, rewriter=None, **options):
     """Yields the URL of a proxy in a thread of its own."""
     loop, stack = asyncio.new_event_loop(), AsyncExitStack()
     port = loop.run_until_complete(
-        stack.enter_async_context(listening(upstream, rewriter or odmiana.Rewriter("pl"), **options))
+        stack.enter_async_context(
+            listening(upstream, rewriter or odmiana.Rewriter("pl", surname_alone=True), **options)
+        )
     )
     thread = threading.Thread(target=loop.run_forever)
     thread.start()

@@ -6,7 +6,7 @@ from tests.rewriting.site import site_index
 
 @pytest.fixture(scope="session")
 def rewriter():
-    return odmiana.Rewriter("pl")
+    return odmiana.Rewriter("pl", surname_alone=True)
 
 
 @pytest.fixture(scope="module")

@@ -94,7 +94,7 @@ def test_any_json_is_taken_and_the_original_is_never_altered(rewriter, query, te
 
 
 def test_the_rewrite_command_prints_what_the_library_returns(rewriter):
-    result = CliRunner().invoke(main, ["rewrite"], input=json.dumps(match("Jan Kowalski")))
+    result = CliRunner().invoke(main, ["rewrite", "--surname-alone"], input=json.dumps(match("Jan Kowalski")))
     assert json.loads(result.stdout) == rewriter.rewrite(match("Jan Kowalski"))
 
 

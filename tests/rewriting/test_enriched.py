@@ -62,7 +62,7 @@ def test_no_rewrite_returns_what_the_filters_exclude(enriched, informed, query, 
 
 def test_highlighting_survives(enriched):
     body = match("Jan Kowalski") | {"highlight": {"fields": {"text": {}}}}
-    hits = search(enriched, odmiana.Rewriter("pl", index=enriched).rewrite(body))["hits"]["hits"]
+    hits = search(enriched, odmiana.Rewriter("pl", index=enriched, surname_alone=True).rewrite(body))["hits"]["hits"]
     assert {hit["_id"] for hit in hits if "Kowalski" in hit["highlight"]["text"][0].partition("<em>")[2]} >= JAN
 
 

@@ -61,8 +61,8 @@ def test_phrases_conditions_and_spellings(site, rewriter, query, wanted):
     assert ids(search(site, rewriter.rewrite({"query": query}))) == wanted
 
 
-def test_options(site):
-    strict = odmiana.Rewriter("pl", surname_alone=False, aliases=["Wielki Elektryk = Lech Wałęsa"])
+def test_the_default_needs_the_whole_name_and_aliases_apply(site):
+    strict = odmiana.Rewriter("pl", aliases=["Wielki Elektryk = Lech Wałęsa"])
     assert ids(search(site, strict.rewrite(match("Jan Kowalski")))) == JAN | {"apart"}
     assert ids(search(site, strict.rewrite(match("Wielki Elektryk")))) == {"accented"}
 

@@ -35,7 +35,7 @@ def read_faker(_path: Path, _source: RecipeSource, material: Material) -> None:
                         counts[material.recipe.respelt(name)] += len(names) ** -0.5
                         counts[tidy(name).lower()] += len(names) ** -0.5 / 2
         if origin == NATIVE and material.classes:
-            counts = {name: material.fame(name) for name in counts}
+            counts = {name: material.fame(name, most=2e-5) for name in counts}
         elif origin == NATIVE:
             continue  # a language with a dictionary has better lists
         if kind == SURNAME_M:

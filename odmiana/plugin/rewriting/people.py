@@ -73,8 +73,6 @@ class PackParser(Parser):
         return is_given and is_meant and not second.is_ordinary and (given >= 5 * WELL_KNOWN or not first.is_ordinary)
 
     def _is_given(self, word: Word, *, first: bool) -> bool:
-        if word.is_suffix and not word.is_initial:  # Jan Paweł II
-            return False
         if word.is_given_name:
             return super()._is_given(word, first=first)
         spellings = (

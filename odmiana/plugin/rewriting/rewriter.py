@@ -51,7 +51,7 @@ class Rewriter:
         lang: str | Path = "pl",
         *,
         fields: Iterable[str] = (),
-        surname_alone: bool = True,
+        surname_alone: bool = False,
         aliases: str | Path | Iterable[str] = (),
         max_clauses: int = MOST_CLAUSES,
         index: str | None = None,
