@@ -25,7 +25,7 @@ class Terms(NamedTuple):
 
 
 class Bags:
-    def __init__(self, name: str, documents: Sequence[Evidence]) -> None:
+    def __init__(self, name: str, documents: Sequence[Evidence], *, is_news: bool = False) -> None:
         self.documents, self.words = documents, Words([document.text for document in documents])
         words, self._name = self.words, Words([name])
         self._is_own, self._is_middle = self._find_name()
@@ -42,7 +42,9 @@ class Bags:
         # After a quotation's dash comes a verb of speech, which everybody has.
         self.is_occupation = self.is_telling & (leads | follows) & (words.is_capitalised | ~words.is_after_dash)
         """Occupations are told by their place: just before the name, or after it and a comma."""
-        self.terms = self._from_text() | self._from_fields()
+        self.terms = self._from_text(is_news=is_news) | {"people": _hashed(document.people for document in documents)}
+        # One newspaper has everybody, so its addresses and links tell nobody apart.
+        self.terms |= self._from_page(() if is_news else documents)
         counts = [np.bincount(owners, minlength=len(documents)) for owners in (words.owners, words.owners[own])]
         self.traits = np.log1p(np.array(counts, np.float32))
         """How long each document is, and how often it names the person."""
@@ -75,7 +77,7 @@ class Bags:
         is_own[surnames[~is_named[words.owners[surnames]]]] = True
         return is_own | is_middle, is_middle
 
-    def _from_text(self) -> dict[str, Terms]:
+    def _from_text(self, *, is_news: bool) -> dict[str, Terms]:
         words, telling, distances = self.words, self.is_telling, self.distances
         pairs = combined(words.keys, np.roll(words.keys, -1))
         runs_on = words.sentences == np.roll(words.sentences, -1)
@@ -89,7 +91,8 @@ class Bags:
 
         return {
             "words": where(telling),
-            "around": where(telling & (distances <= AROUND)),
+            # An article is all about one thing, whereas a page may list many.
+            "around": where(telling & (distances <= AROUND) & (not is_news)),
             "near": where(telling & (distances <= NEAR)),
             "close": where(telling & (distances <= CLOSE)),
             "occupations": where(self.is_occupation),
@@ -100,13 +103,11 @@ class Bags:
             "middle": where(self._is_middle, words.initials.astype(np.uint64) << np.uint64(40)),
         }
 
-    def _from_fields(self) -> dict[str, Terms]:
-        documents = self.documents
+    def _from_page(self, documents: Sequence[Evidence]) -> dict[str, Terms]:
         headings = Words([f"{d.title} {d.meta[:500]} {d.related_titles} {d.url.partition('//')[2]}" for d in documents])
         chosen = headings.are_telling() & ~np.isin(headings.keys, self._name.keys)
         return {
             "headings": Terms(headings.owners[chosen], headings.keys[chosen]),
-            "people": _hashed(document.people for document in documents),
             "site": _hashed(_site(document.url) for document in documents),
             "links": _hashed(
                 {m[1].lower() for link in (d.url, *d.links[:MOST_LINKS]) if (m := _HOST.match(link))} for d in documents

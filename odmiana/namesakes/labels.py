@@ -26,6 +26,7 @@ class Labeller:
         strengths = np.where(bags.is_occupation[chosen], OCCUPATION, np.where(bags.distances[chosen] <= NEAR, 1, 0.2))
         self._chosen, self._terms, self._strengths = chosen, terms, strengths
         self._bounds = np.searchsorted(words.owners[chosen], np.arange(len(bags.documents) + 1))
+        self._is_marked = bags.is_occupation[chosen] + 0.5 * words.is_capitalised[chosen]
         self._overall = np.bincount(terms)
         self._people = Counter(person for document in bags.documents for person in document.people)
 
@@ -36,7 +37,8 @@ class Labeller:
         people = sorted(counts, key=lambda person: (-counts[person] * log(total / self._people[person]), person))
         people = [person for person in people if " " in person][:PEOPLE]
         terms = self._best_terms(members, {word[:4] for person in people for word in person.lower().split()})
-        parts = (", ".join(terms[:TERMS_IN_LABEL]), ", ".join(people[:PEOPLE_IN_LABEL]))
+        given = max(self._documents[at].given for at in members)  # those that have one agree
+        parts = (given, ", ".join(terms[:TERMS_IN_LABEL]), ", ".join(people[:PEOPLE_IN_LABEL]))
         label = " · ".join(filter(None, parts)) or ids[0]
         return Group(label, len(ids), tuple(terms), tuple(people), tuple(ids))
 
@@ -48,6 +50,10 @@ class Labeller:
         holders = np.bincount(np.unique(own * len(self._documents) + owners) // len(self._documents))
         # In many of the group's documents, close to the name, and seldom elsewhere.
         scores = holders * strengths / (counts + 1) * counts / (self._overall[terms] + 1)
+        # A function word keeps neither to the group nor to the name's side, and has no capital.
+        lift = np.maximum(counts / self._overall[terms] - len(places) / max(1, len(self._terms)), 0)
+        marked = np.bincount(own, self._is_marked[places]) / (counts + 2)
+        scores = scores * np.clip(2 * (lift + marked), 0.05, 1) ** 2
         best: list[str] = []
         for term in np.argsort(-scores, kind="stable")[: 2 * TERMS]:
             forms = Counter(map(self._words.written, self._chosen[places[own == term][:30]]))

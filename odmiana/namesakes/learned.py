@@ -9,17 +9,20 @@ from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.evidence import Evidence, Group
 from odmiana.namesakes.labels import Labeller
 from odmiana.namesakes.merging import MERGE, Clusters, pair_features, seeds
-from odmiana.namesakes.space import Likeness, Space
+from odmiana.namesakes.space import Likeness, Space, Vectors
 from odmiana.namesakes.weights import Weights, bundled
 from odmiana.namesakes.words import Array
 
-SAMPLE, BATCH, ROUNDS = 250, 400, 4
+SAMPLE, BATCH, ROUNDS = 250, 750, 4
 """Each round samples the documents that the earlier ones left over."""
-TURNS, MOVES = 2, 2
 ESTABLISHED = 5
 """The documents that a group needs before it draws in doubtful ones."""
 PLAUSIBLE, SECOND_GROUP = 0.35, 0.95
 """The chances from which a document may move to an established group, and from which it joins a second one."""
+TURNS, MOVES = ((MERGE, 1), (MERGE, 1), (0.25, ESTABLISHED)), 2
+"""The chance and the size from which news groups merge in each turn. The last one joins a person's topics."""
+TYPICAL, RIVAL = 15, 0.85
+"""A document plainly belongs to a group if it is nearer than this percentile of the members, and no rival is close."""
 
 
 def group(name: str, documents: Sequence[Evidence], weights: Weights | None = None) -> list[Group]:
@@ -28,23 +31,25 @@ def group(name: str, documents: Sequence[Evidence], weights: Weights | None = No
         (document for document in documents if document.text.strip()),
         key=lambda document: (crc32(document.id.encode(errors="replace")), document.id),
     )
+    is_news = 2 * sum(bool(document.spans) for document in left) > len(left)
     groups: list[Group] = []
     for _ in range(ROUNDS):
         if left:
-            found = list(_round(name, left, weights or bundled()))
+            found = list(_round(name, left, weights or bundled(), is_news=is_news))
             placed = {found_id for group in found for found_id in group.ids}
             left = [document for document in left if document.id not in placed]
             groups += found
     return groups
 
 
-def _round(name: str, documents: Sequence[Evidence], weights: Weights) -> Iterator[Group]:
-    bags = Bags(name, documents[:SAMPLE])
-    sample = _Sample(bags, weights)
+def _round(name: str, documents: Sequence[Evidence], weights: Weights, *, is_news: bool) -> Iterator[Group]:
+    bags = Bags(name, documents[:SAMPLE], is_news=is_news)
+    sample = _Sample(bags, weights, is_news=is_news)
     members: list[list[str]] = [[] for _ in sample.clusters.sizes]
     for start in (0, *range(SAMPLE, len(documents), BATCH)):
-        batch = Bags(name, documents[start : start + BATCH]) if start else bags
-        for document, *labels in zip(batch.documents, *sample.place(batch), strict=True):
+        batch = Bags(name, documents[start : start + BATCH], is_news=is_news) if start else bags
+        places = sample.place(batch) if start else sample.own_places()
+        for document, labels in zip(batch.documents, places.tolist(), strict=True):
             for label in labels:
                 if label >= 0:
                     members[label].append(document.id)
@@ -55,23 +60,29 @@ def _round(name: str, documents: Sequence[Evidence], weights: Weights) -> Iterat
 class _Sample:
     """Clustered documents, under whose groups others can be filed."""
 
-    def __init__(self, bags: Bags, weights: Weights) -> None:
-        self._bags, self._space = bags, Space(bags)
-        self._is_news = 2 * sum(bool(document.spans) for document in bags.documents) > len(bags.documents)
-        self._model = weights.news if self._is_news else weights.pages
-        self._likeness = self._space.likeness(bags)
-        np.fill_diagonal(self._likeness.blend, 0)
+    def __init__(self, bags: Bags, weights: Weights, *, is_news: bool) -> None:
+        self._space, self._is_news = Space(bags), is_news
+        self._model = weights.news if is_news else weights.pages
+        self._likeness = self._space.likeness()
         self._chances = self._pair_chances(self._likeness)
-        self._regroup(seeds(self._chances, self._likeness.givens))
+        self.clusters = Clusters(self._likeness, self._chances, seeds(self._chances, self._likeness.givens))
         # In the news, groups start as topics. They grow into people by turns of merging and of moving documents.
-        for _ in range(TURNS if self._is_news else 1):
-            self._regroup(self.clusters.merge(self._model.groups))
-            for _ in range(MOVES if self._is_news else 0):
-                nearest = self._nearest(self._likeness, self._affinities(self._likeness, self._chances))
-                self._regroup(np.where(nearest < 0, self.clusters.labels, nearest))
+        is_settled = False
+        for least, smallest in TURNS if is_news else TURNS[:1]:
+            is_settled &= not self.clusters.merge(self._model.groups, least, smallest)
+            for _ in range(MOVES * is_news):
+                is_settled = is_settled or not self._move()
 
-    def _regroup(self, labels: Array) -> None:
-        self.clusters = Clusters(self._likeness, self._chances, np.unique(labels, return_inverse=True)[1])
+    def _move(self) -> bool:
+        """Move each document to its nearest established group, and tell whether any did move."""
+        before = self.clusters.labels
+        if self.clusters.sizes.max() < ESTABLISHED:
+            return False
+        nearest = self._nearest(self._likeness, self._affinities(self._likeness, self._chances))
+        labels = np.where(nearest < 0, before, nearest)
+        if has_moved := bool((labels != before).any()):
+            self.clusters = Clusters(self._likeness, self._chances, np.unique(labels, return_inverse=True)[1])
+        return has_moved
 
     def _pair_chances(self, rows: Likeness) -> Array:
         return self._model.pairs.chances(pair_features(rows, self._likeness))
@@ -79,23 +90,52 @@ class _Sample:
     def _affinities(self, rows: Likeness, chances: Array) -> Array:
         return self.clusters.affinities(rows, chances, self._model.groups)
 
+    def _pulls(self, sums: Array) -> Array:
+        """From documents' blends, summed by group, to how near they are to each established group's centre."""
+        members, within, sizes = self.clusters.members, self._likeness.blend, self.clusters.sizes
+        # A document's likeness to itself is left out of the blend, and stands here at a typical value.
+        squares = (members * (within @ members)).sum(0) + 2 * np.median(within.max(1)) * sizes
+        pulls: Array = sums / np.sqrt(squares + 1e-6) * (sizes >= ESTABLISHED)
+        return pulls
+
     def _nearest(self, rows: Likeness, affinities: Array) -> Array:
         """Each document's nearest established group that it may plausibly belong to, or -1."""
-        is_open = (affinities > PLAUSIBLE) & (self.clusters.sizes >= ESTABLISHED)
-        pulls = self.clusters.pulls(rows.blend, self._likeness.blend) * is_open
+        pulls = self._pulls(rows.blend @ self.clusters.members) * (affinities > PLAUSIBLE)
         return np.where(pulls.max(1) > 0, pulls.argmax(1), -1)
 
-    def place(self, batch: Bags) -> tuple[list[int], list[int]]:
+    def own_places(self) -> Array:
         """Each document's group and second group; -1 for none."""
-        if batch is self._bags:
-            affinities, firsts = self._affinities(self._likeness, self._chances), self.clusters.labels
-        else:
-            rows = self._space.likeness(batch)
+        return self._with_seconds(self.clusters.labels, self._affinities(self._likeness, self._chances))
+
+    def place(self, batch: Bags) -> Array:
+        """The same for documents outside the sample."""
+        vectors, places = self._space.vectors(batch), np.full((len(batch.documents), 2), -1)
+        if self._is_news:
+            places[:, 0] = self._plain_groups(vectors)
+        if len(doubtful := np.flatnonzero(places[:, 0] < 0)):
+            rows = self._space.likeness(vectors.only(doubtful))
             affinities = self._affinities(rows, self._pair_chances(rows))
             firsts = np.where(affinities.max(1) > MERGE, affinities.argmax(1), -1)
             if self._is_news:
                 nearest = self._nearest(rows, affinities)
                 firsts = np.where(nearest < 0, firsts, nearest)
+            places[doubtful] = self._with_seconds(firsts, affinities)
+        return places
+
+    def _plain_groups(self, vectors: Vectors) -> Array:
+        """Most articles are like a group's own, and need no comparing with each document of the sample."""
+        clusters = self.clusters
+        own = self._pulls(self._likeness.blend @ clusters.members)
+        pulls = self._pulls(self._space.blend_by_group(vectors, clusters.members))
+        bars = np.full(len(clusters.sizes), np.inf)
+        for label in np.flatnonzero(clusters.sizes >= ESTABLISHED):
+            bars[label] = np.percentile(own[clusters.labels == label, label], TYPICAL)
+        pulls *= clusters.admits(vectors.givens)
+        best, highest = pulls.argmax(1), pulls.max(1)
+        is_alone = (pulls > RIVAL * highest[:, None]).sum(1) == 1
+        return np.where(is_alone & (highest > bars[best]), best, -1)
+
+    def _with_seconds(self, firsts: Array, affinities: Array) -> Array:
         others = affinities * (self.clusters.sizes >= ESTABLISHED)
         others[np.arange(len(firsts)), firsts] = 0
-        return firsts.tolist(), np.where(others.max(1) > SECOND_GROUP, others.argmax(1), -1).tolist()
+        return np.column_stack([firsts, np.where(others.max(1) > SECOND_GROUP, others.argmax(1), -1)])

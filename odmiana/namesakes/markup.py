@@ -43,4 +43,4 @@ def _text(page: Any) -> str:
             lines.append([])
         if piece := element.text if event == "start" else element.tail:
             lines[-1] += piece.split()
-    return "\n".join(map(" ".join, lines))
+    return "\n".join(" ".join(line) for line in lines if line)

@@ -1,8 +1,9 @@
 """From likenesses to groups: average linkage makes sure seeds, and a learned rule merges them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from odmiana.namesakes.space import Likeness
@@ -35,18 +36,28 @@ def _clash(ours: Array, theirs: Array) -> Array:
     return clashes
 
 
+class _Profiles(NamedTuple):
+    """Of some groups, along the last axis."""
+
+    sizes: Array
+    traits: Array
+    squares: Array
+    """For each bag, the squared length of the sum of the group's vectors."""
+    cohesion: Array
+    """For each bag, the mean cosine between the group's different documents."""
+
+
 class Clusters:
     """Groups of a sample. All that is known of two groups adds up, so a merge costs one row."""
 
     def __init__(self, likeness: Likeness, chances: Array, labels: Array) -> None:
-        self.labels = labels.copy()
-        self._sums = self._by_group(self._by_group(_stacked(likeness, chances)).transpose(0, 2, 1))
-        self._best = self._best_by_group(self._best_by_group(chances).T)
-        self.sizes = np.bincount(labels).astype(np.float32)
-        self._traits = self._by_group(likeness.traits)
-        self._givens = self._best_by_group(likeness.givens)
+        self._label(labels)
         self._bags = len(likeness.cosines)
-        self._filled = self._by_group(likeness.cosines.diagonal(axis1=1, axis2=2))
+        self._sums = self.members.T @ (_stacked(likeness, chances) @ self.members)
+        self._best = self._best_by_group(self._best_by_group(chances).T)
+        self._traits = likeness.traits @ self.members
+        self._filled = likeness.cosines.diagonal(axis1=1, axis2=2) @ self.members
+        self._givens = self._best_by_group(likeness.givens)
         # How crowded the name is moves its stopping point: a rare name's loose documents are one person's.
         apart = chances - np.diag(np.diag(chances))
         self._crowding = np.array(
@@ -54,95 +65,92 @@ class Clusters:
             np.float32,
         )
 
-    def _by_group(self, values: Array) -> Array:
-        """Sums over each group's documents, along the last axis."""
-        count = len(self.labels)
-        members = csr_array((np.ones(count, np.float32), (self.labels, np.arange(count))))
-        sums: Array = (members @ values.reshape(-1, count).T).T.reshape(*values.shape[:-1], -1)
-        return sums
+    def _label(self, labels: Array) -> None:
+        self.labels = labels.copy()
+        self.members = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+        """A row for each document, with 1 in its group's column."""
+        self.sizes = self.members.sum(0)
 
     def _best_by_group(self, values: Array) -> Array:
         order = np.argsort(self.labels, kind="stable")
         firsts = np.flatnonzero(np.diff(self.labels[order], prepend=-1))
         return np.maximum.reduceat(values[..., order], firsts, axis=-1)
 
+    def _profiles(self) -> _Profiles:
+        squares = self._sums[: self._bags].diagonal(axis1=1, axis2=2)
+        cohesion = np.maximum(squares - self._filled, 0) / np.maximum(self.sizes * (self.sizes - 1), 1)
+        return _Profiles(self.sizes, self._traits / self.sizes, squares, cohesion)
+
     def features(self, rows: slice = slice(None)) -> Array:
         """Of some groups against all."""
-        squares, filled = self._squares()[:, rows], self._filled[:, rows]
-        return self._features(
-            self._sums[:, rows], self._best[rows], squares, self.sizes[rows], self._traits[:, rows], filled
-        )
+        profiles = self._profiles()
+        own = _Profiles(*(part[..., rows] for part in profiles))
+        return self._features(self._sums[:, rows], self._best[rows], own, profiles)
 
-    def _squares(self) -> Array:
-        return self._sums[: self._bags].diagonal(axis1=1, axis2=2)
-
-    def _features(self, sums: Array, best: Array, squares: Array, sizes: Array, traits: Array, filled: Array) -> Array:
+    def _features(self, sums: Array, best: Array, rows: _Profiles, columns: _Profiles) -> Array:
+        ours = _Profiles(*(part[..., :, None] for part in rows))
+        theirs = _Profiles(*(part[..., None, :] for part in columns))
+        means = sums / (ours.sizes * theirs.sizes)
+        smaller, larger = np.minimum(ours.sizes, theirs.sizes), np.maximum(ours.sizes, theirs.sizes)
         # What two groups would share if they were one person, going by what each shares within itself.
-        ours, theirs = _cohesion(squares, filled, sizes), _cohesion(self._squares(), self._filled, self.sizes)
-        sizes = sizes[:, None]
-        expected = np.sqrt(ours[:, :, None] * theirs[:, None, :])
-        slack = SLACK / np.minimum(sizes, self.sizes)
-        means = sums / (sizes * self.sizes)
-        centroids = sums[: self._bags] / np.sqrt(squares[:, :, None] * self._squares()[:, None, :] + 1e-6)
-        ours, theirs = traits[:, :, None] / sizes, self._traits[:, None, :] / self.sizes
-        smaller, larger = np.minimum(sizes, self.sizes), np.maximum(sizes, self.sizes)
+        expected, slack = np.sqrt(ours.cohesion * theirs.cohesion), SLACK / smaller
+        neighbours, chances = sums[-2] / smaller, means[-1]
         return np.concatenate(
             [
                 np.sqrt(means),
-                centroids,
+                sums[: self._bags] / np.sqrt(ours.squares * theirs.squares + 1e-6),
                 np.minimum(np.log((means[: self._bags] + slack) / (expected + slack)), 0),
-                np.minimum(ours, theirs),
-                np.maximum(ours, theirs),
-                [means[-1], best, smaller**-0.5, larger**-0.5, larger / len(self.labels)],
+                np.minimum(ours.traits, theirs.traits),
+                np.maximum(ours.traits, theirs.traits),
+                [np.sqrt(neighbours), chances, best, smaller**-0.5, larger**-0.5, larger / len(self.labels)],
                 np.broadcast_to(self._crowding[:, None, None], (len(self._crowding), *best.shape)),
             ]
         )
 
-    def merge(self, rule: Network, least: float = MERGE) -> Array:
-        """Join the likeliest two groups while any are likely enough. Returns each document's group."""
+    def merge(self, rule: Network, least: float = MERGE, smallest: int = 1) -> bool:
+        """Join the likeliest two groups of `smallest` documents or more, while any are likely; tell if any were."""
+        is_open, is_left = self.sizes >= smallest, np.ones(len(self.sizes), bool)
         chances = rule.chances(self.features()) * ~_clash(self._givens[:, None], self._givens)
+        chances *= np.outer(is_open, is_open)
         np.fill_diagonal(chances, 0)
-        is_alive = np.ones(len(chances), bool)
         while chances.max() > least:
             kept, gone = divmod(int(chances.argmax()), len(chances))
             self._join(kept, gone)
-            is_alive[gone] = False
+            is_open[gone] = is_left[gone] = False
             row = rule.chances(self.features(slice(kept, kept + 1)))[0]
-            row *= is_alive & ~_clash(self._givens[kept], self._givens)
-            chances[kept] = chances[:, kept] = row
+            chances[kept] = chances[:, kept] = row * (is_open & ~_clash(self._givens[kept], self._givens))
             chances[gone] = chances[:, gone] = chances[kept, kept] = 0
-        labels: Array = np.unique(self.labels, return_inverse=True)[1]
-        return labels
+        self._keep(np.flatnonzero(is_left))
+        return not is_left.all()
 
     def _join(self, kept: int, gone: int) -> None:
         self._sums[:, kept] += self._sums[:, gone]
         self._sums[:, :, kept] += self._sums[:, :, gone]
         self._best[kept] = self._best[:, kept] = np.maximum(self._best[kept], self._best[gone])
-        self._filled[:, kept] += self._filled[:, gone]
-        self.sizes[kept] += self.sizes[gone]
-        self._traits[:, kept] += self._traits[:, gone]
+        for totals in (self.sizes, self._traits, self._filled):
+            totals[..., kept] += totals[..., gone]
         self._givens[kept] = max(self._givens[kept], self._givens[gone])
         self.labels[self.labels == gone] = kept
 
+    def _keep(self, groups: Array) -> None:
+        self._label(np.searchsorted(groups, self.labels))
+        self._sums, self._best = self._sums[:, groups[:, None], groups], self._best[groups[:, None], groups]
+        self._traits, self._filled = self._traits[:, groups], self._filled[:, groups]
+        self._givens = self._givens[groups]
+
     def affinities(self, rows: Likeness, chances: Array, rule: Network) -> Array:
         """The chance that each of some documents belongs to each group."""
-        sums, ones = self._by_group(_stacked(rows, chances)), np.ones(len(chances), np.float32)
-        features = self._features(sums, self._best_by_group(chances), ones[None], ones, rows.traits, ones[None])
-        givens = rows.givens[:, None]
-        found: Array = rule.chances(features) * ((givens == 0) | (givens == self._givens))
+        ones = np.ones(len(chances), np.float32)
+        alone = _Profiles(ones, rows.traits, ones[None], 0 * ones[None])
+        sums = _stacked(rows, chances) @ self.members
+        features = self._features(sums, self._best_by_group(chances), alone, self._profiles())
+        found: Array = rule.chances(features) * self.admits(rows.givens)
         return found
 
-    def pulls(self, blend: Array, within: Array) -> Array:
-        """How near some documents are to each group's centre. `within` is the sample's own blend, less its diagonal."""
-        lengths = self._by_group(self._by_group(within).T).diagonal() + 2 * np.median(within.max(1)) * self.sizes
-        found: Array = self._by_group(blend) / np.sqrt(lengths + 1e-6)
-        return found
-
-
-def _cohesion(squares: Array, filled: Array, sizes: Array) -> Array:
-    """The mean cosine between a group's different documents."""
-    means: Array = np.maximum(squares - filled, 0) / np.maximum(sizes * (sizes - 1), 1)
-    return means
+    def admits(self, givens: Array) -> Array:
+        """Whether each group may take each document, by its given name."""
+        admitted: Array = (givens[:, None] == 0) | (givens[:, None] == self._givens)
+        return admitted
 
 
 def _stacked(likeness: Likeness, chances: Array) -> Array:

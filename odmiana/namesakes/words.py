@@ -20,6 +20,7 @@ _ALPHABETS_END = 0x2100
 _APART = 1 << 24
 """Added to the places of each next text's words, so that no distance reaches across two texts."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_TOP_BITS = np.uint64(48)
 _ENDINGS, _STOPS = "aeiouysаеиоуыяюії", ".!?\n|"
 
 
@@ -33,8 +34,10 @@ def _tables() -> tuple[Array, Array, Array]:
 
 
 @cache
-def _stop_keys() -> Array:
-    return np.sort(Words([" ".join(STOPWORDS)]).whole)
+def _stop_keys() -> tuple[Array, Array]:
+    """In order, and as a table by their top bits, which spares most words the search."""
+    keys = np.sort(Words([" ".join(STOPWORDS)]).whole)
+    return keys, np.bincount((keys >> _TOP_BITS).astype(int), minlength=1 << 16) > 0
 
 
 def combined(first: Array, second: Array) -> Array:
@@ -80,9 +83,11 @@ class Words:
         """Tells the forms of one stem apart, by their lengths and last letters."""
 
     def are_telling(self) -> Array:
-        stops = _stop_keys()
-        nearest = stops.take(np.searchsorted(stops, self.whole), mode="clip")
-        telling: Array = (self.lengths >= SHORTEST) & (nearest != self.whole)
+        stops, is_suspect = _stop_keys()
+        telling: Array = self.lengths >= SHORTEST
+        suspects = np.flatnonzero(is_suspect[self.whole >> _TOP_BITS])
+        keys = self.whole[suspects]
+        telling[suspects[stops.take(np.searchsorted(stops, keys), mode="clip") == keys]] = False
         return telling
 
     def written(self, at: int) -> str:

@@ -48,7 +48,7 @@ def from_hits(name: str, hits: Sequence[EngineHit], spellings: Collection[str]) 
 def gather(name: str, documents: Iterable[Document], language: Language | None) -> list[Evidence]:
     if len(name) > LONGEST_NAME or not any(map(str.isalpha, name)):
         raise InputError(f"{name[:40]!r} is not a name: one has letters, and up to {LONGEST_NAME} characters")
-    pairs = [(_evidence(document), document.fields.get("lang")) for document in documents]
+    pairs = [(_with_page(_evidence(document), document), document.fields.get("lang")) for document in documents]
     found = [evidence for evidence, _ in pairs]
     texts = [Document(evidence.id, evidence.text, fields={"lang": lang}) for evidence, lang in pairs]
     if language or _has_pack(texts):
@@ -102,12 +102,13 @@ def _with_mentions(evidence: Evidence, mentions: Iterable[Mention], spellings: C
 @lru_cache(maxsize=1 << 12)
 def _given(spelling: str) -> str:
     name = name_of(spelling)
-    return name.given_words[0] if name.is_person and name.given_words and len(name.given_words[0]) > 1 else ""
+    is_spelt_out = name.is_person and name.given_words and len(name.given_words[0]) > 1
+    return name.unfolded(name.given_words[0]).title() if is_spelt_out else ""
 
 
 def _evidence(document: Document) -> Evidence:
     related = document.fields.get("related")
-    evidence = Evidence(
+    return Evidence(
         document.id,
         document.content,
         document.title,
@@ -116,6 +117,9 @@ def _evidence(document: Document) -> Evidence:
         related_titles=_joined(related, "title"),
         related_snippets=_joined(related, "snippet"),
     )
+
+
+def _with_page(evidence: Evidence, document: Document) -> Evidence:
     if not isinstance(html := document.fields.get("html"), str):
         return evidence
     from odmiana.namesakes.markup import parse_page

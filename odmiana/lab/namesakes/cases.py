@@ -1,5 +1,6 @@
 """Names whose bearers are known: from gold files, or made by giving several people in the news one name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -69,3 +70,23 @@ def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Ran
     chosen = [random.sample(own, min(most, len(own))) for own in alone if own]
     documents = [renamed(article) for own in chosen for article in own]
     return Case(SHARED_NAME, documents, [[article.id for article in own] for own in chosen])
+
+
+def mixed(cases: Sequence[Case], random: Random) -> Case:
+    """Some pages of each name's commonest bearer, under one name. At times they lose their addresses, as texts do."""
+    documents, people, keeps_addresses = [], [], random.random() < 0.5
+    for case in cases:
+        commonest = max(case.people, key=len)
+        own = [page for page in case.documents if page.id in commonest]
+        own = random.sample(own, min(len(own), random.choice((4, 10, 30))))
+        own = [_with_shared_name(page if keeps_addresses else replace(page, url=""), case.name) for page in own]
+        documents += own
+        people.append([page.id for page in own])
+    return Case(SHARED_NAME, documents, people)
+
+
+def _with_shared_name(page: Evidence, name: str) -> Evidence:
+    texts = {field: getattr(page, field) for field in ("text", "title", "meta", "url")}
+    for old, new in zip(name.split(), SHARED_NAME.split(), strict=False):
+        texts = {field: re.sub(re.escape(old), new, text, flags=re.IGNORECASE) for field, text in texts.items()}
+    return replace(page, id=f"{name}/{page.id}", **texts)

@@ -19,7 +19,14 @@ class Examples(NamedTuple):
     weights: Array
 
 
-def fit(parts: Sequence[Examples], units: int, penalty: float) -> Network:
+def averaged(networks: Sequence[Network]) -> Network:
+    """One network whose logit is the mean of theirs."""
+    linear = np.mean([network.inner[0] for network in networks], axis=0).round(4).tolist()
+    units = [unit for network in networks for unit in network.inner[1:]]
+    return Network([linear, *units], [round(own / len(networks), 4) for network in networks for own in network.outer])
+
+
+def fit(parts: Sequence[Examples], units: int, penalty: float, seed: int = 0) -> Network:
     features, targets, weights = (np.concatenate(own, axis=-1).astype(np.float32) for own in zip(*parts, strict=True))
     weights /= weights.sum()
     means, spreads = features.mean(1, keepdims=True), features.std(1, keepdims=True) + 0.02
@@ -38,7 +45,7 @@ def fit(parts: Sequence[Examples], units: int, penalty: float) -> Network:
         cost = weights @ (np.logaddexp(0, logits) - targets * logits) + penalty * values @ values / 2
         return float(cost), np.r_[hidden @ errors, (slopes @ inputs.T).ravel()] + penalty * values
 
-    start = np.random.default_rng(0).normal(0, 0.1, units + (units + 1) * len(inputs))
+    start = np.random.default_rng(seed).normal(0, 0.1, units + (units + 1) * len(inputs))
     inner, outer = split(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x)
     # A feature that never varied here keeps its random start, which must not count where it does vary.
     scaled = inner[:, :-1] / spreads.T * (np.ptp(features, axis=1) > 0)

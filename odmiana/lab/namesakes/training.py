@@ -17,8 +17,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from odmiana.lab.gold import read_gold
-from odmiana.lab.namesakes.cases import Case, conflated, gold_files, read_case
-from odmiana.lab.namesakes.fitting import Examples, fit
+from odmiana.lab.namesakes.cases import Case, conflated, gold_files, mixed, read_case
+from odmiana.lab.namesakes.fitting import Examples, averaged, fit
 from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.learned import SAMPLE
@@ -27,6 +27,7 @@ from odmiana.namesakes.space import Likeness, Space
 from odmiana.namesakes.weights import BUNDLED, Model, Network, Weights
 from odmiana.namesakes.words import Array
 
+MIXTURES = 10
 NEWS_CASES, FEWEST_ARTICLES, EXCERPT = 90, 15, 700
 MOVED, KEPT, MOST_HOSTS = (0.2, 0.6), 50, 5
 """The share of a person's articles that are moved to other topics, and the characters that move with the name."""
@@ -36,6 +37,8 @@ PAIRS, GROUP_PAIRS = 1200, 250
 """Examples drawn from one name, and from one grouping of it."""
 CUTS = (0.9, 0.75, 0.6, 0.45, 0.3)
 PAIR_UNITS, GROUP_UNITS = 4, 6
+FITS = 4
+"""One fit depends on its random start by a point or two, so several are averaged."""
 PAIR_PENALTY, GROUP_PENALTY = 1e-3, 1e-3
 
 
@@ -44,6 +47,13 @@ class _Prepared(NamedTuple):
     same: Array
     is_judged: Array
     weight: float
+
+
+def with_mixtures(cases: Sequence[Case]) -> list[Case]:
+    """On the web a name with only alike pages has one bearer, which alone would teach merging all dense groups."""
+    random, large = Random(0), [case for case in cases if max(map(len, case.people)) >= FEWEST_ARTICLES]
+    mixtures = range(MIXTURES if len(large) >= 3 else 0)
+    return [*cases, *(mixed(random.sample(large, random.randint(2, 3)), random) for _ in mixtures)]
 
 
 def news_cases(paths: Sequence[Path]) -> list[Case]:
@@ -95,7 +105,8 @@ def _articles_by_person(path: Path) -> dict[str, list[Evidence]]:
 
 def train(pages: Sequence[Case], news: Sequence[Case]) -> Weights:
     return Weights(
-        _model([_prepare(case) for case in pages]), _model([_without_traits(_prepare(case)) for case in news])
+        _model([_prepare(case) for case in pages]),
+        _model([_without_traits(_prepare(case, is_news=True)) for case in news]),
     )
 
 
@@ -121,17 +132,17 @@ def _model(prepared: Sequence[_Prepared]) -> Model:
         for case, own in zip(prepared, chances, strict=True)
         for labels in _own_groupings(case, own, rule)
     ]
-    return Model(pairs, fit(examples, GROUP_UNITS, GROUP_PENALTY))
+    return Model(pairs, averaged([fit(examples, GROUP_UNITS, GROUP_PENALTY, seed) for seed in range(FITS)]))
 
 
-def _prepare(case: Case) -> _Prepared:
+def _prepare(case: Case, *, is_news: bool = False) -> _Prepared:
     documents = [document for document in case.documents if document.text.strip()][:SAMPLE]
-    bags = Bags(case.name, documents)
+    bags = Bags(case.name, documents, is_news=is_news)
     members = np.array([[document.id in person for document in documents] for person in map(set, case.people)], float)
     # A page that lists many namesakes says little about any one of them.
     members /= np.maximum(members.sum(0), 1)
     is_judged = members.sum(0) > 0
-    return _Prepared(Space(bags).likeness(bags), members.T @ members, is_judged, min(1, is_judged.sum() / 15))
+    return _Prepared(Space(bags).likeness(), members.T @ members, is_judged, min(1, is_judged.sum() / 15))
 
 
 def _pair_examples(case: _Prepared, random: np.random.Generator) -> Examples:
@@ -148,7 +159,10 @@ def _groupings(case: _Prepared, chances: Array) -> Iterator[Array]:
 
 def _own_groupings(case: _Prepared, chances: Array, rule: Network) -> Iterator[Array]:
     start = seeds(chances, case.likeness.givens)
-    return (Clusters(case.likeness, chances, start).merge(rule, cut) for cut in CUTS[:-1])
+    clusters = Clusters(case.likeness, chances, start)
+    for cut in CUTS[:-1]:
+        clusters.merge(rule, cut)
+        yield clusters.labels.copy()
 
 
 def _group_examples(case: _Prepared, chances: Array, labels: Array, random: np.random.Generator) -> Examples:
@@ -176,7 +190,8 @@ def main() -> None:
     )
     parser.add_argument("--output", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
-    pages = [read_case(path) for folder in arguments.folders for path in gold_files(folder)[::2]]
+    folders = [list(map(read_case, gold_files(folder)[::2])) for folder in arguments.folders]
+    pages = [case for own in folders for case in with_mixtures(own)]
     arguments.output.write_bytes(msgspec.json.encode(train(pages, news_cases(arguments.news))) + b"\n")
 
 
