@@ -8,6 +8,7 @@ import click
 
 import odmiana
 from odmiana.cli import options
+from odmiana.cli.namesakes import show_groups
 from odmiana.cli.output import Rejections, decoded, plural, print_json, print_table, printable
 from odmiana.errors import InputError
 from odmiana.model import Rejection
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 @click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
 @click.option("--exact", is_flag=True, help="Search for the words as they are.")
 @click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
+@click.option("--group", "groups", is_flag=True, help="Also list the people who may share the first person's name.")
+@click.option("--in-group", "group", metavar="N", type=click.IntRange(1), help="Only the hits of that list's Nth.")
 @options.aliases
 @click.option("--explain", is_flag=True, help="Show the accepted spellings, and each hit's score in parts.")
 @options.as_json
@@ -45,6 +48,8 @@ def search(
     order: Literal["score", "date"],
     exact: bool,
     eponyms: bool,
+    groups: bool,
+    group: int | None,
     aliases: str | None,
     explain: bool,
     as_json: bool,
@@ -78,6 +83,8 @@ def search(
                     eponyms=eponyms,
                     snippets=not (every_hit and as_json),
                     explain=explain,
+                    groups=groups,
+                    group=group,
                 )
             except InputError as error:
                 if queries is None:
@@ -87,11 +94,11 @@ def search(
             if as_json:
                 print_json(results)
             else:
-                _show(results, first=(page - 1) * size + 1, explain=explain)
+                _show(results, first=(page - 1) * size + 1, explain=explain, group=group)
     rejections.fail_if_any()
 
 
-def _show(results: "Results", *, first: int, explain: bool) -> None:
+def _show(results: "Results", *, first: int, explain: bool, group: int | None) -> None:
     understood = [f"person {person.name}" for person in results.persons] + [
         f"word {topic.typed}" for topic in results.topics
     ]
@@ -108,6 +115,11 @@ def _show(results: "Results", *, first: int, explain: bool) -> None:
                 ((m.name, m.gender, plural(m.documents, "document"), m.score, m.reason) for m in person.matches),
                 indent="  ",
             )
+    if group:
+        click.echo(printable(f"Only group {group} of {len(results.groups)}: {results.groups[group - 1].label}"))
+    elif results.groups:
+        click.echo("Who it may be; choose with --in-group N:")
+        show_groups(results.groups)
     for rank, hit in enumerate(results.hits, start=first):
         _show_hit(rank, hit)
     click.echo()

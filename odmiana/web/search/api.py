@@ -59,6 +59,8 @@ def router(index: Index) -> APIRouter:
         explain: Annotated[bool, Query(description="Give each hit's score in parts.")] = False,
         panel: Annotated[bool, Query(description="Add forms, a timeline and companions, over all the hits.")] = False,
         form: Annotated[str, Query(description="Only where the first person's name is written so.")] = "",
+        groups: Annotated[bool, Query(description="Add the people who may share the first person's name.")] = False,
+        group: Annotated[int | None, Query(ge=1, description="Only this one of the groups, counted from 1.")] = None,
     ) -> Response:
         """Find the documents that have all the query's persons and topic words. Offsets count code points."""
         return _json(
@@ -75,6 +77,8 @@ def router(index: Index) -> APIRouter:
                 explain=explain,
                 panel=panel,
                 form=form,
+                groups=groups,
+                group=group,
             )
         )
 

@@ -1,7 +1,9 @@
 // The page's whole state is its address, so every view can be shared and every control is a link.
 import { element } from "./dom.js";
 
-const SEARCH = ["q", "since", "until", "form", "field", "order", "exact", "page"];
+const SEARCH = ["q", "since", "until", "form", "field", "order", "exact", "group", "page"];
+// Groups are numbered within one set of hits, so a change of the hits forgets the chosen one.
+const SAME_HITS = ["page", "order", "lang"];
 
 export const PAGE_SIZE = 10;
 export const NO_FILTERS = { since: "", until: "", form: "", field: "" };
@@ -11,7 +13,8 @@ export const current = (name) => new URLSearchParams(location.search).get(name) 
 /** The present address with some changes, on the first page unless they name another. */
 export function address(changes) {
   const parameters = new URLSearchParams(location.search);
-  for (const [name, value] of Object.entries({ page: "", ...changes })) {
+  const group = Object.keys(changes).every((name) => SAME_HITS.includes(name)) ? current("group") : "";
+  for (const [name, value] of Object.entries({ page: "", group, ...changes })) {
     if (value) parameters.set(name, value);
     else parameters.delete(name);
   }

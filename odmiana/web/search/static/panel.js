@@ -5,14 +5,15 @@ import { articles, date, number, words } from "./words.js";
 
 const FORMS_SHOWN = 7;
 
-export function panel({ person, forms, timeline, companions }) {
+export function panel({ person, forms, timeline, companions }, namesakes) {
   const say = words();
   return element("aside", { id: "panel", "aria-labelledby": "panel-title" },
     element("h2", { id: "panel-title" }, person || say.summary),
     timeline.periods.length > 1 && section("timeline", say.timeline, chart(timeline)),
     forms.length && section("forms", say.forms, formList(forms)),
     companions.length && section("companions", say.companions,
-      element("p", { class: "quiet" }, say.strongest), element("ul", {}, companions.map(companion))));
+      element("p", { class: "quiet" }, say.strongest), element("ul", {}, companions.map(companion))),
+    namesakes);
 }
 
 const section = (id, title, ...children) => element("section", { id }, element("h3", {}, title), children);

@@ -1,13 +1,14 @@
 // A page of hits, under a line that says how the query was understood.
 import { NO_FILTERS, PAGE_SIZE, current, link, searchParameters } from "./address.js";
 import { element, highlighted, webAddress } from "./dom.js";
+import { namesakes } from "./namesakes.js";
 import { panel } from "./panel.js";
 import { notice } from "./states.js";
 import { articles, date, number, words } from "./words.js";
 
 export function results(found) {
   const say = words();
-  const filters = activeFilters();
+  const filters = activeFilters(found.groups);
   return [
     element("div", { id: "results" },
       understanding(found),
@@ -17,7 +18,7 @@ export function results(found) {
       found.hits.length
         ? [element("ol", { id: "hits" }, found.hits.map(hit)), pages(found.total)]
         : noHits(found.total, filters.length > 0)),
-    found.panel && panel(found.panel),
+    found.panel && panel(found.panel, namesakes(found)),
   ];
 }
 
@@ -37,11 +38,12 @@ function understanding({ persons, topics }) {
     persons.map(({ corrected, typed }) => corrected && element("p", { class: "corrected" }, say.corrected(typed))));
 }
 
-function activeFilters() {
+function activeFilters(groups) {
   const say = words();
   const chip = (changes, text) =>
     link(changes, { class: "chip", title: say.remove }, text, element("span", { "aria-label": say.remove }, "×"));
   const [since, until, form] = ["since", "until", "form"].map(current);
+  const group = groups[current("group") - 1];
   const days = since && until
     ? [...new Set([date(since), date(until)])].join(" – ")
     : (since && `${say.since}: ${date(since)}`) || (until && `${say.until}: ${date(until)}`);
@@ -49,6 +51,7 @@ function activeFilters() {
   return [
     days && chip({ since: "", until: "" }, days),
     form && chip({ form: "" }, `${say.form}: ${form}`),
+    group && chip({ group: "" }, group.label),
     fields && chip({ field: "" }, fields),
   ].filter(Boolean);
 }
