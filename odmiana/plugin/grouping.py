@@ -17,7 +17,7 @@ from odmiana.engines.protocol import EngineHit
 from odmiana.errors import InputError
 from odmiana.model import Document, Mention
 from odmiana.namesakes.evidence import Evidence, Method, Namesakes
-from odmiana.text import fold
+from odmiana.text import fold, folded_words
 
 LONGEST_TEXT, HEAD, WINDOW = 30_000, 10_000, 1000
 """In characters. Of a longer text, only the head and what surrounds the name are read."""
@@ -71,7 +71,10 @@ def _analysed(
         if mentions and code not in wanted:
             wanted[code] = (language or load(code)).name(name)
         spellings = {own for m in mentions or () for own in m.names if _may_be(name_of(own), wanted[code])}
-        yield _with_mentions(evidence, mentions or (), spellings, name)
+        if mentions is None or spellings or folded_words(name) in folded_words(evidence.text):
+            yield _with_mentions(evidence, mentions or (), spellings, name)
+        else:  # A pack read it and nobody has the name, so it is evidence of nothing.
+            yield Evidence(evidence.id, "")
 
 
 def _may_be(found: Name, wanted: Name) -> bool:

@@ -29,6 +29,11 @@ def test_inflected_namesakes_are_parted_and_labelled():
     assert doctor.people == ("Ewa Malinowska",)
 
 
+def test_an_article_that_names_somebody_else_is_in_no_group():
+    other = {"id": "other", "text": "Kardiolog Janina Kowalska przeszczepiła serce."}
+    assert odmiana.group_namesakes("Jan Kowalski", documents([*rows(POLISH), other])).ungrouped == ("other",)
+
+
 def test_a_language_with_no_pack_is_grouped_too():
     found = odmiana.group_namesakes("Mark Johnson", documents(rows(ENGLISH)))
     assert people_in(found.groups) == [["drummer"], ["geologist"]]
