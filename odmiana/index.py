@@ -15,8 +15,8 @@ from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import Filters, Order, Record
 from odmiana.errors import InputError
-from odmiana.indexer.languages import custom_languages, references, with_languages
-from odmiana.indexer.readers import read_lines
+from odmiana.indexer.languages import WITHOUT_PACK, custom_languages, references, with_languages
+from odmiana.indexer.readers import parse_date, read_lines
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.records import records
 from odmiana.model import Document, Rejection, field_tags
@@ -31,7 +31,7 @@ from odmiana.plugin.search import Search
 DEFAULT_TARGET = "odmiana.db"
 SETTINGS_SECONDS = 10
 BATCH_DOCUMENTS, BATCH_CHARACTERS = 1000, 4_000_000
-LARGEST_PAGE = 1000
+LARGEST_PAGE, LAST_PAGE = 1000, 1_000_000
 
 
 class Added(Struct, frozen=True):
@@ -72,7 +72,7 @@ class Index:
         self._lang, self._alias_file = lang, aliases
         self._aliases: tuple[list[str], Aliases] | None = None
         self._languages: list[Language] = []
-        self._languages_expire = 0.0
+        self._languages_expire, self._is_mixed = 0.0, False
 
     def __enter__(self) -> Self:
         return self
@@ -94,7 +94,8 @@ class Index:
     def languages(self) -> list[Language]:
         """Those that queries are read in: the index's, as they were a few seconds ago at most."""
         if monotonic() > self._languages_expire:
-            saved = references(self._engine.settings())
+            settings = self._engine.settings()
+            saved, self._is_mixed = references(settings), WITHOUT_PACK in settings
             self._languages = [load(pack) for pack in saved.values()] or [load(self._lang or USUAL)]
             self._languages_expire = monotonic() + SETTINGS_SECONDS
         return self._languages
@@ -131,10 +132,11 @@ class Index:
         failures: list[InputError] = []
         for batch in _batches(records(_documents(documents, reject, failures), language, custom)):
             codes = [code for code in dict.fromkeys(record.lang for record in batch) if code in (*bundled(), *custom)]
+            lacks_pack = not language and any(record.lang not in codes for record in batch)
             used = [language] if language else [custom.get(code) or load(code) for code in codes]
-            self._save_languages(used)
+            self._save_languages(used, lacks_pack)
             refused = self._engine.write(batch)
-            self._save_languages(used)  # again, in case a reindex swapped the index under this batch
+            self._save_languages(used, lacks_pack)  # again, in case a reindex swapped the index under this batch
             written += len(batch) - len(refused)
             for rejection in refused:
                 reject(rejection)
@@ -145,9 +147,10 @@ class Index:
             raise InputError(f"{rejections[0]} ({rejected} left out, {written} indexed)")
         return Added(written, rejected)
 
-    def _save_languages(self, languages: list[Language]) -> None:
+    def _save_languages(self, languages: list[Language], lacks_pack: bool) -> None:
         saved = self._engine.settings()
-        if not (settings := with_languages(saved, languages)).items() <= saved.items():
+        settings = with_languages(saved, languages) | ({WITHOUT_PACK: "yes"} if lacks_pack else {})
+        if not settings.items() <= saved.items():
             self._engine.save_settings(settings)
             self._languages_expire = 0.0
 
@@ -177,8 +180,12 @@ class Index:
         `panel` adds a summary of all the hits, and `form` keeps to one of the forms that it lists.
         `groups` lists the first person's namesakes, and `group` keeps to one of them, counted from 1.
         """
-        if page < 1 or not (size is None or 0 <= size <= LARGEST_PAGE):
-            raise InputError(f"pages start at 1 and hold up to {LARGEST_PAGE} hits; got page {page} of size {size}")
+        if order not in ("score", "date"):
+            raise InputError(f"the order is 'score' or 'date', not {order!r}")
+        if not 1 <= page <= LAST_PAGE or not (size is None or 0 <= size <= LARGEST_PAGE):
+            raise InputError(
+                f"there is no page {page} of size {size}: pages start at 1 and hold {LARGEST_PAGE} at most"
+            )
         filters = _filters(since, until, fields)
         search = Search(
             self._engine,
@@ -189,6 +196,7 @@ class Index:
             exact=exact,
             eponyms=eponyms,
             form=form,
+            is_mixed=self._is_mixed,
         )
         found = search.namesakes().groups if groups or group is not None else ()
         if group is not None:
@@ -204,7 +212,14 @@ class Index:
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
         search = Search(
-            self._engine, self.languages, self._current_aliases(), name, Filters(), exact=False, eponyms=False
+            self._engine,
+            self.languages,
+            self._current_aliases(),
+            name,
+            Filters(),
+            exact=False,
+            eponyms=False,
+            is_mixed=self._is_mixed,
         )
         return search.namesakes(method)
 
@@ -286,5 +301,6 @@ def _filters(since: date | None, until: date | None, fields: Mapping[str, Any] |
     return Filters(_day(since), _day(until), tags)
 
 
-def _day(moment: date | None) -> date | None:
+def _day(moment: date | str | None) -> date | None:
+    moment = parse_date(moment) if isinstance(moment, str) else moment
     return moment.date() if isinstance(moment, datetime) else moment

@@ -11,8 +11,7 @@ CASES = [
     json.loads(line) for line in (Path(__file__).parent / "data/cases.jsonl").read_text(encoding="utf-8").splitlines()
 ]
 KNOWN_FAULTS = {
-    "Олександр Коваленко": "an undeclined -ко is not taken as proof of a woman",
-    "Janša": "the surname is missed in a sentence of three words",
+    "Janša": "its possessive is read as the surname Janšev",
     "РУМЕН РАДЕВ ПРИСТИГНА ВЪВ ВАРНА": "the name is missed in a Bulgarian headline",
 }
 

@@ -30,6 +30,7 @@ class Bounds:
     def mend(self, text: str, spans: list[Span]) -> tuple[list[Span], list[Mention]]:
         """The spans of people, and the eponyms."""
         eponyms = list(self._eponyms(text, [span for span in spans if span.names_a_thing]))
+        text = text.replace("\u00a0", " ").replace("\u202f", " ")
         taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
         found = {at for span in spans if not span.names_a_thing for at in (span.start, span.end)}
         spans = [
@@ -69,7 +70,12 @@ class Bounds:
         """Neighbours that read far better as one name are one: Кузнецовой Ольги Сергеевны."""
         joined: list[Span] = []
         for span in spans:
-            if joined and text[joined[-1].end : span.start] == " " and text.count(" ", joined[-1].start, span.end) < 3:
+            gap = text[joined[-1].end : span.start] if joined and span.start - joined[-1].end < 4 else "?"
+            # Across a wrapped line only a given name goes on.
+            is_wrapped = gap.strip(" \r") == "\n" and not any(
+                self._reader.parse(text[slice(*joined[-1][:2])])[0].surnames
+            )
+            if (gap == " " or is_wrapped) and text.count(" ", joined[-1].start, span.end) < 3:
                 left, right = text[joined[-1].start : joined[-1].end], text[span.start : span.end]
                 apart = self._reader.parse(left)[0].odds * self._reader.parse(right)[0].odds
                 if self._odds(f"{left} {right}") > ONE_NAME * apart:

@@ -11,7 +11,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from odmiana.analyzers.candidates import BEGINS, CLASSES, CONTINUES, NEAR, NOTHING, SURROUNDINGS, Candidates
+from odmiana.analyzers.candidates import (
+    BEGINS,
+    CLASSES,
+    CONTINUES,
+    NEAR,
+    NOTHING,
+    OTHER,
+    PLACE,
+    SURROUNDINGS,
+    Candidates,
+)
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
 from odmiana.analyzers.tokens import LOWER, PUNCTUATION, Indices, Tokens
@@ -20,6 +30,7 @@ from odmiana.analyzers.vocabulary import (
     IS_DOT,
     IS_LANDMARK,
     IS_PARTICLE,
+    IS_POSSESSIVE,
     Vocabulary,
 )
 from odmiana.packs import Pack
@@ -114,6 +125,11 @@ class Extractor:
         nouns = np.flatnonzero(is_noun)
         is_thing = (by_context[nouns, BEGINS] < ACTS_AS_PERSON) | candidates.occur_in_lower_case(nouns)
         verdicts[nouns[is_thing]] = np.eye(len(CLASSES))[NOTHING]
+        # A possessive looks like any adjective, but its stem gives it away: Pogačarjev napad.
+        is_owner = candidates.have(candidates.at, IS_POSSESSIVE) & (
+            verdicts[:, NOTHING] > verdicts[:, [PLACE, OTHER]].sum(axis=1)
+        )
+        verdicts[is_owner & (verdicts[:, CONTINUES] < LIKELY)] = np.eye(len(CLASSES))[BEGINS]
         was_doubted = is_person < LIKELY
         return verdicts, np.where(
             is_open, np.where(was_doubted, STAGES.index("document"), STAGES.index("classifier")), 0

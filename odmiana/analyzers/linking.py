@@ -48,7 +48,12 @@ class Linker:
             spelling.weigh_contexts()
         if len(spellings) > 1:
             weigh_other_mentions(list(spellings.values()))
-        people = self._people([spelling for spelling in spellings.values() if spelling.is_full])
+        families = {placed[at][2] for at in couples}
+        full = [spelling for spelling in spellings.values() if spelling.is_full and spelling not in families]
+        for at, (_, name) in couples.items():
+            full.append(Spelling(self._reader.parse(str(name))))
+            full[-1].contexts.append(placed[at][0].context)
+        people = self._people(full)
 
         mentions = []
         names: tuple[str, ...]

@@ -13,20 +13,21 @@ from odmiana.analyzers.network import Matrix, Network
 from odmiana.analyzers.shape import ROMAN_NUMERAL
 from odmiana.analyzers.topics import word_forms
 from odmiana.packs import Pack
-from odmiana.packs.schema import PLURAL, SURNAME_M, mask_of
+from odmiana.packs.schema import CASES, PLURAL, SURNAME_M, mask_of
 from odmiana.text import fold, tidy
 
 Number = TypeVar("Number", bound=np.generic)
 
 MOST_FEATURES = 24
+KNOWN_SURNAME = 1e-6
 JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
 IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
-IS_DEDICATION, IS_LANDMARK = 64, 128
+IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE = 64, 128, 256
 
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
-_NOMINATIVES = mask_of(SURNAME_M, 1) | mask_of(SURNAME_M + 1, 1)
+_POSSESSIVE = mask_of(SURNAME_M, 1 << CASES.index("gen"))
 
 
 class Vocabulary:
@@ -55,7 +56,7 @@ class Vocabulary:
         self.features: NDArray[np.int32] = np.zeros((0, MOST_FEATURES), np.int32)
         """Kept only for training, when there is no network yet to turn them into vectors."""
         self.vectors: dict[str, Matrix] = {name: network.embeddings[:0] for name, network in networks.items()}
-        self.flags: NDArray[np.uint8] = np.zeros(0, np.uint8)
+        self.flags: NDArray[np.uint16] = np.zeros(0, np.uint16)
         self.stems: NDArray[np.int32] = np.zeros(0, np.int32)
         """Equal for the forms of one name."""
 
@@ -85,7 +86,7 @@ class Vocabulary:
         features[np.arange(MOST_FEATURES) < np.array([len(row) for row in rows])[:, None]] = [
             n for row in rows for n in row
         ]
-        self.flags = _extended(self.flags, first, np.array(flags, np.uint8))
+        self.flags = _extended(self.flags, first, np.array(flags, np.uint16))
         self.stems = _extended(self.stems, first, np.array(stems, np.int32))
         for name, network in self._networks.items():
             self.vectors[name] = _extended(self.vectors[name], first, network.embed(features))
@@ -111,7 +112,7 @@ class Vocabulary:
             mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
             return self._numbers([mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
 
-        names, stem = self._as_a_name(lower)
+        names, stem, is_possessive = self._as_a_name(lower)
         features = [
             _shape(word),
             f"W:{lower}",
@@ -123,6 +124,7 @@ class Vocabulary:
         ]
         flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._words.get(lower) or ("none",)
+        flags |= IS_POSSESSIVE * (is_possessive and "place" not in tags and "town" not in tags)
         flags |= IS_COMMON_NOUN * ("common" in tags and "given" not in tags and not _has_only_other_classes(tags))
         return (
             self._numbers(features) + self._tag_numbers(tags),
@@ -130,8 +132,8 @@ class Vocabulary:
             self._stems.setdefault(stem, len(self._stems) + 1),
         )
 
-    def _as_a_name(self, word: str) -> tuple[list[str], str]:
-        """How common the word is in each list of names, and its stem."""
+    def _as_a_name(self, word: str) -> tuple[list[str], str, bool]:
+        """How common the word is in each list of names, its stem, and whether it is a known surname's possessive."""
         odds = [0.0] * 4
         best, best_odds, best_mask, best_kind = word, 0.0, 0, 0
         for mask, native, foreign, base, kind, is_listed in self._declension.listed(word):
@@ -144,9 +146,10 @@ class Vocabulary:
                     best, best_odds, best_mask, best_kind = base, likelihood, mask, kind
         features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
+        is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_SURNAME
         if best == word and best_odds < 1e-6:
             best = self._declension.stem(word)
-        return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best
+        return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best, is_possessive
 
 
 def _has_only_other_classes(tags: tuple[str, ...]) -> bool:

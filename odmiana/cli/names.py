@@ -10,6 +10,7 @@ from odmiana.cli import options
 from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn
 from odmiana.errors import InputError
 from odmiana.model import Mention, Rejection
+from odmiana.text import is_cyrillic, tidy
 
 
 @click.command()
@@ -72,6 +73,8 @@ def lemmatize(names: tuple[str, ...], lang: str, as_json: bool) -> None:
 
     def answer(name: str) -> None:
         readings = language.lemmatize(name)
+        if is_cyrillic(tidy(name)) and not language.is_cyrillic:
+            warn(f"{name} is in Cyrillic, which the pack {language.code!r} does not read: give --lang")
         if as_json:
             print_json({"name": name, "base": readings[0].base, "readings": readings})
             return

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Mapping
 from odmiana import packs
 from odmiana.analyzers.language import Language, load
 
+WITHOUT_PACK = "without_pack"
+"""Set once the index has a document in a language that no pack reads."""
+
 
 def references(settings: Mapping[str, str]) -> dict[str, str]:
     """Each language's code, with what `load` takes to get its pack, in the order in which they came."""

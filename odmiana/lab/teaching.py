@@ -11,6 +11,7 @@ from odmiana import packs
 from odmiana.analyzers.language import Language
 from odmiana.errors import InputError
 from odmiana.indexer.readers import read_lines
+from odmiana.lab.build import build
 from odmiana.lab.gold import read_gold
 from odmiana.lab.material import ORIGINS, Forms, Material, Recipe, RecipeSource
 from odmiana.lab.sources.corpora import read_news
@@ -40,14 +41,11 @@ def train(
         raise InputError(f"{lang!r} is not a language's code, such as lt")
     if not Path(output).resolve().parent.is_dir():
         raise InputError(f"there is no folder for {output}")
+    if Path(output).resolve() in {Path(given).resolve() for given in (pairs, texts) if given}:
+        raise InputError(f"the pack would overwrite {output}, which it is made from")
     read = list(_pairs(Path(pairs)))
     if len(read) < LEAST_PAIRS:
         raise InputError(f"{pairs} has {len(read)} pairs, and patterns need {LEAST_PAIRS} at the very least")
-    try:
-        from odmiana.lab.build import build
-    except ModuleNotFoundError as error:
-        raise InputError(f"training needs {error.name}: install it with pip") from error
-
     teacher = packs.Pack(packs.find(TEACHER))
     labelled = tuple(
         Source(f"extractor of the {TEACHER} pack: {s.name}", s.credit, s.licence) for s in teacher.manifest.sources

@@ -50,7 +50,7 @@ class Contests:
         wanted, documents = person.name, person.documents
         people = {name: count for name, count in documents.items() if _is_full(name) and name.is_person}
         for short in documents:
-            alike = None if short.is_eponym or _is_full(short) else likeness(wanted, short, self._diminutives)
+            alike = None if not short.is_person or _is_full(short) else likeness(wanted, short, self._diminutives)
             if alike not in LEAST_CHANCE or (short in person.accepted and alike is BARE):
                 continue
             person.accepted.pop(short, None)

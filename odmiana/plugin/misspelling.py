@@ -25,14 +25,19 @@ _TWINS = str.maketrans("wyj", "vii", "'")
 _CONSONANTS = "bdfgklmnprstvz"
 
 
+def slips(word: str) -> list[str]:
+    """The word with two neighbouring letters swapped, or with one left out."""
+    swaps = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
+    return swaps + [word[:at] + word[at + 1 :] for at in range(len(word))] if len(word) >= SHORTEST else []
+
+
 def near_keys(word: str) -> list[str]:
     """The keys of a folded word's spellings with one slip."""
     key = skeleton(word)
     cuts = [(key[:at], key[at:]) for at in range(len(key) + 1)]
     keys = {head + tail[1:] for head, tail in cuts}
     keys |= {head + letter + rest for head, tail in cuts for letter in _CONSONANTS for rest in (tail, tail[1:])}
-    keys |= {skeleton(word[:at] + word[at + 1] + word[at] + word[at + 2 :]) for at in range(len(word) - 1)}
-    keys |= {skeleton(word[:at] + word[at + 1 :]) for at in range(len(word))}
+    keys.update(map(skeleton, slips(word)))
     return sorted(keys - {""})
 
 

@@ -11,7 +11,6 @@ from odmiana.analyzers.readings import MOST_PIECES
 from odmiana.analyzers.shape import ROMAN_NUMERAL
 from odmiana.analyzers.topics import word_forms
 from odmiana.analyzers.written import Written
-from odmiana.engines.protocol import Filters
 from odmiana.errors import InputError
 from odmiana.packs.schema import SURNAME_M
 from odmiana.plugin.aliases import Aliases
@@ -61,10 +60,10 @@ def understand(
 
     language, best = max(readings, key=merit)
     for at, topic in enumerate(best.topics):
-        forms = (
-            form for _, other in readings for own in other.topics if own.typed == topic.typed for form in own.forms
-        )
-        best.topics[at] = Topic(topic.typed, tuple(dict.fromkeys(forms)))
+        if not topic.is_exact:
+            own = [other for other in languages if other.is_cyrillic == is_cyrillic(topic.typed)]
+            forms = dict.fromkeys(form for other in own for form in _topic(topic.typed, other).forms)
+            best.topics[at] = Topic(topic.typed, tuple(forms) or topic.forms)
     return language, best
 
 
@@ -134,7 +133,7 @@ class Parser:
             raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
         understanding = Understanding()
         phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
-        understanding.topics += [Topic(phrase, (words,)) for phrase in phrases if (words := folded_words(phrase))]
+        understanding.topics += [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]
         for part in () if exact else tidy(_PHRASE.sub(" ", query)).split(SEPARATOR):
             self._read([Word(text, self._language) for text in _CHUNK.findall(part)], understanding)
         return understanding
@@ -142,7 +141,8 @@ class Parser:
     def _read(self, words: list[Word], understanding: Understanding) -> None:
         conventions = self._language.pack.manifest.conventions
         self._eponyms |= any(
-            word.lower in conventions.dedications | conventions.landmarks and not word.is_particle
+            word.lower in conventions.dedications | conventions.landmarks
+            and (word.text[-1] == "." or not word.is_particle)
             for word in words[:-1]
         )
         self._resolver = Resolver(self._language, self._register, self._aliases, eponyms=self._eponyms)
@@ -153,22 +153,18 @@ class Parser:
             if person:
                 self._settle(person)
                 understanding.persons.append(person)
-            elif not (0 < at < len(words) - 1 and words[at].lower in conventions.conjunctions):
-                understanding.topics.append(self._topic(words[at]))
+            elif not self._only_connects(words, at):
+                understanding.topics.append(_topic(words[at].text, self._language))
             at += length
 
+    def _only_connects(self, words: list[Word], at: int) -> bool:
+        """An `i` between names, or an `ul.` before one, which texts may spell out."""
+        conventions, word = self._language.pack.manifest.conventions, words[at]
+        is_abbreviation = word.lower in conventions.dedications and len(word.lower) <= 2
+        return at < len(words) - 1 and (is_abbreviation or (at > 0 and word.lower in conventions.conjunctions))
+
     def _settle(self, person: Resolution) -> None:
-        """Whom a short name means does not depend on the filters, so the whole index decides."""
-        if self._register.filters == Filters() or len(person.name.words) == 1:
-            Contests(self._language, self._register).settle(person)
-            return
-        everything = Register(self._register.engine, Filters(), is_multilingual=self._register.is_multilingual)
-        resolver = Resolver(self._language, everything, self._aliases, eponyms=self._eponyms)
-        whole = resolver.resolve(str(person.name) if person.corrected else person.typed)
-        if any(alias.relation == "spelt" for alias in person.aliases):
-            resolver.transcribe(whole)
-        Contests(self._language, everything).settle(whole)
-        person.adopt(whole, self._register)
+        Contests(self._language, self._register).settle(person)
 
     def _fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""
@@ -196,6 +192,8 @@ class Parser:
             ):
                 continue
             person = self._resolver.resolve(typed)
+            if span[0].text[-1] == "." and self._only_connects(words, 0):
+                return None
             if length == usual or self._covers(person, span):
                 return length, self._in_other_spellings(person)
             corrected = self._resolver.correct(person, widely=False)
@@ -211,7 +209,9 @@ class Parser:
         """A typo is tried first, because it is the commoner cause of a miss."""
         if not person.is_found:
             person = self._resolver.correct(person, widely=True)
-        return self._resolver.transcribe(person) if self._register.is_multilingual or not person.is_found else person
+        if self._register.is_multilingual or not person.is_found:
+            person = self._resolver.transcribe(person)
+        return person if person.is_found else self._resolver.correct_by_text(person)
 
     def _may_be_foreign(self, span: list[Word]) -> bool:
         looks_so = all(word.is_capitalised or word.is_particle or not word.is_ordinary for word in span)
@@ -235,7 +235,10 @@ class Parser:
             is_inverted = (
                 len(words) > 1 and not is_title and self._is_surname(first) and self._is_given(words[1], first=True)
             )
-            return 2 if is_inverted and not self._usual_length(words[1:]) else 0
+            following = self._usual_length(words[1:]) if is_inverted else 0
+            if following == 2 and words[2].is_given_name:  # Путин Владимир Владимирович
+                return 3
+            return 2 if is_inverted and not following else 0
         at = given
         while at < len(words) - 1 and (words[at].is_particle or words[at].is_suffix):
             at += 1
@@ -286,12 +289,13 @@ class Parser:
             is_meant = word.is_capitalised and word.is_surname and "place" not in word.tags
             is_person = person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word
             return self._in_other_spellings(person) if is_person else None
-        if with_word or self._register.documents_with(self._topic(word).forms):
+        if with_word or self._register.documents_with(_topic(word.text, self._language).forms):
             return None
         person = self._in_other_spellings(person)
         return person if person.is_found else None
 
-    def _topic(self, word: Word) -> Topic:
-        *head, last = folded_words(word.text).split() or [""]
-        forms = word_forms(self._language.pack, last, guess=True) or [last]
-        return Topic(word.text, tuple(" ".join([*head, form]) for form in forms))
+
+def _topic(typed: str, language: Language) -> Topic:
+    *head, last = folded_words(typed).split() or [""]
+    forms = word_forms(language.pack, last, guess=True) or [last]
+    return Topic(typed, tuple(" ".join([*head, form]) for form in forms))

@@ -1,5 +1,6 @@
 """From a person in a query to the indexed spellings that may stand for them."""
 
+import math
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -12,9 +13,9 @@ from odmiana.analyzers.sounds import skeleton
 from odmiana.plugin import transcription
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
-from odmiana.plugin.misspelling import is_close, near_keys, near_likeness
+from odmiana.plugin.misspelling import OWN_SURNAME, is_close, near_keys, near_likeness, slips
 from odmiana.plugin.register import Register
-from odmiana.text import fold, is_cyrillic
+from odmiana.text import fold, folded_words, is_cyrillic
 
 MOST_READINGS = 12
 PLAUSIBLE, POSSIBLE = 0.02, 1e-4
@@ -52,16 +53,20 @@ class Resolution:
         is_named = any(has_initial or alike is not INITIAL for alike in self.accepted.values())
         return is_named or self.is_known or any(alias.is_found for alias in self.aliases)
 
-    def adopt(self, whole: "Resolution", register: Register) -> None:
-        """Take over what the whole index settled, for the names and documents that the filters leave."""
-        visible = register.under(key for name in whole.accepted for key in _lookup_keys(name))
-        self.accepted = {name: alike for name, alike in whole.accepted.items() if name in visible}
-        self.documents, self.aliases, self.is_known = visible, [], self.is_known or whole.is_found
-        for name in self.accepted.keys() & whole.only_in.keys():
+    def restrict(self, register: Register) -> None:
+        """Keep to the names and documents that the register's filters leave, and show no sign of the others."""
+        visible = register.under(key for name in self.accepted for key in _lookup_keys(name))
+        self.is_known |= bool(self.accepted)
+        self.accepted = {name: alike for name, alike in self.accepted.items() if name in visible}
+        self.documents = visible
+        self.only_in = {name: verdicts for name, verdicts in self.only_in.items() if name in self.accepted}
+        for name in list(self.only_in):
             inside = {hit.id for hit in register.documents_naming(name)}
-            self.only_in[name] = {found: verdict for found, verdict in whole.only_in[name].items() if found in inside}
+            self.only_in[name] = {found: verdict for found, verdict in self.only_in[name].items() if found in inside}
             if not self.only_in[name]:
                 del self.accepted[name], self.only_in[name]
+        if not self.accepted:
+            self.name, self.corrected = Name("", self.typed), False
 
     def merge_aliases(self) -> None:
         for alias in self.aliases:
@@ -162,6 +167,8 @@ class Resolver:
         ]
         if not 0 < len(spellings[0]) <= transcription.MOST_WORDS:
             return resolution
+        if len(spellings[0]) == 3:  # a middle name is often left out
+            spellings.append(spellings[0][::2])
         known = self._register.under(key for words in spellings for key in transcription.keys_elsewhere(words))
         distances: dict[bool, dict[Name, float]] = {False: {}, True: {}}
         for name in known:
@@ -174,11 +181,14 @@ class Resolver:
                 if found:
                     distances[is_cyrillic(str(name))][name] = min(found)
         taken = {name.words for name in resolution.accepted}
-        for group in distances.values():
+        scripts = {is_cyrillic(str(name)) for name in resolution.accepted}
+        for script, group in distances.items():
+            # Where the name is found as typed, its neighbours in that script are other people: Kubiak, Kubík.
+            most = math.inf if script not in scripts else transcription.SURELY_ONE_NAME * (len(spellings[0]) > 1)
             for name in sorted(group, key=lambda name: (group[name], -known[name])):
                 wanted = name if len(spellings[0]) > 1 else Name("", name.surname, gender=name.gender)
                 if (
-                    group[name] <= min(group.values()) + NEARLY_AS_CLOSE
+                    group[name] <= min(most, min(group.values()) + NEARLY_AS_CLOSE)
                     and name not in resolution.accepted
                     and wanted.words not in taken
                 ):
@@ -233,6 +243,19 @@ class Resolver:
             if whole_name
             else commonest.surname or commonest.given
         )
+        corrected.typed, corrected.corrected = resolution.typed, True
+        return corrected
+
+    def correct_by_text(self, resolution: Resolution) -> Resolution:
+        """A full name that extraction missed may still be in the text, but for two swapped letters or an extra one."""
+        given, _, surname = resolution.typed.rpartition(" ")
+        if not given or self._language.declension.commonness(surname.lower(), given=False) >= OWN_SURNAME:
+            return resolution
+        spellings = {folded_words(name := f"{given} {other}"): name for other in slips(surname)}
+        has = self._register.documents_with
+        if not spellings or not has(spellings) or has([folded_words(resolution.typed)]):
+            return resolution
+        corrected = self.resolve(spellings[max(spellings, key=lambda phrase: has([phrase]))])
         corrected.typed, corrected.corrected = resolution.typed, True
         return corrected
 

@@ -30,7 +30,8 @@ class Person(Struct, frozen=True):
 class Topic(Struct, frozen=True):
     typed: str
     forms: tuple[str, ...]
-    """Folded. A quoted phrase has only itself."""
+    """Folded."""
+    is_exact: bool = False
 
 
 class Passage(Struct, frozen=True):

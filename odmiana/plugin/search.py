@@ -47,11 +47,15 @@ class Search:
         exact: bool,
         eponyms: bool,
         form: str = "",
+        is_mixed: bool = False,
     ) -> None:
         self._engine, self._text = engine, query
-        register = Register(engine, filters, is_multilingual=len(languages) > 1)
+        # What a query means does not depend on its filters, so the whole index decides.
+        register = Register(engine, Filters(), is_multilingual=is_mixed or len(languages) > 1)
         language, understanding = understand(query, languages, register, aliases, exact=exact, eponyms=eponyms)
         self._persons, self._topics = understanding.persons, understanding.topics
+        for person in self._persons if filters != Filters() else ():
+            person.restrict(Register(engine, filters))
         self._found = [person for person in self._persons if person.accepted or person.is_known]
         # The words themselves find a person whom extraction missed everywhere.
         unfound = [_as_words(person, language) for person in self._persons if person not in self._found]

@@ -144,3 +144,18 @@ def test_mentions_are_in_order_and_cut_out_their_text(texts):
             assert text[mention.start : mention.end] == mention.text != ""
             assert mention.base
             assert mention.names
+
+
+def test_a_couples_members_take_their_own_later_mentions():
+    found = people("Jan i Anna Kowalscy przyszli. Kowalski stał, a Kowalska siedziała.")
+    assert [person for _, _, person in found[2:]] == ["Jan Kowalski", "Anna Kowalska"]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", " \n"])
+def test_a_wrapped_line_does_not_split_a_name(gap):
+    assert [base for _, base, _ in people(f"Nagrodę wręczono Janowi{gap}Kowalskiemu w ratuszu.")] == ["Jan Kowalski"]
+
+
+@pytest.mark.parametrize("text", ["Mówi doradca Donalda Trumpa Jared Kushner.", "Na ulicy Anna Nowak spotkała psa."])
+def test_no_break_spaces_change_no_bounds(text):
+    assert [base for _, base, _ in people(text.replace(" ", "\u00a0"))] == [base for _, base, _ in people(text)] != []

@@ -110,3 +110,8 @@ def test_bad_pairs_are_refused(tmp_path, line, cause):
     (tmp_path / "pairs.tsv").write_text(line, encoding="utf-8")
     with pytest.raises(odmiana.InputError, match=cause):
         odmiana.train(tmp_path / "pairs.tsv", tmp_path / "lt.pack", lang="lt")
+
+
+def test_a_pack_never_overwrites_its_input(folder):
+    with pytest.raises(odmiana.InputError, match="overwrite"):
+        odmiana.train(folder / "pairs.tsv", folder / "pairs.tsv", lang="lt")

@@ -4,6 +4,8 @@ import pytest
 
 import odmiana
 
+polish = odmiana.load("pl")
+
 TEXTS = {
     "pl": "Prezydent spotkał się wczoraj z Wołodymyrem Zełenskim oraz z Angelą Merkel, by rozmawiać o budżecie.",
     "cs": "Prezident včera jednal s Volodymyrem Zelenským a s Angelou Merkelovou o rozpočtu na příští rok.",
@@ -67,4 +69,18 @@ def test_only_the_packs_in_use_are_loaded(tmp_path, monkeypatch):
     assert set(opened) == {"pl"}
 
 
-polish = odmiana.load("pl")
+@pytest.mark.parametrize(
+    ("texts", "query", "found"),
+    [
+        ({"en": "President George W. Bush met the press in Washington on Monday."}, "Laura Bush", set()),
+        ({"en": "President Volodymyr Zelenskyy said so.", "pl": TEXTS["pl"]}, "Wołodymyr Zełenski", {"en", "pl"}),
+        ({"pl": "Poseł Piotr Kubiak przemówił.", "cs": "Poslanec Petr Kubík promluvil."}, "Kubiak", {"pl"}),
+        ({"ru": "Президент Владимир Путин говорил."}, "Путин Владимир Владимирович", {"ru"}),
+        ({"ru": "Президент Владимир Путин говорил."}, "Vladimir Vladimirovich Putin", {"ru"}),
+        ({"ru": TEXTS["ru"], "cz": TEXTS["cs"]}, "Меркель rozpočet", {"cz"}),
+    ],
+)
+def test_small_indexes(tmp_path, texts, query, found):
+    with odmiana.Index(tmp_path / "index.db") as index:
+        index.add({"id": lang, "lang": lang, "text": text} for lang, text in texts.items())
+        assert ids(index, query) == found

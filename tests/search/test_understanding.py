@@ -63,3 +63,23 @@ def test_a_slip_is_corrected_and_said_to_be(index, query):
 def test_an_overlong_query_is_refused(index):
     with pytest.raises(odmiana.InputError, match="too long"):
         index.search("słowo " * 33)
+
+
+def test_filters_narrow_the_hits_but_never_change_what_a_query_means(tmp_path):
+    texts = {"a": "Poseł Adam Kot oraz Tomasz Siemoniak przemówili.", "b": "Tomasz Siemieniak widział, jak kot śpi."}
+    with odmiana.Index(tmp_path / "index.db") as index:
+        index.add({"id": key, "desk": key, "text": text} for key, text in texts.items())
+        for query in ("Kot", "Siemoniak"):
+            assert [index.search(query, fields={"desk": desk}).total for desk in "ab"] == [1, 0]
+
+
+def test_an_abbreviated_street_word_asks_for_streets_however_they_are_written(tmp_path):
+    with odmiana.Index(tmp_path / "index.db") as index:
+        index.add([{"id": "street", "text": "Na ulicy Jana Kowalskiego pękła rura."}])
+        assert [index.search(query).total for query in ("Jan Kowalski", "ul. Jana Kowalskiego")] == [0, 1]
+
+
+@pytest.mark.parametrize("options", [{"page": 10**20}, {"order": "size"}, {"since": "soon"}])
+def test_bad_options_are_refused(index, options):
+    with pytest.raises(odmiana.InputError):
+        index.search("Tusk", **options)
