@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
+from odmiana.batching import batches
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import Filters, Order, Record
 from odmiana.errors import InputError
@@ -130,7 +131,8 @@ class Index:
             (on_reject or rejections.append)(rejection)
 
         failures: list[InputError] = []
-        for batch in _batches(records(_documents(documents, reject, failures), language, custom)):
+        stream = records(_documents(documents, reject, failures), language, custom)
+        for batch in batches(stream, _size, BATCH_CHARACTERS):
             codes = [code for code in dict.fromkeys(record.lang for record in batch) if code in (*bundled(), *custom)]
             lacks_pack = not language and any(record.lang not in codes for record in batch)
             used = [language] if language else [custom.get(code) or load(code) for code in codes]
@@ -283,22 +285,13 @@ def _documents(
         failures.append(error)
 
 
-def _batches(stream: Iterable[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    size = 0
-    for record in stream:
-        batch.append(record)
-        size += len(record.words)
-        if len(batch) >= BATCH_DOCUMENTS or size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def _filters(since: date | None, until: date | None, fields: Mapping[str, Any] | None) -> Filters:
     tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
     return Filters(_day(since), _day(until), tags)
+
+
+def _size(record: Record) -> int:
+    return max(len(record.words), BATCH_CHARACTERS // BATCH_DOCUMENTS)
 
 
 def _day(moment: date | str | None) -> date | None:

@@ -7,10 +7,12 @@ from typing import Any
 
 from odmiana import packs
 from odmiana.analyzers.language import Language, load
+from odmiana.batching import batches
 from odmiana.model import Document, Mention
 
 SAMPLE = 300
-BATCH = 256
+BATCH_CHARACTERS, SMALLEST = 1_000_000, 4_000
+"""A short document counts as one of the smallest size, so a batch has 250 at most."""
 USUAL, USUAL_IN_CYRILLIC = "pl", "ru"
 COUNTRIES = {"cz": "cs", "ua": "uk", "si": "sl"}
 """Their codes are often written for their languages'."""
@@ -51,8 +53,8 @@ def analyse(
     title and snippet too.
     """
     custom = custom or {}
-    known, stream = [*packs.languages(), *custom], iter(documents)
-    for batch in _batches(stream):
+    known = [*packs.languages(), *custom]
+    for batch in batches(documents, lambda document: max(len(document.text), SMALLEST), BATCH_CHARACTERS):
         codes = [language.code if language else language_code(document, known) for document in batch]
         places = defaultdict(list)
         for at, code in enumerate(codes):
@@ -67,16 +69,3 @@ def analyse(
                     )
                 )
         yield from ((document, codes[at], found.get(at)) for at, document in enumerate(batch))
-
-
-def _batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    size = 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if len(batch) >= BATCH or size >= 1_000_000:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

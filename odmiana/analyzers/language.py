@@ -15,6 +15,7 @@ from odmiana.analyzers.inflection import inflected, nominative
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader
 from odmiana.analyzers.written import Written
+from odmiana.batching import batches
 from odmiana.errors import InputError
 from odmiana.model import Case, Gender, Mention, Part, Reading
 from odmiana.packs.schema import CASES
@@ -95,7 +96,7 @@ class Language:
 
     def extract_many(self, texts: Iterable[str], *, eponyms: bool = False) -> Iterator[list[Mention]]:
         """The same for each text, several times faster than one by one."""
-        for batch in _batches(texts):
+        for batch in batches(texts, lambda text: len(text) + 100, BATCH_CHARACTERS):
             with self._lock, _collector_paused():
                 spans = self._extractor.spans(batch)
                 found = [self._linker.link(text, own) if own else [] for text, own in zip(batch, spans, strict=True)]
@@ -135,19 +136,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        batch.append(text)
-        size += len(text) + 100
-        if size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _reading(base: str, parses: list[Parse], total: float) -> Reading:

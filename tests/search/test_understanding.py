@@ -83,3 +83,10 @@ def test_an_abbreviated_street_word_asks_for_streets_however_they_are_written(tm
 def test_bad_options_are_refused(index, options):
     with pytest.raises(odmiana.InputError):
         index.search("Tusk", **options)
+
+
+def test_a_slip_is_corrected_by_the_text_where_extraction_missed_the_name(tmp_path):
+    with odmiana.Index(tmp_path / "index.db") as index:
+        index.add([{"id": "tags", "text": "tagi: sejm, jan brzękowiecki, budżet"}])
+        results = index.search("Jan Brzękoweicki")
+        assert (results.total, results.persons[0].name, results.persons[0].corrected) == (1, "Jan Brzękowiecki", True)
