@@ -9,7 +9,7 @@ from odmiana.text import fold
 _CYRILLIC = "а a,б b,в v,г g,ґ g,д d,е e,ё io,є ie,ж ž,з z,и i,і i,ї i,й i,к k,л l,м m,н n,о o,п p,р r,с s,т t,у u"
 _CYRILLIC += ",ф f,х h,ц c,ч č,ш š,щ šč,ъ a,ы i,ь ,э e,ю iu,я ia,ј i,љ l,њ n,ћ č,ђ dž,џ dž,ў u"
 _LATIN = (
-    "tsch č,sch š,sz š,sh š,cz č,zh ž,kh h,ph f,ck k,x ks,w v,q k,y i,' ,ą on,ę en,ř rž,ż ž,ź ž,ś š,ş š,ș š,ć č,ç č"
+    "tsch č,sch š,sz š,sh š,cz č,zh ž,kh h,ph f,ck k,x ks,w v,q k,y i,ý i,' ,ą on,ę en,ř rž,ż ž,ź ž,ś š,ş š,ș š,ć č,ç č"
 )
 _SPELLINGS = dict(pair.split(" ") for pair in f"{_LATIN},{_CYRILLIC}".split(","))
 _SPELLING = re.compile("|".join(_SPELLINGS))

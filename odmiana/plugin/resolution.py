@@ -169,11 +169,17 @@ class Resolver:
             return resolution
         if len(spellings[0]) == 3:  # a middle name is often left out
             spellings.append(spellings[0][::2])
-        known = self._register.under(key for words in spellings for key in transcription.keys_elsewhere(words))
+        # A name that was found has a known surname, and the common case must stay cheap.
+        surname = [resolution.name.unfolded(word) for word in resolution.name.surname_words[-1:]]
+        widely = not (resolution.is_found and surname)
+        keys = (transcription.keys_elsewhere(words, widely=widely) for words in (spellings if widely else [surname]))
+        known = self._register.under(key for own in keys for key in own)
         distances: dict[bool, dict[Name, float]] = {False: {}, True: {}}
         for name in known:
-            if not name.is_eponym and (
-                not name.suffix or name.suffix == resolution.name.suffix or not resolution.name.suffix
+            if (
+                name not in resolution.accepted
+                and not name.is_eponym
+                and (not name.suffix or name.suffix == resolution.name.suffix or not resolution.name.suffix)
             ):
                 found = [
                     d for words in spellings if (d := transcription.distance(words, name, self._language)) is not None
@@ -187,11 +193,7 @@ class Resolver:
             most = math.inf if script not in scripts else transcription.SURELY_ONE_NAME * (len(spellings[0]) > 1)
             for name in sorted(group, key=lambda name: (group[name], -known[name])):
                 wanted = name if len(spellings[0]) > 1 else Name("", name.surname, gender=name.gender)
-                if (
-                    group[name] <= min(most, min(group.values()) + NEARLY_AS_CLOSE)
-                    and name not in resolution.accepted
-                    and wanted.words not in taken
-                ):
+                if group[name] <= min(most, min(group.values()) + NEARLY_AS_CLOSE) and wanted.words not in taken:
                     taken.add(wanted.words)
                     resolution.aliases.append(self._of_name(wanted, resolution.parse))
         return resolution

@@ -24,14 +24,20 @@ def _correspondences() -> Correspondences:
     return Correspondences(packs.spellings().costs)
 
 
-def keys_elsewhere(words: list[str]) -> list[str]:
-    """Under which an index may hold the name. Any word but a likely given name may be its surname."""
+def keys_elsewhere(words: list[str], *, widely: bool) -> list[str]:
+    """Under which an index may hold the name. `widely` allows for the other word order, and for one more slip."""
+    if not widely:
+        return skeletons_elsewhere(words[-1])
     keys = [key for word in words[:: max(1, len(words) - 1)] for key in skeletons_elsewhere(word)]
     return keys + near_keys(sound(words[-1]))
 
 
 def distance(words: list[str], other: Name, language: Language) -> float | None:
     """How far the typed words are from the name, or None if they cannot be a spelling of it."""
+    # Most candidates share only a skeleton, and fail this at a glance.
+    last = sound(other.unfolded(other.surname_words[-1])) if other.surname_words else ""
+    if last and all(Indel.normalized_similarity(sound(word), last) <= 0.4 for word in words):
+        return None
     theirs = [
         other.unfolded(word)
         for word in (other.surname_words if len(words) == 1 else (*other.given_words, *other.surname_words))
