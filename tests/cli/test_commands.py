@@ -88,7 +88,7 @@ def test_a_wrong_password_gets_one_line_that_does_not_show_it(run, secure_server
     monkeypatch.setenv("ODMIANA_USERNAME", "elastic")
     monkeypatch.setenv("ODMIANA_PASSWORD", "not-the-password")
     result = run("info", "--index", f"https://{secure_server['url'].rpartition('@')[2]}/news")
-    assert_one_line(result, "password")
+    assert_one_line(result, "wants valid credentials")
     assert "not-the-password" not in result.stderr
 
 
