@@ -22,6 +22,7 @@ import odmiana
 
 BATCH = 48
 """Queries sent one way before the other way has its turn, so that both meet the same load."""
+SHAPES = {"bare": {}, "highlighted": {"highlight": {"fields": {"text": {}}}}}
 
 
 def call(connection: HTTPConnection, method: str, path: str, body: bytes | None = None) -> float:
@@ -46,13 +47,13 @@ def timed(url: str, path: str, bodies: list[bytes], clients: int) -> list[float]
         return [seconds for times in pool.map(client, range(clients)) for seconds in times]
 
 
-def compare(server: str, index: str, names: list[str], clients: int, options: list[str]) -> None:
+def compare(server: str, index: str, names: list[str], clients: int, shape: str) -> None:
     rewriter, path = odmiana.Rewriter("pl", index=f"{server}/{index}"), f"/{index}/_search"
-    bodies = [{"query": {"match": {"text": {"query": name, "operator": "and"}}}} for name in names]
+    bodies = [{"query": {"match": {"text": {"query": name, "operator": "and"}}}} | SHAPES[shape] for name in names]
     original = [json.dumps(body).encode() for body in bodies]
-    rewritten = [json.dumps(rewriter.plan(body, rerank=not options).body).encode() for body in bodies]
+    rewritten = [json.dumps(rewriter.plan(body).body).encode() for body in bodies]
     timed(server, path, rewritten * 3, 2)  # warms the server
-    command = [sys.executable, "-m", "odmiana", "proxy", "--upstream", server, "--port", "0", *options]
+    command = [sys.executable, "-m", "odmiana", "proxy", "--upstream", server, "--port", "0"]
     times: dict[str, list[float]] = {"direct": [], "new": [], "repeated": []}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -66,7 +67,7 @@ def compare(server: str, index: str, names: list[str], clients: int, options: li
             process.terminate()
     direct = median(times.pop("direct"))
     ratios = ", ".join(f"{kind} {median(seconds) / direct:.2f}" for kind, seconds in times.items())
-    print(f"{clients:2} clients {' '.join(options):12} direct {direct * 1000:5.1f} ms; through the proxy: {ratios}")
+    print(f"{clients:2} clients {shape:12} direct {direct * 1000:5.1f} ms; through the proxy: {ratios}")
 
 
 def main() -> None:
@@ -92,9 +93,9 @@ def main() -> None:
             call(connection, "POST", f"/{index}/_refresh")
         call(connection, "POST", f"/{index}/_forcemerge?max_num_segments=5")  # or merging runs beside the timing
         print(f"{len(texts)} documents, {len(names)} names")
-        for options in [[]] if args.enrich else [[], ["--no-rerank"]]:
+        for shape in SHAPES:
             for clients in (1, 16):
-                compare(args.server, index, names, clients, options)
+                compare(args.server, index, names, clients, shape)
     finally:
         call(connection, "DELETE", f"/{index}")
 

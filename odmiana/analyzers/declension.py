@@ -5,6 +5,7 @@ from math import exp
 
 from odmiana.packs import Pack
 from odmiana.packs.schema import (
+    CASES,
     EVERY_CASE,
     FEMININE,
     KINDS,
@@ -13,6 +14,7 @@ from odmiana.packs.schema import (
     SURNAME_M,
     Paradigm,
     Pattern,
+    bits,
     mask_of,
 )
 from odmiana.text import fold
@@ -20,7 +22,7 @@ from odmiana.text import fold
 Analysis = tuple[int, float, float, str, int, bool]
 """Mask, probability among natives and among foreigners, base form, kind, and whether a list has it."""
 
-CACHED_WORDS = 1 << 15
+CACHED_WORDS, CACHED_TYPED_WORDS = 1 << 15, 1 << 13
 LONGEST_WORD = 64
 SHORT_WORD = 6
 """Shorter names are nearly all listed, so an unlisted one is no likelier than one of this length."""
@@ -55,6 +57,8 @@ class Declension:
         self._edits = lru_cache(maxsize=None)(self._distinct_edits)
         self._ending_patterns = lru_cache(maxsize=None)(self._decoded_patterns)
         self.listed = lru_cache(maxsize=CACHED_WORDS)(self._listed)
+        self.forms = lru_cache(maxsize=CACHED_WORDS)(self._forms)
+        self.with_diacritics_restored = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._with_diacritics_restored)
 
     def _allowed(self, ending: str) -> list[Pattern]:
         return [self._patterns[number] for key in self._rules.prefixes(ending) for number in self._rules.get(key) or ()]
@@ -132,7 +136,7 @@ class Declension:
         ]
         return found + _undeclined(word, found, word[-1] in self._undeclinable)
 
-    def with_diacritics_restored(self, word: str) -> list[Analysis]:
+    def _with_diacritics_restored(self, word: str) -> list[Analysis]:
         """The analyses that the word would have if its ending had lost diacritics: `pawlem`, `anne`."""
         if word != fold(word):
             return []
@@ -178,19 +182,19 @@ class Declension:
             numbers = [number for number, _ in guess[kind]]
         return [self._paradigms[number] for number in numbers]
 
-    def form(self, base: str, kind: int, case: int, choice: int = 0) -> str:
-        """The word in a case (an index of the paradigm's bits), by its likeliest paradigm or a later one."""
+    def _forms(self, base: str, kind: int, choice: int = 0) -> tuple[str, ...]:
+        """The word in each case, singular and then plural, by its likeliest paradigm or a later one."""
+        forms = [base] * 2 * len(CASES)
         if len(base) < 3 and base[-1] in self._undeclinable:  # Xi, Li
-            return base
-        paradigms = self.paradigms(base, kind)
-        paradigms = paradigms[min(choice, len(paradigms) - 1) :]
-        forms = (
-            base[: len(base) - len(paradigm.cut)] + ending
-            for paradigm in paradigms
-            for ending, cases in paradigm.endings.items()
-            if cases >> case & 1
-        )
-        return next(forms, base)
+            return tuple(forms)
+        paradigms, missing = self.paradigms(base, kind), (1 << len(forms)) - 1
+        for paradigm in paradigms[min(choice, len(paradigms) - 1) :]:
+            stem = base[: len(base) - len(paradigm.cut)]
+            for ending, cases in paradigm.endings.items():
+                for case in bits(cases & missing):
+                    forms[case] = stem + ending
+                missing &= ~cases
+        return tuple(forms)
 
 
 def _undeclined(word: str, analyses: list[Analysis], ends_in_vowel: bool) -> list[Analysis]:

@@ -5,19 +5,21 @@ from odmiana.analyzers.readings import Parse
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, PLURAL, SURNAME_M
 
 
-def inflected(parse: Parse, case: int, declension: Declension, *, plural: bool = False, choice: int = 0) -> str:
-    """The name in a case, given by its place in CASES. `choice` picks a less usual way to decline it."""
+def inflected(parse: Parse, declension: Declension, *, plural: bool = False, choice: int = 0) -> list[str]:
+    """The name in each of CASES. `choice` picks a less usual way to decline it."""
     written = parse.written
-    words = []
+    names = [written.gaps[0]] * len(CASES)
     for at, (base, shape, is_surname) in enumerate(zip(parse.bases, written.shapes, parse.surnames, strict=True)):
         if shape != "word" or _stays(parse, at):
-            words.append(base)
+            forms = (base,) * len(CASES)
         elif plural and is_surname:
-            words.append(declension.form(base, SURNAME_M, len(CASES) + case, choice))
+            forms = declension.forms(base, SURNAME_M, choice)[len(CASES) :]
         else:
             kind = (GIVEN_F if parse.gender == "f" else GIVEN_M) + SURNAME_M * is_surname
-            words.append(declension.form(base, kind, case, choice))
-    return written.joined(written.respelt(words))
+            forms = declension.forms(base, kind, choice)[: len(CASES)]
+        respelt = {form: written.respelt_piece(at, form) + written.gaps[at + 1] for form in set(forms)}
+        names = [name + respelt[form] for name, form in zip(names, forms, strict=True)]
+    return names
 
 
 def _stays(parse: Parse, at: int) -> bool:
@@ -31,4 +33,4 @@ def nominative(parse: Parse, declension: Declension) -> str:
         return parse.base
     if PLURAL in parse.slots:
         return parse.written.joined(parse.written.respelt(parse.written.words))
-    return inflected(parse, 0, declension, plural=True)
+    return inflected(parse, declension, plural=True)[0]

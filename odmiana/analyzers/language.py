@@ -66,11 +66,8 @@ class Language:
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
         """The name in all its cases. It may be given in any of them; the nominative is assumed if it fits."""
         parse = self._as_given(name, gender)
-        return {
-            case: inflected(parse, at, self.declension, plural=parse.is_plural)
-            for at, case in enumerate(CASES)
-            if case in self.pack.manifest.conventions.cases
-        }
+        forms = zip(CASES, inflected(parse, self.declension, plural=parse.is_plural), strict=True)
+        return {case: form for case, form in forms if case in self.pack.manifest.conventions.cases}
 
     def name(self, base: str) -> Name:
         """A name, given in its base form, as indexes hold names."""

@@ -8,7 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from odmiana.analyzers import shape
-from odmiana.analyzers.declension import Analysis, Declension
+from odmiana.analyzers.declension import CACHED_TYPED_WORDS, Analysis, Declension
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.written import Written
 from odmiana.model import Gender
@@ -20,8 +20,8 @@ from odmiana.packs.schema import (
     GENDERS,
     MASCULINE,
     PLURAL,
-    SLOTS,
     SURNAME_M,
+    bits,
 )
 
 MOST_PIECES = 12
@@ -89,17 +89,13 @@ class Parse(Struct, gc=False, eq=False):
         return self._name
 
 
-@cache
-def _slots(mask: int) -> tuple[int, ...]:
-    return tuple(slot for slot in range(SLOTS) if mask >> slot & 1)
-
-
 class Reader:
     def __init__(self, pack: Pack, declension: Declension) -> None:
         self._conventions, self._declension = pack.manifest.conventions, declension
         self._slot_shares = pack.grammar.slot_shares
         self._groups = cache(self._split)
         self._options = lru_cache(maxsize=CACHED_NAMES)(self._likely_options)
+        self._typed_options = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._options_as_typed)
         self.parse = lru_cache(maxsize=CACHED_NAMES)(self._parse)
         self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
 
@@ -111,11 +107,8 @@ class Reader:
 
     def _parse_typed(self, name: str) -> tuple[Parse, ...]:
         """The same for a query, whose endings may have lost their diacritics."""
-        written, declension = Written.of(name, self._conventions), self._declension
-        options = [
-            _by_role(declension.analyses(word) + declension.with_diacritics_restored(word), WORD_MARGIN)
-            for word in written.words
-        ]
+        written = Written.of(name, self._conventions)
+        options = list(map(self._typed_options, written.words))
         return self._agree(written, options, BEAM, READING_MARGIN[True]) or self.parse_fully(name)[:1]
 
     def parse_fully(self, name: str) -> tuple[Parse, ...]:
@@ -129,9 +122,13 @@ class Reader:
     def _likely_options(self, word: str) -> tuple[Options, Options]:
         return _by_role(self._declension.analyses(word), WORD_MARGIN)
 
+    def _options_as_typed(self, word: str) -> tuple[Options, Options]:
+        restored = self._declension.with_diacritics_restored(word)
+        return _by_role(self._declension.analyses(word) + restored, WORD_MARGIN) if restored else self._options(word)
+
     def _split(self, mask: int) -> list[tuple[int, float, tuple[int, ...]]]:
         """A mask's men's, women's and family's slots: each group's first slot, share and slots."""
-        groups = [(first, _slots(mask & EVERY_CASE << first)) for first in (MASCULINE, FEMININE, PLURAL)]
+        groups = [(first, bits(mask & EVERY_CASE << first)) for first in (MASCULINE, FEMININE, PLURAL)]
         return [(first, sum(self._slot_shares[slot] for slot in slots), slots) for first, slots in groups if slots]
 
     def _agree(

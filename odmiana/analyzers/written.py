@@ -30,9 +30,9 @@ class Written(Struct, frozen=True, gc=False):
 
     def respelt(self, words: Sequence[str]) -> list[str]:
         """Other forms of the pieces, with the capitals that the name has or should have."""
-        return [self._respelt(at, word) for at, word in enumerate(words)]
+        return [self.respelt_piece(at, word) for at, word in enumerate(words)]
 
-    def _respelt(self, at: int, word: str) -> str:
+    def respelt_piece(self, at: int, word: str) -> str:
         piece, kind = self.pieces[at], self.shapes[at]
         if kind == "particle" or (kind != "word" and not (piece.islower() and self.pieces[0].islower())):
             return piece
@@ -43,7 +43,9 @@ class Written(Struct, frozen=True, gc=False):
             return word[:3].upper() + word[3:] if word[1:2] == "'" else word.capitalize()
         if word == self.words[at]:
             return piece
-        stem = len(word) if self.words[at].startswith(word) else max(1, len(commonprefix([word, self.words[at]])))
+        if piece[1:].islower():
+            return piece[0] + word[1:]
+        stem = max(1, len(commonprefix([word, self.words[at]])))  # McDonald keeps its second capital
         return piece[:stem] + word[stem:]
 
     def joined(self, pieces: Sequence[str]) -> str:

@@ -126,7 +126,7 @@ class Renamer:
             kind = (GIVEN_F if parse.gender == "f" else GIVEN_M) + SURNAME_M * is_surname
             if shape == "word":
                 new_base = new_names.setdefault(f"{base}{kind}", self._new_name(kind, abroad))
-                word = self._declension.form(new_base, kind, case)
+                word = self._declension.forms(new_base, kind)[case]
             words.append(word)
         spelt = written.respelt(written.words)
         pieces = [

@@ -4,6 +4,7 @@ A *slot* is a case of a man's name, of a woman's name or of a family's; a *mask*
 A *kind* is a role and a gender. A *cost* is a probability, stored as a whole number of quarter nats.
 """
 
+from functools import cache
 from math import exp, log
 
 from msgspec import Struct
@@ -30,6 +31,12 @@ PROBABILITIES = [exp(-cost / 4) for cost in range(NEVER)] + [0.0]
 
 def cost_of(probability: float) -> int:
     return max(0, min(NEVER, round(-4 * log(probability)))) if probability > 0 else NEVER
+
+
+@cache
+def bits(mask: int) -> tuple[int, ...]:
+    """The slots of a mask, or the cases of a paradigm's ending."""
+    return tuple(bit for bit in range(SLOTS) if mask >> bit & 1)
 
 
 def mask_of(kind: int, cases: int) -> int:

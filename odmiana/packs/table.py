@@ -37,8 +37,12 @@ class Table(Generic[Value]):
 
     def get(self, key: str) -> Value | None:
         position = self._trie.get(key)
-        if position is None:
-            return None
+        return None if position is None else self._at(position)
+
+    def items(self) -> Iterator[tuple[str, Value]]:
+        return ((key, self._at(position)) for key, position in self._trie.iteritems())
+
+    def _at(self, position: int) -> Value:
         row: int = self._rows[position]
         value = self._decoded[row]
         if value is None:

@@ -3,27 +3,23 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import DIMINUTIVE, INITIAL
 from odmiana.analyzers.readings import MOST_PIECES
-from odmiana.analyzers.shape import ROMAN_NUMERAL
 from odmiana.analyzers.topics import word_forms
 from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
-from odmiana.packs.schema import SURNAME_M
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.contests import Contests
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution, Resolver
 from odmiana.plugin.results import Topic
+from odmiana.plugin.words import Word, word_of
 from odmiana.text import fold, folded_words, is_cyrillic, tidy
 
 MOST_CHARACTERS, MOST_WORDS = 1000, 32
 LONGEST_NAME = 5
-GIVEN_NAME, SURNAME = 2e-5, 1e-6
-"""From what share of people a word counts as one, with no help from the index."""
 PERSON_SHARE = 0.25
 """A lone word is a person if so many of the documents that have it use it as a name."""
 MEANT_SHARE = 0.05
@@ -67,62 +63,6 @@ def understand(
     return language, best
 
 
-class Word:
-    """A word of the query, hyphens and all, and what the pack says of it."""
-
-    def __init__(self, text: str, language: Language) -> None:
-        is_abbreviation = text.endswith(".") and len(text) <= 3
-        self.text = text if is_abbreviation else text.rstrip(".")
-        self._language, self._conventions = language, language.pack.manifest.conventions
-        self.lower = text.rstrip(".").lower()
-        self.is_capitalised = text[0].isupper()
-        self.is_initial = len(self.lower) == 1 and self.lower.isalpha() and (is_abbreviation or self.is_capitalised)
-        self.is_particle = self.lower in self._conventions.particles
-        self.is_suffix = self.lower in self._conventions.suffixes or (
-            (self.lower != "i" or self.is_capitalised) and bool(ROMAN_NUMERAL.fullmatch(self.lower.upper()))
-        )
-        self.may_be_a_name = (
-            len(self.lower) > 1
-            and not any(map(str.isdigit, self.lower))
-            and self.lower.count("-") < 4
-            and len(text) < 60
-        )
-
-    @cached_property
-    def tags(self) -> tuple[str, ...]:
-        return self._language.pack.words.get(self.lower) or ()
-
-    @cached_property
-    def is_ordinary(self) -> bool:
-        """In the dictionary as something other than a name, with or without its diacritics."""
-        return bool(
-            {"common", "place"}.intersection(self.tags)
-            or (not self.tags and word_forms(self._language.pack, fold(self.lower)))
-        )
-
-    @cached_property
-    def _shares(self) -> tuple[float, float]:
-        declension, word = self._language.declension, self.lower.split("-")[0]
-        analyses = [a for a in (*declension.listed(word), *declension.with_diacritics_restored(word)) if a[5]]
-        given, surname = (
-            sum(max(a[1], a[2]) for a in analyses if (a[4] >= SURNAME_M) == role) for role in (False, True)
-        )
-        return given, surname
-
-    @property
-    def is_given_name(self) -> bool:
-        given, surname = self._shares
-        is_grammar = any(tag in ("class:prep", "class:conj", "class:comp", "class:part") for tag in self.tags)
-        least = GIVEN_NAME * (1 if self.is_capitalised or not self.is_ordinary else 20)
-        if self.is_suffix and not self.is_initial:  # the lists have Ii and Xi
-            return self.text.istitle() and given >= least
-        return self.is_initial or (given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar))
-
-    @property
-    def is_surname(self) -> bool:
-        return self._shares[1] >= SURNAME
-
-
 class Parser:
     def __init__(self, language: Language, register: Register, aliases: Aliases, *, eponyms: bool = False) -> None:
         self._aliases = aliases
@@ -135,7 +75,7 @@ class Parser:
         phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
         understanding.topics += [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]
         for part in () if exact else tidy(_PHRASE.sub(" ", query)).split(SEPARATOR):
-            self._read([Word(text, self._language) for text in _CHUNK.findall(part)], understanding)
+            self._read([word_of(text, self._language) for text in _CHUNK.findall(part)], understanding)
         return understanding
 
     def _read(self, words: list[Word], understanding: Understanding) -> None:

@@ -21,7 +21,6 @@ from odmiana.engines.protocol import (
 )
 from odmiana.errors import InputError
 from odmiana.namesakes.evidence import Method, Namesakes
-from odmiana.packs.schema import CASES
 from odmiana.plugin import highlighting
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
@@ -156,10 +155,7 @@ def _clause(person: Resolution, form: str) -> NameClause:
 
 
 def _as_words(person: Resolution, language: Language) -> Topic:
-    forms = [
-        person.typed,
-        *(inflected(person.parse, case, language.declension) for case in range(len(CASES))),
-    ]
+    forms = [person.typed, *inflected(person.parse, language.declension)]
     # The other order could join two people's names, so it is tried only if the index knows neither word.
     if not any(name.words & person.name.words for name in person.documents):
         forms += [" ".join(reversed(form.split())) for form in forms if form.count(" ") == 1]

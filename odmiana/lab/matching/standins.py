@@ -14,7 +14,6 @@ from odmiana.analyzers.shape import ROMAN_NUMERAL
 from odmiana.lab.gold import GoldRow
 from odmiana.lab.matching.accuracy import Question
 from odmiana.matching.contexts import plain
-from odmiana.packs.schema import CASES
 from odmiana.text import fold, tidy
 
 SPACE = 22_000
@@ -66,7 +65,7 @@ def questions(train: Sequence[tuple[str, str]], check: Sequence[tuple[str, str]]
 def _case_forms(base: str, language: Language) -> list[str]:
     """The gold lists few of a name's forms, and the search space has more."""
     parses = [parse for parse in language.reader.parse(base) if parse.bases == parse.written.words]
-    return [inflected(parse, case, language.declension) for parse in parses[:1] for case in range(len(CASES))]
+    return inflected(parses[0], language.declension) if parses else []
 
 
 def articles_with_names(texts: Iterable[str], language: Language, names: int = SPACE) -> list[Article]:

@@ -11,7 +11,7 @@ from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
-from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
+from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.resolution import Resolution, Resolver
 from odmiana.plugin.rewriting.diacritics import accented, guessed
@@ -66,14 +66,11 @@ def forms_of(person: Resolution, language: Language) -> Forms:
         if each.given[0] and each.surname[0]:
             # Lists put the surname first, and keep to the nominative.
             rearranged.append(f"{each.surname[0]} {each.given[0]}")
-            for given, last in zip(each.given, each.surname, strict=True):
+            for given, last in dict.fromkeys(zip(each.given, each.surname, strict=True)):
                 rearranged += [f"{given[0]}. {last}", f"{given.split()[0]} {last}"]
             surname += each.surname * _stands_alone(parse, language)
-    last_words = {
-        form.split()[-1].partition("-")[0].capitalize()
-        for each in declined
-        for form in (each.surname if each.surname[0] else each.whole)
-    }
+    endings = {form for each in declined for form in (each.surname if each.surname[0] else each.whole)}
+    last_words = {form.split()[-1].partition("-")[0].capitalize() for form in endings}
     whole = distinct([*written, person.typed, *_unaccented(written, language)])
     return Forms(
         tuple(dict.fromkeys(parse.name for parse in parses)),
@@ -88,15 +85,12 @@ def forms_of(person: Resolution, language: Language) -> Forms:
 
 def _declined(parse: Parse, choice: int, language: Language) -> _Declined:
     """The given names and the surname are empty if they cannot be told apart."""
-    whole = [
-        inflected(parse, case, language.declension, plural=parse.is_plural, choice=choice) for case in range(len(CASES))
-    ]
+    whole = inflected(parse, language.declension, plural=parse.is_plural, choice=choice)
     roles = [parse.surnames[at] for at, gap in enumerate(parse.written.gaps[:-1]) if at == 0 or " " in gap]
     if len(whole[0].split()) != len(roles) or "suffix" in parse.written.shapes:
         roles = []
-    given, surname = (
-        [" ".join(compress(form.split(), chosen)) for form in whole] for chosen in ([not r for r in roles], roles)
-    )
+    words, others = [form.split() for form in whole], [not is_surname for is_surname in roles]
+    given, surname = ([" ".join(compress(form, chosen)) for form in words] for chosen in (others, roles))
     return _Declined(whole, given, surname)
 
 
@@ -113,7 +107,7 @@ def _kinds(parse: Parse) -> Iterator[tuple[str, int | None]]:
 
 def _unaccented(forms: list[str], language: Language) -> list[str]:
     """Texts lose diacritics too, but Łata without them is another word."""
-    plain = (fold(form) for form in forms if form.isalpha() and not form.isascii())
+    plain = (fold(form) for form in dict.fromkeys(forms) if form.isalpha() and not form.isascii())
     return [word for word in plain if "common" not in (language.pack.words.get(word) or ())]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from heapq import nsmallest
 from typing import cast
 
 from odmiana.analyzers.language import Language
@@ -10,16 +11,18 @@ from odmiana.engines.protocol import Engine, Filters
 from odmiana.errors import InputError
 from odmiana.packs.schema import GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
-from odmiana.plugin.parsing import Parser, Word
+from odmiana.plugin.parsing import Parser
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution
 from odmiana.plugin.rewriting.diacritics import accented
+from odmiana.plugin.words import Word, word_of
 from odmiana.text import tidy
 
 WELL_KNOWN = 2e-5
 """From this share of people, a surname typed with a capital is one even if it is also a word."""
 ENGLISH_WORD = 1e-4
 """A word this frequent in English is in the lists of names by accident."""
+WARMED_NAMES = 2000
 _QUOTES = re.compile('["„“”«»]')
 _TOKEN = re.compile(r"[^\W_]+")
 _THINGS = frozenset({"noun:m2", "noun:m3"})
@@ -78,7 +81,7 @@ class PackParser(Parser):
         spellings = (
             accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and "common" not in word.tags else ()
         )
-        return any(Word(own.capitalize(), self._language).is_given_name for own in spellings if own != word.lower)
+        return any(word_of(own.capitalize(), self._language).is_given_name for own in spellings if own != word.lower)
 
     def _covers(self, person: Resolution, span: list[Word]) -> bool:
         return bool(person.aliases) and all(len(alias.name.words) > 1 for alias in person.aliases) and len(span) == 2
@@ -125,6 +128,16 @@ def is_also_a_word(language: Language, surname: str) -> bool:
 def _frequency(language: Language, word: str, wordlist: str = "frequency") -> float:
     tags = language.pack.words.get(word) or ()
     return next((10.0 ** int(tag.partition(":")[2]) for tag in tags if tag.startswith(f"{wordlist}:")), 0.0)
+
+
+def common_names(language: Language) -> list[str]:
+    """The commonest given names, each with one of the commonest surnames, and one name that no list has."""
+    ranked: tuple[list[tuple[int, str]], ...] = [], []
+    for name, entries in language.pack.names.items():
+        for kind, _, native, foreign in entries:
+            ranked[kind >= SURNAME_M].append((min(native, foreign), name.capitalize()))
+    given, surnames = (nsmallest(WARMED_NAMES, own) for own in ranked)
+    return [f"{first} {last}" for (_, first), (_, last) in zip(given, surnames, strict=False)] + ["anna nieznaniecka"]
 
 
 def find_persons(parser: Parser, text: str) -> tuple[Resolution, ...]:

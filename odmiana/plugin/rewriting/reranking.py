@@ -12,9 +12,9 @@ from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import BARE, likeness
 from odmiana.analyzers.names import Name
 from odmiana.engines.server.connection import Json
-from odmiana.plugin.parsing import Word
 from odmiana.plugin.resolution import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
+from odmiana.plugin.words import word_of
 from odmiana.text import fold
 
 WINDOW = 20
@@ -61,7 +61,6 @@ class Reranker:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._likeness = lru_cache(maxsize=1 << 14)(self._compare)
-        self._is_listed_given_name = lru_cache(maxsize=1 << 14)(lambda word: Word(word, language).is_given_name)
 
     def reorder(self, hits: list[Json], persons: Sequence[Forms], fields: Sequence[str]) -> list[Json]:
         """A hit whose text is not in the response keeps its score, and those past the window their places."""
@@ -104,7 +103,7 @@ class Reranker:
     def _is_given_name(self, word: str, wanted: Name) -> bool:
         """The person's own may be one that the lists lack."""
         is_own = any(fold(word).startswith(own[:-1]) for own in wanted.given_words if len(own) > 3)
-        return is_own or fold(word) in wanted.words or self._is_listed_given_name(word)
+        return is_own or fold(word) in wanted.words or word_of(word, self._language).is_given_name
 
 
 def _occurrences(stems: Sequence[str], text: str) -> Iterator[tuple[str, str, str]]:

@@ -25,7 +25,7 @@ def synonyms(names: Iterable[str], lang: str | Path = "pl", *, common_words: boo
             for base in map(reading.unfolded, words):
                 if len(base) < 2 or (kind >= SURNAME_M and not common_words and is_also_a_word(language, base)):
                     continue
-                forms = [language.declension.form(base, kind, case) for case in range(len(CASES))]
+                forms = list(language.declension.forms(base, kind)[: len(CASES)])
                 # Only letters and apostrophes, so that no name can add to a rule's syntax.
                 forms = [form for form in (base, *forms) if form.replace("'", "").isalpha()]
                 if len(spellings := dict.fromkeys([*forms, *map(fold, forms)])) > 1:

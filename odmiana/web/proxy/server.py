@@ -39,6 +39,8 @@ def proxy(
     """Serve until interrupted. In place of a language, `lang` may be a `Rewriter` with options of its own."""
     rewriter = lang if isinstance(lang, Rewriter) else Rewriter(lang)
 
+    rewriter.warm_up()
+
     async def serve() -> None:
         async with listening(upstream, rewriter, host=host, port=port, shadow=shadow, rerank=rerank, signals=True):
             # The caches hold many objects and no cycles, and each collection would walk them while searches wait.
@@ -63,7 +65,6 @@ async def listening(
 ) -> AsyncIterator[int]:
     """The proxy inside a running event loop. Yields its port."""
     upstream, metrics = Upstream(url), Metrics()
-    rewriter.rewrite({"query": {"match": {"text": "anna nieznaniecka"}}})  # the first search would wait for the pack
 
     async def health(_: web.Request) -> web.Response:
         """Any answer will do: with no credentials, a refusal is all that a secured server gives."""
