@@ -21,6 +21,7 @@ pack: .venv/.train
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m odmiana.lab.build pl $(DATA) $(PACK_ARGS)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m odmiana.lab.build bg cs ru sl uk $(DATA) $(PACK_ARGS)
 	$(BIN)/python -m odmiana.lab.spellings $(DATA) $(PACK_ARGS)
+	$(BIN)/python -m odmiana.lab.wordlist
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

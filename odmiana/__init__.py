@@ -14,13 +14,16 @@ from odmiana.errors import (
 
 if TYPE_CHECKING:
     from odmiana.analyzers.language import Language, load
+    from odmiana.analyzers.taxa.extraction import Taxa
     from odmiana.index import Index
     from odmiana.indexer.enriching import enrich, enrich_document
     from odmiana.indexer.readers import read
     from odmiana.indexer.reindexing import reindex
     from odmiana.lab.evaluation import evaluate
     from odmiana.lab.namesakes.evaluation import evaluate_namesakes
+    from odmiana.lab.review import Review
     from odmiana.lab.teaching import train
+    from odmiana.labels import Label
     from odmiana.model import Document, Mention, Reading, Rejection
     from odmiana.namesakes.evidence import Group, Namesakes
     from odmiana.plugin.grouping import group_namesakes
@@ -39,6 +42,7 @@ __all__ = [
     "Hit",
     "Index",
     "InputError",
+    "Label",
     "Language",
     "Match",
     "Matcher",
@@ -50,7 +54,9 @@ __all__ = [
     "Reading",
     "Rejection",
     "Results",
+    "Review",
     "Rewriter",
+    "Taxa",
     "enrich",
     "enrich_document",
     "evaluate",
@@ -69,13 +75,16 @@ __all__ = [
 # Imported on first use, so that a command pays only for what it runs.
 _HOMES = {
     "analyzers.language": ("Language", "load"),
+    "analyzers.taxa.extraction": ("Taxa",),
     "index": ("Index",),
     "indexer.enriching": ("enrich", "enrich_document"),
     "indexer.readers": ("read",),
     "indexer.reindexing": ("reindex",),
     "lab.evaluation": ("evaluate",),
     "lab.namesakes.evaluation": ("evaluate_namesakes",),
+    "lab.review": ("Review",),
     "lab.teaching": ("train",),
+    "labels": ("Label",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
     "namesakes.evidence": ("Group", "Namesakes"),
     "plugin.grouping": ("group_namesakes",),

@@ -10,24 +10,27 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from odmiana.analyzers.analysis import WITHOUT_PACK, Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
 from odmiana.batching import batches
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import Filters, Order, Record
 from odmiana.errors import InputError
-from odmiana.indexer.languages import WITHOUT_PACK, custom_languages, references, with_languages
 from odmiana.indexer.readers import parse_date, read_lines
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.records import records
-from odmiana.model import Document, Rejection, field_tags
+from odmiana.labels import LabelSource, read_labels
+from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
-from odmiana.packs import languages as bundled
 from odmiana.plugin.aliases import Aliases
+from odmiana.plugin.parsing import Understanding, understand
 from odmiana.plugin.people.listing import people
 from odmiana.plugin.people.results import Entry
+from odmiana.plugin.register import Register
 from odmiana.plugin.results import Results
 from odmiana.plugin.search import Search
+from odmiana.plugin.taxa import understand_taxa
 
 DEFAULT_TARGET = "odmiana.db"
 SETTINGS_SECONDS = 10
@@ -50,7 +53,9 @@ class Info(Struct, frozen=True):
     lang: str
     """The codes of the documents' languages, with spaces between."""
     pack_is_current: bool
-    """False if some documents were analysed with another version of the language pack."""
+    """False if some documents were analysed with another version of the language pack, or with other labels."""
+    kind: Kind
+    labels: int
 
 
 class Index:
@@ -59,6 +64,7 @@ class Index:
     `target` is a path or a URL, or an index's name if `client` is an application's own client.
     Only `add` creates an index. It reads documents in `lang`, or else each in its own language.
     `aliases` is a file of lines such as `Szekspir = Shakespeare`; it is read again whenever it changes.
+    `kind` and `labels` default to those that the index has saved, and `add` saves them.
     """
 
     def __init__(
@@ -66,14 +72,17 @@ class Index:
         target: str | Path = DEFAULT_TARGET,
         *,
         lang: str | Path | None = None,
+        kind: Kind | None = None,
+        labels: LabelSource = None,
         client: object | None = None,
         aliases: str | Path | None = None,
     ) -> None:
+        self._labels = None if labels is None else read_labels(labels)
         self._engine = open_engine(target, client=client)
-        self._lang, self._alias_file = lang, aliases
+        self._lang, self._kind, self._alias_file = lang, kind, aliases
         self._aliases: tuple[list[str], Aliases] | None = None
-        self._languages: list[Language] = []
-        self._languages_expire, self._is_mixed = 0.0, False
+        self._saved: tuple[dict[str, str], Analysis] | None = None
+        self._saved_expires = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -91,15 +100,19 @@ class Index:
         """The path or URL, with no secret in it."""
         return self._engine.location
 
+    def _as_saved(self) -> tuple[dict[str, str], Analysis]:
+        """The index's settings as they were a few seconds ago at most, and the analysis that they describe."""
+        if self._saved is None or monotonic() > self._saved_expires:
+            settings = self._engine.settings()
+            if self._saved is None or self._saved[0] != settings:
+                self._saved = settings, Analysis(settings, labels=self._labels)
+            self._saved_expires = monotonic() + SETTINGS_SECONDS
+        return self._saved
+
     @property
     def languages(self) -> list[Language]:
-        """Those that queries are read in: the index's, as they were a few seconds ago at most."""
-        if monotonic() > self._languages_expire:
-            settings = self._engine.settings()
-            saved, self._is_mixed = references(settings), WITHOUT_PACK in settings
-            self._languages = [load(pack) for pack in saved.values()] or [load(self._lang or USUAL)]
-            self._languages_expire = monotonic() + SETTINGS_SECONDS
-        return self._languages
+        """Those that queries are read in."""
+        return self._as_saved()[1].saved_languages or [load(self._lang or USUAL, labels=self._labels)]
 
     @property
     def language(self) -> Language:
@@ -119,9 +132,12 @@ class Index:
         """
         if isinstance(documents, str | Mapping | Document):
             raise InputError("add takes several documents: pass a list, or odmiana.read(path)")
-        language = load(self._lang) if self._lang else None  # a mistyped one must not leave an empty index behind
+        Analysis(lang=self._lang, kind=self._kind)  # a mistyped language must not leave an empty index behind
         self._engine.create()
-        custom = custom_languages(self._engine.settings())
+        saved = self._engine.settings()
+        analysis = Analysis(saved, lang=self._lang, kind=self._kind, labels=self._labels)
+        if saved.get("kind", analysis.kind) != analysis.kind:
+            raise InputError(f"{self.location} holds names of the kind {saved['kind']}: give another index")
         rejections: list[Rejection] = []
         written = rejected = 0
 
@@ -131,14 +147,11 @@ class Index:
             (on_reject or rejections.append)(rejection)
 
         failures: list[InputError] = []
-        stream = records(_documents(documents, reject, failures), language, custom)
-        for batch in batches(stream, _size, BATCH_CHARACTERS):
-            codes = [code for code in dict.fromkeys(record.lang for record in batch) if code in (*bundled(), *custom)]
-            lacks_pack = not language and any(record.lang not in codes for record in batch)
-            used = [language] if language else [custom.get(code) or load(code) for code in codes]
-            self._save_languages(used, lacks_pack)
+        for batch in batches(records(_documents(documents, reject, failures), analysis), _size, BATCH_CHARACTERS):
+            codes = list(dict.fromkeys(record.lang for record in batch))
+            self._save_settings(analysis, codes)
             refused = self._engine.write(batch)
-            self._save_languages(used, lacks_pack)  # again, in case a reindex swapped the index under this batch
+            self._save_settings(analysis, codes)  # again, in case a reindex swapped the index under this batch
             written += len(batch) - len(refused)
             for rejection in refused:
                 reject(rejection)
@@ -149,12 +162,12 @@ class Index:
             raise InputError(f"{rejections[0]} ({rejected} left out, {written} indexed)")
         return Added(written, rejected)
 
-    def _save_languages(self, languages: list[Language], lacks_pack: bool) -> None:
+    def _save_settings(self, analysis: Analysis, codes: list[str]) -> None:
         saved = self._engine.settings()
-        settings = with_languages(saved, languages) | ({WITHOUT_PACK: "yes"} if lacks_pack else {})
+        settings = analysis.settings(codes, saved)
         if not settings.items() <= saved.items():
             self._engine.save_settings(settings)
-            self._languages_expire = 0.0
+            self._saved_expires = 0.0
 
     def search(
         self,
@@ -188,18 +201,8 @@ class Index:
             raise InputError(
                 f"there is no page {page} of size {size}: pages start at 1 and hold {LARGEST_PAGE} at most"
             )
-        filters = _filters(since, until, fields)
-        search = Search(
-            self._engine,
-            self.languages,
-            self._current_aliases(),
-            query,
-            filters,
-            exact=exact,
-            eponyms=eponyms,
-            form=form,
-            is_mixed=self._is_mixed,
-        )
+        understanding = self._understand(query, exact=exact, eponyms=eponyms)
+        search = Search(self._engine, query, understanding, _filters(since, until, fields), form)
         found = search.namesakes().groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
@@ -213,17 +216,16 @@ class Index:
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
-        search = Search(
-            self._engine,
-            self.languages,
-            self._current_aliases(),
-            name,
-            Filters(),
-            exact=False,
-            eponyms=False,
-            is_mixed=self._is_mixed,
-        )
-        return search.namesakes(method)
+        return Search(self._engine, name, self._understand(name), Filters()).namesakes(method)
+
+    def _understand(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Understanding[Any]:
+        """What a query means does not depend on its filters, so the whole index decides."""
+        settings, analysis = self._as_saved()
+        if analysis.kind == "taxon":
+            return understand_taxa(query, Register(self._engine, Filters()), exact=exact)
+        is_multilingual = bool(settings.get(WITHOUT_PACK)) or len(self.languages) > 1
+        register = Register(self._engine, Filters(), is_multilingual=is_multilingual)
+        return understand(query, self.languages, register, self._current_aliases(), exact=exact, eponyms=eponyms)
 
     def people(
         self,
@@ -254,19 +256,23 @@ class Index:
         return deleted
 
     def info(self) -> Info:
-        found, saved = self._engine.info(), self._engine.settings()
-        is_current = set(saved.get("fingerprints", "").split()) <= {
-            language.pack.manifest.fingerprint for language in self.languages
-        }
+        self._saved_expires = 0.0
+        found, analysis = self._engine.info(), self._as_saved()[1]
         return Info(
             self.location,
             found.engine,
             found.documents,
             found.size,
             found.format_version,
-            " ".join(language.code for language in self.languages),
-            is_current,
+            " ".join(language.code for language in self.languages) if analysis.kind == "person" else "",
+            analysis.is_current,
+            analysis.kind,
+            len(analysis.labels),
         )
+
+    def documents(self) -> Iterator[Document]:
+        """All of them, in bounded memory."""
+        return self._engine.scan()
 
 
 def _documents(

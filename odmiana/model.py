@@ -9,7 +9,21 @@ from msgspec import Struct
 
 Gender = Literal["m", "f"]
 Case = Literal["nom", "gen", "dat", "acc", "inst", "loc", "voc"]
-Role = Literal["given", "surname", "initial", "particle", "suffix"]
+Kind = Literal["person", "taxon"]
+KINDS: tuple[Kind, ...] = ("person", "taxon")
+Role = Literal[
+    "given",
+    "surname",
+    "initial",
+    "particle",
+    "suffix",
+    "genus",
+    "subgenus",
+    "species",
+    "subspecies",
+    "variety",
+    "author",
+]
 
 LONGEST_TAG = 1000
 
@@ -78,13 +92,13 @@ class Reading(Struct, frozen=True):
 
 
 class Mention(Struct, frozen=True, gc=False):
-    """A person's name in a text. Offsets count code points."""
+    """A name in a text. Offsets count code points."""
 
     start: int
     end: int
     text: str
     base: str
-    """The mention's own words in the nominative."""
+    """The mention's own words in the nominative, or a taxon's full name without its authors."""
     person: str
     """The fullest name that the document gives for this person."""
     names: tuple[str, ...] = ()
@@ -92,4 +106,8 @@ class Mention(Struct, frozen=True, gc=False):
     eponym: bool = False
     """True inside the name of a street, prize or institution."""
     stage: str = ""
-    """The step of the extraction cascade that decided."""
+    """The rule of the cascade that decided."""
+    parts: tuple[Part, ...] = ()
+    """A taxon's, in order. Indexes do not keep them."""
+    cited: bool = False
+    """True for a taxon in the title of a work that the document cites."""

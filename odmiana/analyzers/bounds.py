@@ -32,25 +32,26 @@ class Bounds:
         eponyms = list(self._eponyms(text, [span for span in spans if span.names_a_thing]))
         text = text.replace("\u00a0", " ").replace("\u202f", " ")
         taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
+        joined = self._joined(text, self._of_people(text, spans))
+        parts = (part for span in joined if span.start not in taken for part in self._split(text, span))
+        return [self._with_dot(text, part) for part in parts], eponyms
+
+    def _of_people(self, text: str, spans: list[Span]) -> list[Span]:
         found = {at for span in spans if not span.names_a_thing for at in (span.start, span.end)}
-        spans = [
-            span._replace(stage="sure")
-            if span.names_a_thing and found.isdisjoint(span[:2]) and self._is_bystander(text, span)
-            else span
+        return [
+            span._replace(stage="sure") if span.names_a_thing else span
             for span in spans
+            if not span.names_a_thing or (found.isdisjoint(span[:2]) and self._is_bystander(text, span))
         ]
-        people = []
-        for span in self._joined(text, [span for span in spans if not span.names_a_thing]):
-            if span.start not in taken:
-                for part in self._split(text, span) if text.count(" ", span.start, span.end) > 1 else (span,):
-                    is_dotted = text.startswith(".", part.end) and self._is_abbreviated(text[part.start : part.end])
-                    people.append(part._replace(end=part.end + 1) if is_dotted else part)
-        return people, eponyms
+
+    def _with_dot(self, text: str, span: Span) -> Span:
+        is_dotted = text.startswith(".", span.end) and self._is_abbreviated(text[span.start : span.end])
+        return span._replace(end=span.end + 1) if is_dotted else span
 
     def _eponyms(self, text: str, proposed: list[Span]) -> Iterator[Mention]:
         """Those that read as somebody's genitive."""
         done = 0
-        for start, end, stage, _ in proposed:
+        for start, end, stage, *_ in proposed:
             parses = self._reader.parse(text[start:end])
             parse = max(parses, key=lambda parse: parse.odds_in(_GENITIVE))
             is_genitive = parse.odds_in(_GENITIVE) > 0.1 * parses[0].odds
@@ -86,6 +87,8 @@ class Bounds:
 
     def _split(self, text: str, span: Span) -> list[Span]:
         """Two names whose cases or roles clash are two people: doradca *Donalda Trumpa Jared Kushner*."""
+        if text.count(" ", span.start, span.end) < 2:
+            return [span]
         best, best_odds = None, self._odds(text[span.start : span.end]) / NEIGHBOURS
         for gap in _SPACE.finditer(text, span.start, span.end):
             left, right = text[span.start : gap.start()], text[gap.end() : span.end]

@@ -1,18 +1,12 @@
-"""Which language a document is in, and its names in that language."""
+"""Which language a document is in."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from odmiana import packs
-from odmiana.analyzers.language import Language, load
-from odmiana.batching import batches
-from odmiana.model import Document, Mention
+from odmiana.model import Document
 
 SAMPLE = 300
-BATCH_CHARACTERS, SMALLEST = 1_000_000, 4_000
-"""A short document counts as one of the smallest size, so a batch has 250 at most."""
 USUAL, USUAL_IN_CYRILLIC = "pl", "ru"
 COUNTRIES = {"cz": "cs", "ua": "uk", "si": "sl"}
 """Their codes are often written for their languages'."""
@@ -38,34 +32,3 @@ def language_code(document: Document, known: Iterable[str]) -> str:
         if code in scores:
             scores[code] += FOREIGN_LEAD + HEAD_START * (code in (USUAL, USUAL_IN_CYRILLIC))
     return max(scores, key=scores.__getitem__)
-
-
-def analyse(
-    documents: Iterable[Document],
-    language: Language | None,
-    *,
-    whole: bool,
-    custom: Mapping[str, Language] | None = None,
-) -> Iterator[tuple[Document, str, list[Mention] | None]]:
-    """Each document with its language's code and its mentions, eponyms included; None where no pack fits.
-
-    With no `language` each document's own is used, `custom` packs before bundled ones. `whole` reads the
-    title and snippet too.
-    """
-    custom = custom or {}
-    known = [*packs.languages(), *custom]
-    for batch in batches(documents, lambda document: max(len(document.text), SMALLEST), BATCH_CHARACTERS):
-        codes = [language.code if language else language_code(document, known) for document in batch]
-        places = defaultdict(list)
-        for at, code in enumerate(codes):
-            places[code].append(at)
-        found: dict[int, list[Mention]] = {}
-        for code, own in places.items():
-            if language or code in known:
-                texts = [batch[at].content if whole else batch[at].text for at in own]
-                found.update(
-                    zip(
-                        own, (language or custom.get(code) or load(code)).extract_many(texts, eponyms=True), strict=True
-                    )
-                )
-        yield from ((document, codes[at], found.get(at)) for at, document in enumerate(batch))

@@ -1,13 +1,13 @@
-"""Finding names, as a cascade in which each stage sees only what the ones before left open.
+"""The cascade's rules for persons, which are learned. Each stage sees only what the ones before left open.
 
-1. Sure negatives: whatever is not capitalised, and words such as `Na` or `Polski` that stand alone.
-2. Sure verdicts of a network that sees a word and its neighbours.
+1. Recall rules and known negatives: only capitalised words count, and not `Na` or `Polski` standing alone.
+2. Precision rules: the sure verdicts of a network that sees a word and its neighbours.
 3. What those teach about the other occurrences of each word in the document.
-4. A classifier that weighs those lessons against the local verdict.
+4. A network that weighs those lessons against the local verdict, which gives the odds of what is left.
 """
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from odmiana.analyzers.candidates import (
     SURROUNDINGS,
     Candidates,
 )
+from odmiana.analyzers.cascade import DOUBT, UNCERTAIN
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.network import Matrix, Network
 from odmiana.analyzers.tokens import LOWER, PUNCTUATION, Indices, Tokens
@@ -49,16 +50,17 @@ MOST_WORDS = 300_000
 LONGEST_NAME = 8
 CHUNK = 2048
 
-Stage = Literal["sure", "document", "classifier", "dedication", "landmark"]
-STAGES: tuple[Stage, ...] = ("sure", "document", "classifier", "dedication", "landmark")
+STAGES = ("sure", "document", "classifier", UNCERTAIN, "dedication", "landmark")
 
 
 class Span(NamedTuple):
     start: int
     end: int
-    stage: Stage
+    stage: str
     context: list[float]
     """How likely each slot is, by the words around."""
+    chance: float = 1.0
+    """That it is a person's name."""
 
     @property
     def names_a_thing(self) -> bool:
@@ -82,7 +84,8 @@ class Extractor:
             frozenset(self._pack.models.sure_negatives),
         )
 
-    def spans(self, texts: Sequence[str]) -> list[list[Span]]:
+    def spans(self, texts: Sequence[str], *, doubted: bool = False) -> list[list[Span]]:
+        """With `doubted`, also the spans that are more likely no names, and those may overlap the others."""
         if len(self._vocabulary) > MOST_WORDS:
             self._vocabulary = self._new_vocabulary()
         tokens = Tokens(texts, self._vocabulary.are_two_words)
@@ -92,22 +95,39 @@ class Extractor:
             return found
 
         verdicts, stages = self._classify(candidates)
-        first, last = join(candidates, verdicts, self._pack.models.threshold)
-        stages = np.maximum(stages[first], stages[last])
+        first, last, chances = self._proposals(candidates, verdicts, doubted)
+        stages = np.where(
+            abs(chances - 0.5) < 0.5 - DOUBT, STAGES.index(UNCERTAIN), np.maximum(stages[first], stages[last])
+        )
         named_first, named_last, named_stages = _named_after(candidates, verdicts)
         first, last = (candidates.at[np.concatenate(ends)] for ends in ((first, named_first), (last, named_last)))
         order = np.argsort(first, kind="stable")
         first, last, stages = first[order], last[order], np.concatenate([stages, named_stages])[order]
+        chances = np.append(chances, np.ones(len(named_stages), np.float32))[order]
 
         contexts = self._predict(
             "grammar", context_windows(candidates, first, last), np.zeros((len(first), 0), np.float32)
         )
         owners = tokens.texts_of(first)
         offsets = tokens.text_starts[owners]
-        columns = owners, tokens.starts[first] - offsets, tokens.ends[last] - offsets, stages, contexts
-        for owner, start, end, stage, context in zip(*(column.tolist() for column in columns), strict=True):
-            found[owner].append(Span(start, end, STAGES[stage], context))
+        columns = owners, tokens.starts[first] - offsets, tokens.ends[last] - offsets, stages, contexts, chances
+        for owner, start, end, stage, context, chance in zip(*(column.tolist() for column in columns), strict=True):
+            found[owner].append(Span(start, end, STAGES[stage], context, chance))
         return found
+
+    def _proposals(self, candidates: Candidates, verdicts: Matrix, doubted: bool) -> tuple[Indices, Indices, Matrix]:
+        """First and last candidates, and chances, scaled so that the pack's threshold is at one half."""
+        threshold = self._pack.models.threshold
+        first, last = join(candidates, verdicts, threshold)
+        is_person = np.interp(verdicts[:, BEGINS] + verdicts[:, CONTINUES], [0, threshold, 1], [0, 0.5, 1])
+        chances = np.maximum(np.minimum(is_person[first], is_person[last]), 0.51)
+        if doubted:
+            wider_first, wider_last = join(candidates, verdicts, threshold * DOUBT)
+            is_new = ~np.isin(wider_first << 32 | wider_last, first << 32 | last)
+            wider_first, wider_last = wider_first[is_new], wider_last[is_new]
+            chances = np.append(chances, np.minimum(np.minimum(is_person[wider_first], is_person[wider_last]), 0.49))
+            first, last = np.append(first, wider_first), np.append(last, wider_last)
+        return first, last, chances.astype(np.float32)
 
     def _classify(self, candidates: Candidates) -> tuple[Matrix, Indices]:
         windows = candidates.windows()

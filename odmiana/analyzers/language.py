@@ -1,43 +1,44 @@
 """A language, as programs use it."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from odmiana import packs
+from odmiana.analyzers.cascade import Cascade, Draft
+from odmiana.analyzers.corrections import CorrectedReader
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.inflection import inflected, nominative
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader
 from odmiana.analyzers.written import Written
-from odmiana.batching import batches
 from odmiana.errors import InputError
+from odmiana.labels import Labels, LabelSource, key_of, labels_about, read_labels, with_digest
 from odmiana.model import Case, Gender, Mention, Part, Reading
 from odmiana.packs.schema import CASES
-from odmiana.text import is_cyrillic
+from odmiana.text import fold, is_cyrillic
 
 if TYPE_CHECKING:
-    from odmiana.analyzers.extraction import Extractor
-    from odmiana.analyzers.linking import Linker
+    from odmiana.analyzers.persons import Persons
 
-BATCH_CHARACTERS = 400_000
 LONGEST_NAME = 200
 AS_GIVEN = 20
 """People give a name in the nominative far more often than running text has it so."""
 
 
 class Language:
-    def __init__(self, pack: packs.Pack) -> None:
-        self.pack = pack
+    def __init__(self, pack: packs.Pack, labels: Labels = ()) -> None:
+        self.pack, self.labels = pack, labels
         self.code = pack.manifest.lang
-        self.declension = Declension(pack)
-        self.reader = Reader(pack, self.declension)
-        self._lock = Lock()  # the extractor's vocabulary grows as it reads
+        self.fingerprint = with_digest(pack.manifest.fingerprint, labels)
+        self.declension = _declension(pack)
+        self.reader = CorrectedReader(pack, self.declension, labels) if labels else _reader(pack)
+
+    def with_labels(self, labels: LabelSource) -> "Language":
+        """The language with these labels in place of its own."""
+        return _language(self.pack, labels_about(read_labels(labels), "person", self.code))
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
@@ -69,6 +70,16 @@ class Language:
         forms = zip(CASES, inflected(parse, self.declension, plural=parse.is_plural), strict=True)
         return {case: form for case, form in forms if case in self.pack.manifest.conventions.cases}
 
+    def answer(self, text: str) -> bool | None:
+        """What the labels say of a text in a query, which may lack diacritics and be in another case."""
+        return self._answers.get(key_of(text), self._answers.get(fold(key_of(text))))
+
+    @cached_property
+    def _answers(self) -> dict[str, bool]:
+        parses = (self.reader.parse(label.text)[0] for label in self.labels if label.answer == "yes")
+        forms = {fold(key_of(form)): True for parse in parses for form in inflected(parse, self.declension)}
+        return forms | {key_of(label.text): label.answer == "yes" for label in self.labels}
+
     def name(self, base: str) -> Name:
         """A name, given in its base form, as indexes hold names."""
         return self._as_given(base, None).name
@@ -93,46 +104,37 @@ class Language:
 
     def extract_many(self, texts: Iterable[str], *, eponyms: bool = False) -> Iterator[list[Mention]]:
         """The same for each text, several times faster than one by one."""
-        for batch in batches(texts, lambda text: len(text) + 100, BATCH_CHARACTERS):
-            with self._lock, _collector_paused():
-                spans = self._extractor.spans(batch)
-                found = [self._linker.link(text, own) if own else [] for text, own in zip(batch, spans, strict=True)]
-            for mentions in found:
-                yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
+        for mentions in self.analyse(texts):
+            yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
+
+    def analyse(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
+        return self._persons.analyse(texts)
+
+    def drafts(self, texts: Iterable[str]) -> Iterator[Draft]:
+        return self._persons.drafts(texts)
+
+    def cascade_with(self, labels: Labels) -> Cascade:
+        return Cascade(labels_about(labels, "person", self.code), self._persons.words_of)
 
     @cached_property
-    def _extractor(self) -> "Extractor":
-        from odmiana.analyzers.extraction import Extractor  # numpy takes longer to import than all the rest
+    def _persons(self) -> "Persons":
+        from odmiana.analyzers.persons import Persons  # numpy takes longer to import than all the rest
 
-        return Extractor(self.pack, self.declension)
-
-    @cached_property
-    def _linker(self) -> "Linker":
-        from odmiana.analyzers.linking import Linker
-
-        return Linker(self.pack, self.declension, self.reader)
+        return Persons(self.pack, self.declension, self.reader, self.labels)
 
 
-def load(lang: str | Path = "pl") -> Language:
-    """A bundled language by its code, or a pack by its path. Each is loaded once."""
-    return _load(packs.find(lang))
+def load(lang: str | Path = "pl", *, labels: LabelSource = None) -> Language:
+    """A bundled language by its code, or a pack by its path. Each is loaded once. `labels` overrule its model."""
+    return _language(_pack(packs.find(lang)), ()).with_labels(labels)
+
+
+_pack, _declension = cache(packs.Pack), cache(Declension)
+_language = lru_cache(maxsize=32)(Language)
 
 
 @cache
-def _load(path: Path) -> Language:
-    return Language(packs.Pack(path))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Analysis makes no cycles, and the collector's walks through its caches would take a fifth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _reader(pack: packs.Pack) -> Reader:
+    return Reader(pack, _declension(pack))
 
 
 def _reading(base: str, parses: list[Parse], total: float) -> Reading:

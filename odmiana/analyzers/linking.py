@@ -3,7 +3,6 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from odmiana.analyzers.bounds import Bounds
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.evidence import PLAUSIBLE, Spelling, plausible_names, weigh_other_mentions
 from odmiana.analyzers.extraction import Span
@@ -27,12 +26,10 @@ class Linker:
     def __init__(self, pack: Pack, declension: Declension, reader: Reader) -> None:
         self._conventions, self._diminutives = pack.manifest.conventions, pack.grammar.diminutives
         self._declension, self._reader = declension, reader
-        self._bounds = Bounds(pack, reader)
         self._likeness = lru_cache(maxsize=1 << 14)(lambda one, other: likeness(one, other, self._diminutives))
 
-    def link(self, text: str, spans: list[Span]) -> list[Mention]:
+    def link(self, text: str, spans: list[Span], eponyms: list[Mention]) -> list[Mention]:
         """Mentions and eponyms, in order."""
-        spans, eponyms = self._bounds.mend(text, spans)
         spellings: dict[str, Spelling] = {}
         placed: list[tuple[Span, str, Spelling]] = []
         for span in spans:

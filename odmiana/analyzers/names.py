@@ -27,6 +27,8 @@ class Name(Struct, frozen=True, dict=True):
     """One of several readings of a full name, none of which its document rules out."""
     is_literal: bool = False
     """Capitalised words in a language that has no pack, which may be anything."""
+    is_taxon: bool = False
+    """Then `given` is the genus, and `surname` has the epithets."""
 
     @classmethod
     def of(
@@ -48,7 +50,7 @@ class Name(Struct, frozen=True, dict=True):
     def spelling(self) -> str:
         """Such as `Kowalski|Jan||m`."""
         marks = "|eponym" * self.is_eponym + "|doubtful" * self.is_doubtful + "|literal" * self.is_literal
-        return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{marks}"
+        return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{marks}{'|taxon' * self.is_taxon}"
 
     @property
     def is_person(self) -> bool:
@@ -65,7 +67,7 @@ class Name(Struct, frozen=True, dict=True):
     @cached_property
     def surname_words(self) -> tuple[str, ...]:
         """Folded, with no particles."""
-        return _folded(self.surname)
+        return _folded(self.surname.replace("var. ", "").title() if self.is_taxon else self.surname)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -97,7 +99,9 @@ class Name(Struct, frozen=True, dict=True):
 @lru_cache(maxsize=1 << 16)
 def name_of(spelling: str) -> Name:
     surname, given, suffix, gender, *marks = spelling.split("|")
-    return Name(given, surname, suffix, gender, "eponym" in marks, "doubtful" in marks, "literal" in marks)
+    return Name(
+        given, surname, suffix, gender, "eponym" in marks, "doubtful" in marks, "literal" in marks, "taxon" in marks
+    )
 
 
 @lru_cache(maxsize=1 << 16)

@@ -7,14 +7,24 @@ import click
 import odmiana
 from odmiana.cli import options
 from odmiana.cli.output import Rejections, decoded, plural, print_json, print_table, progress_bar, warn
+from odmiana.model import Kind
 
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @options.target
 @options.detected_lang
+@options.kind
+@options.labels
 @options.reading
-def index(sources: tuple[str, ...], target: str, lang: str | None, reading: dict[str, Any]) -> None:
+def index(
+    sources: tuple[str, ...],
+    target: str,
+    lang: str | None,
+    kind: Kind | None,
+    labels: str | None,
+    reading: dict[str, Any],
+) -> None:
     """Add documents to an index, replacing those with the same id.
 
     A SOURCE is a file, a folder, or - for standard input: JSON, JSON Lines, CSV, xlsx, text, Markdown,
@@ -26,7 +36,7 @@ def index(sources: tuple[str, ...], target: str, lang: str | None, reading: dict
       odmiana index articles.jsonl.xz --index http://localhost:9200/news
     """
     rejections = Rejections()
-    with odmiana.Index(target, lang=lang) as opened, progress_bar("Indexing") as show:
+    with odmiana.Index(target, lang=lang, kind=kind, labels=labels) as opened, progress_bar("Indexing") as show:
         documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, **reading)
         added = opened.add(documents, on_reject=rejections)
     warn(f"Indexed {plural(added.written, 'document')} into {opened.location}")
@@ -75,9 +85,10 @@ def info(target: str, as_json: bool) -> None:
             ("Engine", found.engine),
             ("Documents", f"{found.documents:,}"),
             ("Size", f"{found.size / 1e6:,.1f} MB"),
-            ("Language", found.lang),
+            ("Language", found.lang) if found.kind == "person" else ("Kind", found.kind),
+            ("Labels", f"{found.labels:,}"),
             ("Format", found.format_version),
         ]
     )
     if not found.pack_is_current:
-        warn("Some documents were analysed with another version of the pack. `odmiana reindex` updates their names.")
+        warn("Some documents were analysed with another pack or other labels. `odmiana reindex` updates their names.")

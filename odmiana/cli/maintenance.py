@@ -40,6 +40,7 @@ _slice = click.option(
     "--field", "fields", metavar="NAME", multiple=True, help="A field to read; repeatable.  [default: the last run's]"
 )
 @_lang
+@options.labels
 @click.option("--follow", is_flag=True, help="Keep running, and enrich what the application writes.")
 @click.option("--interval", type=_POSITIVE, default=5, show_default=True, help="Seconds between looks, with --follow.")
 @click.option("--rate", type=_POSITIVE, help="The most documents to write a second.")
@@ -51,6 +52,7 @@ def enrich(
     target: str,
     fields: tuple[str, ...],
     lang: str | None,
+    labels: str | None,
     follow: bool,
     interval: float,
     rate: float | None,
@@ -88,6 +90,7 @@ def enrich(
             target,
             fields,
             lang=lang,
+            labels=labels,
             remove=remove,
             dry_run=dry_run,
             rate=rate,
@@ -105,6 +108,7 @@ def enrich(
 @click.option("--from", "source", metavar="TARGET", help="Replace the documents with those of this index, ours or not.")
 @click.option("--field", "fields", metavar="NAME", multiple=True, help="A field to read in an application's index.")
 @_lang
+@options.labels
 @click.option("--rollback", is_flag=True, help="Go back to the index that the last run replaced.")
 @click.option("--discard-writes", is_flag=True, help="Let a rollback after --from drop what was written since.")
 @_dry_run
@@ -115,6 +119,7 @@ def reindex(
     source: str | None,
     fields: tuple[str, ...],
     lang: str | None,
+    labels: str | None,
     rollback: bool,
     discard_writes: bool,
     dry_run: bool,
@@ -140,6 +145,7 @@ def reindex(
             source,
             fields=fields,
             lang=lang,
+            labels=None if rollback else labels,  # the environment may name some
             dry_run=dry_run,
             rollback=rollback,
             discard_writes=discard_writes,

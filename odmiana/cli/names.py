@@ -9,46 +9,59 @@ import odmiana
 from odmiana.cli import options
 from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn
 from odmiana.errors import InputError
-from odmiana.model import Mention, Rejection
+from odmiana.model import Kind, Mention, Rejection
 from odmiana.text import is_cyrillic, tidy
 
 
 @click.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @options.detected_lang
-@click.option("--kind", type=click.Choice(["person"]), default="person", help="What to extract.")
+@options.kind
+@options.labels
 @options.reading
 @options.as_json
-def extract(sources: tuple[str, ...], lang: str | None, kind: str, reading: dict[str, Any], as_json: bool) -> None:
-    """List the people in each document's text, with their base forms.
+def extract(
+    sources: tuple[str, ...],
+    lang: str | None,
+    kind: Kind | None,
+    labels: str | None,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """List the people in each document's text, with their base forms, or its taxa, with their parts.
 
     \b
     Example:
       echo "Nagrodę wręczono Janowi Kowalskiemu." | odmiana extract -
+      odmiana extract paper.pdf --kind taxon
     """
-    from odmiana.analyzers.detection import analyse
+    from odmiana.analyzers.analysis import Analysis
 
-    rejections = Rejections()
+    rejections, analysis = Rejections(), Analysis(lang=lang, kind=kind, labels=labels)
     documents = odmiana.read(*sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), **reading)
-    for document, code, mentions in analyse(documents, odmiana.load(lang) if lang else None, whole=False):
+    for document, code, mentions in analysis.mentions(documents, whole=False):
         if mentions is None:
             warn(f"{document.id}: no pack for its language, {code!r}")
             mentions = []
         if as_json:
-            people, eponyms = ([_described(m) for m in mentions if m.eponym == wanted] for wanted in (False, True))
-            print_json({"id": document.id, "lang": code, "mentions": people, "eponyms": eponyms})
+            own = [_described(mention) for mention in mentions if not (mention.eponym or mention.cited)]
+            aside = [_described(mention) for mention in mentions if mention.eponym or mention.cited]
+            others = {"cited": aside} if kind == "taxon" else {"lang": code, "eponyms": aside}
+            print_json({"id": document.id, "mentions": own, **others})
         else:
             click.secho(printable(document.id), bold=True)
-            rows = (
-                (f"{m.start}–{m.end}", m.text, "(a thing named after them)" if m.eponym else f"→ {m.person}")
-                for m in mentions
-            )
-            print_table(rows, indent="  ")
+            print_table(((f"{m.start}–{m.end}", m.text, _meaning(m)) for m in mentions), indent="  ")
     rejections.fail_if_any()
 
 
+def _meaning(mention: Mention) -> str:
+    if mention.eponym:
+        return "(a thing named after them)"
+    return f"→ {mention.person}{' (uncertain)' * (mention.stage == 'uncertain')}{' (in a cited title)' * mention.cited}"
+
+
 def _described(mention: Mention) -> dict[str, object]:
-    return {
+    described: dict[str, object] = {
         "start": mention.start,
         "end": mention.end,
         "text": mention.text,
@@ -56,20 +69,22 @@ def _described(mention: Mention) -> dict[str, object]:
         "person": mention.person,
         "stage": mention.stage,
     }
+    return described | {"parts": mention.parts} if mention.parts else described
 
 
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
 @options.lang
+@options.labels
 @options.as_json
-def lemmatize(names: tuple[str, ...], lang: str, as_json: bool) -> None:
+def lemmatize(names: tuple[str, ...], lang: str, labels: str | None, as_json: bool) -> None:
     """Give each name's base form and its other readings. With no NAME, read one a line from standard input.
 
     \b
     Example:
       odmiana lemmatize "Markowi Belce" "Stanisława Polaka"
     """
-    language = odmiana.load(lang)
+    language = odmiana.load(lang, labels=labels)
 
     def answer(name: str) -> None:
         readings = language.lemmatize(name)

@@ -10,6 +10,7 @@ import click
 
 from odmiana.cli.output import decoded
 from odmiana.errors import InputError
+from odmiana.model import KINDS
 
 target = click.option(
     "--index",
@@ -29,6 +30,13 @@ aliases = click.option(
     envvar="ODMIANA_ALIASES",
     help="A file of lines such as: Szekspir = Shakespeare",
 )
+labels = click.option(
+    "--labels",
+    type=click.Path(exists=True, dir_okay=False),
+    envvar="ODMIANA_LABELS",
+    help="The answers that `odmiana review` saved.",
+)
+kind = click.option("--kind", type=click.Choice(KINDS), help="What to find.  [default: as the index has it, or person]")
 
 
 def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:

@@ -31,6 +31,7 @@ def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--field", "fields", multiple=True, help="Rewrite only queries on this field. May be repeated."),
         options.aliases,
+        options.labels,
         options.lang,
     ):
         command = option(command)

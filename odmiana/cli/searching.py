@@ -99,7 +99,7 @@ def search(
 
 
 def _show(results: "Results", *, first: int, explain: bool, group: int | None) -> None:
-    understood = [f"person {person.name}" for person in results.persons] + [
+    understood = [f"{person.kind} {person.name}" for person in results.persons] + [
         f"word {topic.typed}" for topic in results.topics
     ]
     shown = f", showing {first}–{first + len(results.hits) - 1}" if 0 < len(results.hits) < results.total else ""

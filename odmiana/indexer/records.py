@@ -1,10 +1,12 @@
-"""From documents to the records that engines store. A record depends only on its document and the pack."""
+"""From documents to the records that engines store.
+
+A record depends only on its document, the pack and the labels.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
-from odmiana.analyzers.detection import analyse
-from odmiana.analyzers.language import Language
+from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.literal import literal_names
 from odmiana.analyzers.names import name_of
 from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
@@ -16,14 +18,12 @@ LEAD = 300
 IN_TITLE, IN_LEAD = 3, 1
 
 
-def records(
-    documents: Iterable[Document], language: Language | None, custom: Mapping[str, Language] | None = None
-) -> Iterator[Record]:
-    """With no `language`, each document's own is used."""
-    for document, code, found in analyse(documents, language, whole=True, custom=custom):
+def records(documents: Iterable[Document], analysis: Analysis, code: str = "") -> Iterator[Record]:
+    """`code` is the documents' language, if that is known."""
+    for document, own_code, found in analysis.mentions(documents, whole=True, code=code):
         mentions = literal_names(document.content) if found is None else found
         words, names = folded_words(document.content), _names(document, mentions)
-        yield Record(document, code, words, names, tuple(mentions), field_tags(document.fields))
+        yield Record(document, own_code, words, names, tuple(mentions), field_tags(document.fields))
 
 
 def _names(document: Document, mentions: list[Mention]) -> tuple[IndexedName, ...]:

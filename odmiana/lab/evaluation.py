@@ -1,5 +1,6 @@
 """Scoring extraction and lemmatization against gold data."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -8,10 +9,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from odmiana.analyzers.language import Language, load
+from odmiana.analyzers.taxa.extraction import Taxa
 from odmiana.errors import InputError
+from odmiana.lab.answering import answer_by_gold
 from odmiana.lab.gold import GoldRow, read_gold
-from odmiana.model import Mention
+from odmiana.lab.review import Review
+from odmiana.labels import Labels, LabelSource, read_labels
+from odmiana.model import Document, Kind, Mention
 
+_WORD = re.compile(r"\w+")
+_BINOMIAL = re.compile(r"[A-Z][a-z]*\.?\s+(?:\([A-Z][a-z]*\.?\)\s*)?(?!spp?\b)[a-z]{3}")
 _UNCOUNTED = str.maketrans("’ʼ`‘ё–‑", "''''е--")
 
 
@@ -23,33 +30,68 @@ class Mistake(Struct, frozen=True):
 
 class Evaluation(Struct, frozen=True):
     figures: dict[str, float]
-    """In percent. docs/accuracy.md defines each."""
+    """In percent, but for the questions and answers a text. docs/accuracy.md defines each."""
     counts: dict[str, int]
     mistakes: list[Mistake]
 
 
-def evaluate(gold: str | Path, lang: str | Path = "pl") -> Evaluation:
-    """Score a language on a JSON Lines file of texts with their entities, or of names with their base forms."""
-    language, rows = load(lang), list(read_gold(Path(gold)))
+def evaluate(
+    gold: str | Path, lang: str | Path = "pl", *, kind: Kind = "person", labels: LabelSource = None, answers: int = 0
+) -> Evaluation:
+    """Score a JSON Lines file of texts with their names marked, or of names with their base forms.
+
+    With `answers`, the gold data answers up to so many questions about each text before that is scored.
+    Those answers hold for the later texts too.
+    """
+    rows = list(read_gold(Path(gold)))
     if not rows:
         raise InputError(f"{gold} has no rows")
-    result = Evaluation({}, {}, [])
-    _score_extraction([row for row in rows if row.text], language, result)
-    _score_lemmas(_pairs(rows), language, result)
+    result, labels = Evaluation({}, {}, []), read_labels(labels)
+    _score_extraction([row for row in rows if row.text], lang, kind, labels, answers, result)
+    if kind == "person":
+        _score_lemmas(_pairs(rows), load(lang, labels=labels), result)
     return result
 
 
-def _score_extraction(rows: list[GoldRow], language: Language, result: Evaluation) -> None:
+def _score_extraction(
+    rows: list[GoldRow], lang: str | Path, kind: Kind, labels: Labels, answers: int, result: Evaluation
+) -> None:
     counts: Counter[str] = Counter()
-    for row, mentions in zip(rows, language.extract_many(row.text for row in rows), strict=True):
-        counts += _compare(row, mentions, result.mistakes)
+    for row in rows:
+        review = Review([Document("", row.text)], labels, kind=kind, lang=lang)
+        uncertain = {at for own in review.uncertain for at in range(own.start, own.start + len(own.text))}
+        words = [word.start() in uncertain for word in _WORD.finditer(row.text)]
+        counts.update(words=len(words), uncertain=sum(words), questions=review.remaining)
+        counts["answers"] += answer_by_gold(review, {"": row}, kind, answers)
+        labels = review.labels
+        if kind == "taxon":
+            counts += _compare_taxa(row, Taxa(labels=labels).extract(row.text), result.mistakes)
+        else:
+            counts += _compare(row, load(lang, labels=labels).extract(row.text), result.mistakes)
     if everything := counts["found"] + counts["wanted"]:
-        result.counts.update(found=counts["found"], wanted=counts["wanted"])
+        result.counts.update(found=counts["found"], wanted=counts["wanted"], right=counts["span"])
         result.figures["precision"] = 100 * counts["span"] / max(1, counts["found"])
         result.figures["recall"] = 100 * counts["span"] / max(1, counts["wanted"])
         result.figures["span"] = 200 * counts["span"] / everything
         if any(entity.base for row in rows for entity in row.entities):
             result.figures["full"] = 200 * counts["full"] / everything
+        result.figures["coverage"] = 100 - 100 * counts["uncertain"] / max(1, counts["words"])
+        result.figures["quality"] = result.figures["span"] * result.figures["coverage"] / 100
+        result.figures["questions"] = counts["questions"] / len(rows)
+        if answers:
+            result.figures["answers"] = counts["answers"] / len(rows)
+
+
+def _compare_taxa(row: GoldRow, mentions: list[Mention], mistakes: list[Mistake]) -> Counter[str]:
+    """Of the names with a genus and an epithet, by where they start, since gold data varies on authors."""
+    found, wanted = (
+        {own.start: text for own in spans if _BINOMIAL.match(text := row.text[own.start : own.end])}
+        for spans in (mentions, row.names)
+    )
+    for start in sorted(found.keys() ^ wanted.keys()):
+        fault = "missed" if start in wanted else "not in the gold"
+        mistakes.append(Mistake(f"{row.id}:{start}", wanted.get(start) or found[start], fault))
+    return Counter(found=len(found), wanted=len(wanted), span=len(found.keys() & wanted.keys()))
 
 
 def _compare(row: GoldRow, mentions: list[Mention], mistakes: list[Mistake]) -> Counter[str]:

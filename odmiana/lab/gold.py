@@ -29,6 +29,8 @@ class GoldRow(msgspec.Struct, frozen=True):
     topic: str | None = None
     text: str = ""
     entities: list[Entity] = []
+    names: list[Entity] = []
+    """The taxa."""
     name: str = ""
     base: str = ""
 
@@ -52,7 +54,7 @@ def read_gold(path: Path) -> Iterator[GoldRow]:
             raise InputError(f"{path}:{number}: {error}") from error
         if not (row.text or (row.name and row.base)):
             raise InputError(f"{path}:{number}: a row needs either text and entities, or name and base")
-        for entity in row.entities:
+        for entity in row.entities + row.names:
             if not 0 <= entity.start < entity.end <= len(row.text):
                 raise InputError(f"{path}:{number}: the span {entity.start}-{entity.end} is not inside the text")
         yield row

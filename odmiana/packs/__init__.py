@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -14,6 +14,7 @@ from odmiana.packs.table import Table
 
 BUNDLED = Path(__file__).parent
 SPELLINGS = BUNDLED / "spellings.json"
+COMMON_WORDS = BUNDLED / "common.words"
 
 
 def languages() -> list[str]:
@@ -31,6 +32,12 @@ def find(lang: str | Path) -> Path:
 
 def spellings() -> Spellings:
     return msgspec.json.decode(SPELLINGS.read_bytes(), type=Spellings)
+
+
+@cache
+def common_words() -> "Pack":
+    """A pack that has only `frequencies`, for the rules about taxa."""
+    return Pack(COMMON_WORDS)
 
 
 def write(path: Path, manifest: Manifest, members: Mapping[str, bytes]) -> None:
@@ -105,6 +112,11 @@ class Pack:
     def analogies(self) -> Table[tuple[tuple[int, tuple[str, ...]], ...]]:
         """How many letters to strip from an unknown common word, and the endings to add, by its reversed ending."""
         return Table(self.read("analogies"), tuple[tuple[int, tuple[str, ...]], ...])
+
+    @cached_property
+    def frequencies(self) -> Table[int]:
+        """In tenths of a Zipf value, by folded word."""
+        return Table(self.read("frequencies"), int)
 
     @cached_property
     def models(self) -> Models:

@@ -10,8 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from odmiana import packs
-from odmiana.analyzers.detection import analyse, language_code
-from odmiana.analyzers.language import LONGEST_NAME, Language, load
+from odmiana.analyzers.analysis import Analysis
+from odmiana.analyzers.detection import language_code
+from odmiana.analyzers.language import LONGEST_NAME, load
 from odmiana.analyzers.names import Name, name_of
 from odmiana.engines.protocol import EngineHit
 from odmiana.errors import InputError
@@ -30,7 +31,7 @@ def group_namesakes(
     """Group documents by which bearer of `name` they are about. With no `lang`, each one's own language is used."""
     from odmiana.namesakes.grouping import group  # SciPy is slow to import
 
-    return group(name, gather(name, documents, load(lang) if lang else None), method)
+    return group(name, gather(name, documents, lang), method)
 
 
 def group_hits(name: str, hits: Sequence[EngineHit], spellings: Collection[str], method: Method) -> Namesakes:
@@ -45,14 +46,14 @@ def from_hits(name: str, hits: Sequence[EngineHit], spellings: Collection[str]) 
     return [_shortened(evidence, name) for evidence in found]
 
 
-def gather(name: str, documents: Iterable[Document], language: Language | None) -> list[Evidence]:
+def gather(name: str, documents: Iterable[Document], lang: str | Path | None) -> list[Evidence]:
     if len(name) > LONGEST_NAME or not any(map(str.isalpha, name)):
         raise InputError(f"{name[:40]!r} is not a name: one has letters, and up to {LONGEST_NAME} characters")
     pairs = [(_with_page(_evidence(document), document), document.fields.get("lang")) for document in documents]
     found = [evidence for evidence, _ in pairs]
     texts = [Document(evidence.id, evidence.text, fields={"lang": lang}) for evidence, lang in pairs]
-    if language or _has_pack(texts):
-        found = list(_analysed(name, found, texts, language))
+    if lang or _has_pack(texts):
+        found = list(_analysed(name, found, texts, lang))
     return [_shortened(evidence, name) for evidence in found]
 
 
@@ -64,12 +65,12 @@ def _has_pack(texts: Sequence[Document]) -> bool:
 
 
 def _analysed(
-    name: str, found: Sequence[Evidence], texts: Sequence[Document], language: Language | None
+    name: str, found: Sequence[Evidence], texts: Sequence[Document], lang: str | Path | None
 ) -> Iterator[Evidence]:
     wanted: dict[str, Name] = {}
-    for evidence, (_, code, mentions) in zip(found, analyse(texts, language, whole=False), strict=True):
+    for evidence, (_, code, mentions) in zip(found, Analysis(lang=lang).mentions(texts, whole=False), strict=True):
         if mentions and code not in wanted:
-            wanted[code] = (language or load(code)).name(name)
+            wanted[code] = load(lang or code).name(name)
         spellings = {own for m in mentions or () for own in m.names if _may_be(name_of(own), wanted[code])}
         if mentions is None or spellings or folded_words(name) in folded_words(evidence.text):
             yield _with_mentions(evidence, mentions or (), spellings, name)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
+from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import DIMINUTIVE, INITIAL
 from odmiana.analyzers.readings import MOST_PIECES
@@ -13,7 +15,7 @@ from odmiana.errors import InputError
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.contests import Contests
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Resolution, Resolver
+from odmiana.plugin.resolution import Found, Resolution, Resolver
 from odmiana.plugin.results import Topic
 from odmiana.plugin.words import Word, word_of
 from odmiana.text import fold, folded_words, is_cyrillic, tidy
@@ -33,15 +35,27 @@ _PHRASE = re.compile(r'["„“«]([^"„“”«»]*)["”“»]')
 _CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
 
 
+Named = TypeVar("Named", bound=Found)
+
+
 @dataclass
-class Understanding:
-    persons: list[Resolution] = field(default_factory=list)
+class Understanding(Generic[Named]):
+    persons: list[Named] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list)
+
+
+def quoted_apart(query: str, *, exact: bool) -> tuple[list[Topic], str]:
+    """The phrases to take as they are, and the rest of the query."""
+    if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
+        raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
+    phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
+    topics = [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]
+    return topics, "" if exact else tidy(_PHRASE.sub(" ", query))
 
 
 def understand(
     query: str, languages: Sequence[Language], register: Register, aliases: Aliases, *, exact: bool, eponyms: bool
-) -> tuple[Language, Understanding]:
+) -> Understanding[Resolution]:
     """The query as read in the language, among those of its script, that makes the most of it."""
     fitting = [language for language in languages if language.is_cyrillic == is_cyrillic(query)] or languages[:1]
     readings = [
@@ -49,7 +63,7 @@ def understand(
         for language in fitting
     ]
 
-    def merit(reading: tuple[Language, Understanding]) -> tuple[int, int]:
+    def merit(reading: tuple[Language, Understanding[Resolution]]) -> tuple[int, int]:
         persons = reading[1].persons
         known_words = sum(len(person.typed.split()) for person in persons if person.accepted and not person.corrected)
         return known_words, sum(person.support for person in persons)
@@ -60,7 +74,10 @@ def understand(
             own = [other for other in languages if other.is_cyrillic == is_cyrillic(topic.typed)]
             forms = dict.fromkeys(form for other in own for form in _topic(topic.typed, other).forms)
             best.topics[at] = Topic(topic.typed, tuple(forms) or topic.forms)
-    return language, best
+    for person in best.persons:
+        if not (person.accepted or person.is_known):
+            person.as_words = _as_words(person, language)
+    return best
 
 
 class Parser:
@@ -68,17 +85,14 @@ class Parser:
         self._aliases = aliases
         self._language, self._register, self._eponyms = language, register, eponyms
 
-    def understand(self, query: str, *, exact: bool = False) -> Understanding:
-        if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
-            raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
-        understanding = Understanding()
-        phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
-        understanding.topics += [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]
-        for part in () if exact else tidy(_PHRASE.sub(" ", query)).split(SEPARATOR):
+    def understand(self, query: str, *, exact: bool = False) -> Understanding[Resolution]:
+        phrases, rest = quoted_apart(query, exact=exact)
+        understanding = Understanding[Resolution](topics=phrases)
+        for part in rest.split(SEPARATOR):
             self._read([word_of(text, self._language) for text in _CHUNK.findall(part)], understanding)
         return understanding
 
-    def _read(self, words: list[Word], understanding: Understanding) -> None:
+    def _read(self, words: list[Word], understanding: Understanding[Resolution]) -> None:
         conventions = self._language.pack.manifest.conventions
         self._eponyms |= any(
             word.lower in conventions.dedications | conventions.landmarks
@@ -89,13 +103,24 @@ class Parser:
         self._fetch_names(words)
         at = 0
         while at < len(words):
-            length, person = self._full_name(words[at : at + LONGEST_NAME]) or (1, self._lone_name(words[at]))
+            length, person = self._name_at(words[at : at + LONGEST_NAME])
             if person:
                 self._settle(person)
                 understanding.persons.append(person)
             elif not self._only_connects(words, at):
                 understanding.topics.append(_topic(words[at].text, self._language))
             at += length
+
+    def _name_at(self, words: list[Word]) -> tuple[int, Resolution | None]:
+        """A label overrules the parser, unless that has found a longer name."""
+        length, person = self._full_name(words) or (1, self._lone_name(words[0]))
+        for labelled in range(len(words), length - 1, -1) if self._language.labels else ():
+            typed = " ".join(word.text for word in words[:labelled])
+            if (is_name := self._language.answer(typed)) and (labelled > length or not person):
+                return labelled, self._resolver.resolve(typed)
+            if is_name is False and labelled == length:
+                return 1, None
+        return length, person
 
     def _only_connects(self, words: list[Word], at: int) -> bool:
         """An `i` between names, or an `ul.` before one, which texts may spell out."""
@@ -233,6 +258,15 @@ class Parser:
             return None
         person = self._in_other_spellings(person)
         return person if person.is_found else None
+
+
+def _as_words(person: Resolution, language: Language) -> tuple[str, ...]:
+    """The words themselves find a person whom extraction missed everywhere."""
+    forms = [person.typed, *inflected(person.parse, language.declension)]
+    # The other order could join two people's names, so it is tried only if the index knows neither word.
+    if not any(name.words & person.name.words for name in person.documents):
+        forms += [" ".join(reversed(form.split())) for form in forms if form.count(" ") == 1]
+    return tuple(dict.fromkeys(map(folded_words, forms)))
 
 
 def _topic(typed: str, language: Language) -> Topic:

@@ -26,32 +26,21 @@ ALIAS, EPONYM = 0.9, 0.5
 
 
 @dataclass
-class Resolution:
+class Found:
+    """A name in a query, and the indexed names that stand for it."""
+
     typed: str
-    parse: Parse
     name: Name
     accepted: dict[Name, Likeness] = field(default_factory=dict)
     documents: dict[Name, int] = field(default_factory=dict)
     """For every name that was looked at."""
     only_in: dict[Name, dict[str, Verdict]] = field(default_factory=dict)
     """The accepted names that count in some documents only, with each one's id and evidence."""
-    aliases: list["Resolution"] = field(default_factory=list)
-    relation: str = "alias"
-    """How this resolution, as one of another's `aliases`, is related to it."""
     corrected: bool = False
     is_known: bool = False
     """The index has the name, though perhaps only where it does not mean the person."""
-
-    @property
-    def support(self) -> int:
-        return sum(self.documents[name] for name in self.accepted) + sum(alias.support for alias in self.aliases)
-
-    @property
-    def is_found(self) -> bool:
-        """An initial is too little to go on, unless the query has no more."""
-        has_initial = any(len(word) == 1 for word in self.name.words)
-        is_named = any(has_initial or alike is not INITIAL for alike in self.accepted.values())
-        return is_named or self.is_known or any(alias.is_found for alias in self.aliases)
+    as_words: tuple[str, ...] = ()
+    """The phrases to search for in its place, if the index has no such name."""
 
     def restrict(self, register: Register) -> None:
         """Keep to the names and documents that the register's filters leave, and show no sign of the others."""
@@ -67,6 +56,27 @@ class Resolution:
                 del self.accepted[name], self.only_in[name]
         if not self.accepted:
             self.name, self.corrected = Name("", self.typed), False
+
+
+@dataclass(kw_only=True)
+class Resolution(Found):
+    """Of a person."""
+
+    parse: Parse
+    aliases: list["Resolution"] = field(default_factory=list)
+    relation: str = "alias"
+    """How this resolution, as one of another's `aliases`, is related to it."""
+
+    @property
+    def support(self) -> int:
+        return sum(self.documents[name] for name in self.accepted) + sum(alias.support for alias in self.aliases)
+
+    @property
+    def is_found(self) -> bool:
+        """An initial is too little to go on, unless the query has no more."""
+        has_initial = any(len(word) == 1 for word in self.name.words)
+        is_named = any(has_initial or alike is not INITIAL for alike in self.accepted.values())
+        return is_named or self.is_known or any(alias.is_found for alias in self.aliases)
 
     def merge_aliases(self) -> None:
         for alias in self.aliases:
@@ -105,7 +115,7 @@ class Resolver:
         readings = self.readings(typed)
         known = self._register.under(key for _, parse in readings for key in _lookup_keys(parse.name))
         best = readings[0][1]
-        resolution = Resolution(typed, best, best.name, documents=known)
+        resolution = Resolution(typed, best.name, documents=known, parse=best)
         strongest = 0.0
         for odds, parse in readings:
             # Stanisława Polak could be a man only with his surname undeclined, which is too little to go on.
@@ -200,7 +210,7 @@ class Resolver:
 
     def _of_name(self, wanted: Name, parse: Parse) -> Resolution:
         known = self._register.under(_lookup_keys(wanted))
-        resolution = Resolution(str(wanted), parse, wanted, documents=known, relation="spelt")
+        resolution = Resolution(str(wanted), wanted, documents=known, parse=parse, relation="spelt")
         alike = {name: likeness(wanted, name, self._diminutives) for name in known}
         self._accept(resolution, {name: found for name, found in alike.items() if found and found is not BARE})
         return resolution

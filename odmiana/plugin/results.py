@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from odmiana.model import Kind
 from odmiana.namesakes.evidence import Group
 from odmiana.plugin.people.results import Panel
 
@@ -25,6 +26,7 @@ class Person(Struct, frozen=True):
     matches: tuple[Match, ...]
     corrected: bool = False
     """True if nobody has the name as typed, and `name` is a near spelling."""
+    kind: Kind = "person"
 
 
 class Topic(Struct, frozen=True):

@@ -1,12 +1,10 @@
-"""A search from end to end: understand the query, fetch with one engine query, and present the hits."""
+"""From an understood query to its hits, with one engine query."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from odmiana.analyzers.inflection import inflected
-from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
 from odmiana.engines.protocol import (
     MAX_PROMINENCE,
@@ -22,43 +20,28 @@ from odmiana.engines.protocol import (
 from odmiana.errors import InputError
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.plugin import highlighting
-from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
 from odmiana.plugin.grouping import group_hits
-from odmiana.plugin.parsing import understand
+from odmiana.plugin.parsing import Named, Understanding
 from odmiana.plugin.people.panel import panel
 from odmiana.plugin.people.results import Panel
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Resolution
-from odmiana.plugin.results import Hit, Match, Person, Reason, Results, Topic
-from odmiana.text import folded_words
+from odmiana.plugin.resolution import Found
+from odmiana.plugin.results import Hit, Match, Person, Reason, Results
 
 
 class Search:
     def __init__(
-        self,
-        engine: Engine,
-        languages: Sequence[Language],
-        aliases: Aliases,
-        query: str,
-        filters: Filters,
-        *,
-        exact: bool,
-        eponyms: bool,
-        form: str = "",
-        is_mixed: bool = False,
+        self, engine: Engine, query: str, understanding: Understanding[Named], filters: Filters, form: str = ""
     ) -> None:
         self._engine, self._text = engine, query
-        # What a query means does not depend on its filters, so the whole index decides.
-        register = Register(engine, Filters(), is_multilingual=is_mixed or len(languages) > 1)
-        language, understanding = understand(query, languages, register, aliases, exact=exact, eponyms=eponyms)
-        self._persons, self._topics = understanding.persons, understanding.topics
+        self._persons: list[Found] = list(understanding.persons)
+        self._topics = understanding.topics
         for person in self._persons if filters != Filters() else ():
             person.restrict(Register(engine, filters))
-        self._found = [person for person in self._persons if person.accepted or person.is_known]
-        # The words themselves find a person whom extraction missed everywhere.
-        unfound = [_as_words(person, language) for person in self._persons if person not in self._found]
-        self._phrases = [topic.forms for topic in self._topics + unfound]
+        self._found = [person for person in self._persons if not person.as_words]
+        self._phrases = [topic.forms for topic in self._topics]
+        self._phrases += [person.as_words for person in self._persons if person.as_words]
         self._verdicts: dict[str, list[tuple[Name, Verdict]]] = defaultdict(list)
         for person in self._found:
             for found, verdict in {
@@ -149,27 +132,21 @@ def _bonus(verdict: Verdict) -> float:
     return round(8 * verdict.chance) / 4
 
 
-def _clause(person: Resolution, form: str) -> NameClause:
+def _clause(person: Found, form: str) -> NameClause:
     weights = {name.spelling: alike.score for name, alike in person.accepted.items()}
     return NameClause(weights, {name.spelling: list(ids) for name, ids in person.only_in.items()}, form)
 
 
-def _as_words(person: Resolution, language: Language) -> Topic:
-    forms = [person.typed, *inflected(person.parse, language.declension)]
-    # The other order could join two people's names, so it is tried only if the index knows neither word.
-    if not any(name.words & person.name.words for name in person.documents):
-        forms += [" ".join(reversed(form.split())) for form in forms if form.count(" ") == 1]
-    return Topic(person.typed, tuple(dict.fromkeys(map(folded_words, forms))))
-
-
-def _person(person: Resolution) -> Person:
+def _person(person: Found) -> Person:
     matches = [
         Match(str(name), name.gender, _documents(person, name), alike.score, alike.reason)
         for name, alike in person.accepted.items()
     ]
     listed = tuple(sorted(matches, key=lambda match: (-match.score, -match.documents, match.name, match.gender)))
-    return Person(person.typed, str(person.name), listed, person.corrected)
+    return Person(
+        person.typed, str(person.name), listed, person.corrected, "taxon" if person.name.is_taxon else "person"
+    )
 
 
-def _documents(person: Resolution, name: Name) -> int:
+def _documents(person: Found, name: Name) -> int:
     return len(person.only_in[name]) if name in person.only_in else person.documents[name]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import odmiana
 from odmiana.analyzers import extraction
 from odmiana.analyzers.language import Language
+from odmiana.packs import Pack
 
 polish = odmiana.load("pl")
 ARTICLES = [
@@ -100,13 +101,13 @@ def test_offsets_point_into_the_text_as_given():
 def test_a_result_depends_on_its_text_alone(monkeypatch):
     together = list(polish.extract_many(ARTICLES))
     monkeypatch.setattr(extraction, "MOST_WORDS", 50)
-    fresh = Language(polish.pack)
+    fresh = Language(Pack(polish.pack.path))
     assert [fresh.extract(text) for text in reversed(ARTICLES)] == together[::-1]
     assert sum(map(len, together)) > len(ARTICLES)
 
 
 def test_threads_can_share_a_language():
-    fresh = Language(polish.pack)
+    fresh = Language(Pack(polish.pack.path))
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(fresh.extract, ARTICLES)) == list(polish.extract_many(ARTICLES))
 

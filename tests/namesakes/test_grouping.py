@@ -123,7 +123,7 @@ def test_occupations_are_found_beside_the_name_in_its_own_sentence():
 
 def test_a_long_text_keeps_its_mentions():
     text = "Padał deszcz. " * 2000 + "Mówił o tym Jan Kowalski. " + "Wiał wiatr. " * 900 + "List do Jana Kowalskiego."
-    (evidence,) = gather("Jan Kowalski", [odmiana.Document("1", text)], odmiana.load("pl"))
+    (evidence,) = gather("Jan Kowalski", [odmiana.Document("1", text)], "pl")
     assert len(evidence.text) < LONGEST_TEXT < len(text)
     assert [evidence.text[start:end] for start, end in evidence.spans] == ["Jan Kowalski", "Jana Kowalskiego"]
 

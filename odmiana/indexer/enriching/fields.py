@@ -9,12 +9,14 @@ from typing import Any
 
 import msgspec
 
+from odmiana.analyzers.analysis import Analysis
 from odmiana.engines.common import well_formed
 from odmiana.engines.server import enriched
 from odmiana.errors import InputError
-from odmiana.indexer.enriching.analysis import Analysis
 from odmiana.indexer.readers.fields import ALIASES
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
+from odmiana.indexer.records import records
+from odmiana.labels import LabelSource
 from odmiana.model import Document
 
 LANG = "lang"
@@ -24,17 +26,21 @@ _ENTITY = re.compile(r"&#?\w+;")
 
 
 def enrich_document(
-    document: Mapping[str, Any], fields: str | Sequence[str], *, lang: str | Path | None = None
+    document: Mapping[str, Any],
+    fields: str | Sequence[str],
+    *,
+    lang: str | Path | None = None,
+    labels: LabelSource = None,
 ) -> dict[str, Any]:
     """A copy of an application's document with our fields, to write to an index that `enrich` has run on.
 
-    Give it the fields that `enrich` reports and the same `lang`, and `enrich` finds nothing to do for the document.
+    With the fields that `enrich` reports and its `lang` and `labels`, `enrich` finds nothing to do for the document.
     """
     paths = [fields] if isinstance(fields, str) else list(dict.fromkeys(fields))
     if not (paths and isinstance(document, Mapping)):
         raise InputError("enrich_document takes one document as a mapping, and the fields that hold its text")
-    analysis = Analysis(lang, {})
-    (record,) = analysis.records([read_text("", document, paths)])
+    analysis = Analysis(lang=lang, labels=labels)
+    (record,) = records([read_text("", document, paths)], analysis)
     return {**document, enriched.FIELD: enriched.to_fields(record, paths, digest(document, paths, analysis))}
 
 

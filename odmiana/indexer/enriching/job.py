@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from odmiana.analyzers.analysis import Analysis
 from odmiana.engines import is_server
 from odmiana.engines.changes import Mark, Slice, chunks, parse_slice
 from odmiana.engines.server import enriched, foreign, shards, updating
@@ -16,9 +17,9 @@ from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
 from odmiana.errors import EngineError, InputError
-from odmiana.indexer.enriching.analysis import Analysis
 from odmiana.indexer.enriching.fields import LANG, digest, read_text
-from odmiana.indexer.languages import with_languages
+from odmiana.indexer.records import records
+from odmiana.labels import LabelSource
 from odmiana.model import Rejection
 
 
@@ -37,6 +38,7 @@ def enrich(
     fields: str | Sequence[str] = (),
     *,
     lang: str | Path | None = None,
+    labels: LabelSource = None,
     client: object | None = None,
     remove: bool = False,
     dry_run: bool = False,
@@ -49,7 +51,7 @@ def enrich(
 ) -> Enriched:
     """Add our name fields to the new and changed documents of an application's index, or `remove` them.
 
-    `fields` and `lang` default to those of the last run; with no language, each document's own is detected.
+    `fields`, `lang` and `labels` default to those of the last run; with no language, each document's own is detected.
     `rate` is the most documents to write a second.
     `follow` never returns: it looks for changes at this interval in seconds, and reports to `on_pass`.
     `slice` is `I/N`: one of N shares of the documents. A document that cannot be changed goes to `on_reject`.
@@ -62,11 +64,12 @@ def enrich(
     if follow and (remove or dry_run):
         raise InputError("following goes with neither removing nor a dry run")
     part, names = parse_slice(slice), [fields] if isinstance(fields, str) else list(fields)
+    labels = labels if labels is None or isinstance(labels, str | Path) else tuple(labels)
     connection = connect(target, client)
     with closing(connection.sender):
         job = _Job(connection, part, dry_run, rate, on_reject, on_progress)
         while True:
-            result = job.remove() if remove else job.add(names, lang)
+            result = job.remove() if remove else job.add(names, lang, labels)
             if on_pass:
                 on_pass(result)
             if job.unreported:
@@ -96,7 +99,7 @@ class _Job:
         self._read = self._changed = self._rejected = 0
         self._total: int | None = None
 
-    def add(self, names: Sequence[str], lang: str | Path | None) -> Enriched:
+    def add(self, names: Sequence[str], lang: str | Path | None, labels: LabelSource) -> Enriched:
         indexes, location = self._begin(), self._connection.location
         saved = [enriched.enrichment_of(index.mappings, location) for index in indexes]
         known = [enrichment for enrichment in saved if enrichment]
@@ -105,8 +108,12 @@ class _Job:
         if not names and len({frozenset(enrichment.fields) for enrichment in known}) != 1:
             raise InputError(f"name the fields to read; {location} has {', '.join(foreign.text_fields(indexes)[:20])}")
         paths = foreign.source_paths(indexes, names, location) if names else known[0].fields
-        analysis = Analysis(lang or (known[0].settings.get("pack") if known else None), {})
-        self._enrichment = Enrichment(paths, with_languages({}, [analysis.language]) if analysis.language else {})
+        before = known[0].settings if known else {}
+        analysis = Analysis({"labels": before.get("labels", "")}, lang=lang or before.get("pack"), labels=labels)
+        settings = analysis.settings([analysis.chosen.code] if analysis.chosen else [], {})
+        if self._enrichment and self._enrichment.settings != settings:  # a review has added labels
+            self._since = Mark()
+        self._enrichment = Enrichment(paths, settings)
 
         now = shards.mark(indexes, self._since)
         for index, enrichment in zip(indexes, saved, strict=True):
@@ -185,7 +192,7 @@ class _Job:
             return [Change(hit, {}) for hit, _ in stale]
         return [
             Change(hit, enriched.to_fields(record, paths, current))
-            for (hit, current), record in zip(stale, analysis.records(documents), strict=True)
+            for (hit, current), record in zip(stale, records(documents, analysis), strict=True)
         ]
 
     def _reject(self, rejection: Rejection) -> None:

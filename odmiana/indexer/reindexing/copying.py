@@ -1,13 +1,16 @@
 """Making a draft equal to a source that others may be writing. The draft itself says what is done."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable
 
 import msgspec
 
+from odmiana.analyzers.analysis import Analysis
 from odmiana.engines.changes import Mark, Slice, chunks
-from odmiana.engines.rebuilding import Generation, Source
-from odmiana.indexer.enriching.analysis import Analysis
+from odmiana.engines.protocol import Record
+from odmiana.engines.rebuilding import Generation, Source, Stored
+from odmiana.indexer.records import records
 from odmiana.model import Document, Rejection
 
 BATCH = 250
@@ -38,7 +41,7 @@ class Copy:
         for batch in chunks(self._source.changed(self._since, now, part), BATCH):
             held = set(map(_content, self._draft.fetch([document.id for document, _ in batch])))
             if stale := [stored for stored in batch if _content(stored.document) not in held]:
-                refused = self._draft.engine.write(list(self._analysis.records_again(stale)))
+                refused = self._draft.engine.write(self._records(stale))
                 self.written += len(stale) - len(refused)
                 for rejection in refused:
                     self._reject(rejection)
@@ -47,6 +50,13 @@ class Copy:
                 self._on_progress(min(read, total), total)
         self._since = now
         return read
+
+    def _records(self, stored: list[Stored]) -> list[Record]:
+        """A document keeps its language, which its owner may have chosen."""
+        by_code = defaultdict(list)
+        for document, code in stored:
+            by_code[code].append(document)
+        return [record for code, own in by_code.items() for record in records(own, self._analysis, code)]
 
     def catch_up(self) -> int:
         """The same for deletes too. These leave no trace, but the draft then has more documents than the source."""

@@ -8,16 +8,15 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from odmiana.analyzers.language import Language
+from odmiana.analyzers.analysis import Analysis
 from odmiana.engines import is_server
 from odmiana.engines.changes import Mark, Slice, parse_slice
 from odmiana.engines.protocol import FORMAT_VERSION
 from odmiana.engines.rebuilding import Generation, Generations, Source
 from odmiana.errors import EngineError, InputError, MissingIndexError
-from odmiana.indexer.enriching.analysis import Analysis
-from odmiana.indexer.languages import references, with_languages
 from odmiana.indexer.reindexing.copying import Copy
 from odmiana.indexer.reindexing.sources import open_generations, open_source
+from odmiana.labels import LabelSource
 from odmiana.model import Rejection
 
 # The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
@@ -40,6 +39,7 @@ def reindex(
     *,
     fields: str | Sequence[str] = (),
     lang: str | Path | None = None,
+    labels: LabelSource = None,
     client: object | None = None,
     dry_run: bool = False,
     rollback: bool = False,
@@ -51,14 +51,15 @@ def reindex(
     """Analyse the documents of `source`, or the target's own, into a new index, and put that in the target's place.
 
     Without `lang`, our own documents keep their languages, and an application's are detected.
+    `labels` replace those that the index has saved.
     `fields` are those to read in an application's index. With `client`, target and source are names on its server.
     An interrupted run is resumed by the next. `slice` is `I/N`: it copies one of N shares, and leaves the swap to a
     run without it. `rollback` undoes the last swap; `discard_writes` lets it drop writes that it cannot carry back.
     A document that cannot be copied goes to `on_reject`, and then nothing is swapped.
     """
     names = [fields] if isinstance(fields, str) else list(fields)
-    if rollback and (source or names or lang or slice):
-        raise InputError("a rollback takes no source, fields, language or slice")
+    if rollback and (source or names or lang or labels or slice):
+        raise InputError("a rollback takes no source, fields, language, labels or slice")
     if (discard_writes and not rollback) or (names and not source):
         raise InputError("discarding writes goes with a rollback, and fields go with a source")
     if slice and client is None and not (is_server(target) and is_server(source or target)):
@@ -69,8 +70,8 @@ def reindex(
         if rollback:
             return job.roll_back(dry_run, discard_writes)
         if source is None or str(source) == str(target):
-            return job.rebuild(job.live, job.live.engine.settings(), lang, dry_run, part)
-        return job.rebuild(*open_source(source, client, names, job.reject, opened), lang, dry_run, part)
+            return job.rebuild(job.live, job.live.engine.settings(), lang, labels, dry_run, part)
+        return job.rebuild(*open_source(source, client, names, job.reject, opened), lang, labels, dry_run, part)
 
 
 class _Job:
@@ -91,11 +92,18 @@ class _Job:
             self._on_reject(rejection)
 
     def rebuild(
-        self, source: Source, saved: dict[str, str], lang: str | Path | None, dry_run: bool, part: Slice | None
+        self,
+        source: Source,
+        saved: dict[str, str],
+        lang: str | Path | None,
+        labels: LabelSource,
+        dry_run: bool,
+        part: Slice | None,
     ) -> Reindexed:
         with suppress(MissingIndexError):
-            self.live.engine.settings()  # which refuses an index that is not ours
-        analysis = Analysis(lang, saved)
+            # Reading them also refuses an index that is not ours.
+            saved = saved | {"labels": self.live.engine.settings().get("labels") or saved.get("labels", "")}
+        analysis = Analysis(saved, lang=lang, labels=labels)
         if dry_run:
             documents = sum(1 for _ in source.changed(Mark(), source.mark(), part or Slice()))
             self._check_none_rejected()
@@ -121,9 +129,7 @@ class _Job:
             elif self._live_state() != before:
                 raise self._stopped("it was written meanwhile, and the source's documents would replace those writes")
             origin = _IN_PLACE if source is self.live else _state(draft) if before else ""
-            draft.engine.save_settings(
-                saved | with_languages({}, _languages(draft, analysis, saved)) | {_ORIGIN: origin}
-            )
+            draft.engine.save_settings(saved | analysis.settings(_codes(draft, saved), {}) | {_ORIGIN: origin})
 
         self._generations.swap(finish)
         return self._swapped(copy.written)
@@ -145,7 +151,7 @@ class _Job:
 
         draft = self._generations.previous()
         restored = draft.engine.settings() | {_ORIGIN: ""}
-        analysis = Analysis(None, saved)
+        analysis = Analysis(saved | {"labels": restored.get("labels", "")})
         copy = Copy(self.live, draft, analysis, self.reject, self._on_progress)
         if origin == _IN_PLACE:
             copy.get_close()
@@ -154,8 +160,8 @@ class _Job:
             check_unwritten()
             if origin == _IN_PLACE:
                 self._settle(copy)
-            added = _languages(draft, analysis, restored) if copy.written else []
-            draft.engine.save_settings(restored | with_languages(restored, added))
+            added = analysis.settings(_codes(draft, restored), restored) if copy.written else {}
+            draft.engine.save_settings(restored | added)
 
         self._generations.swap(finish)
         return self._swapped(copy.written)
@@ -185,11 +191,10 @@ class _Job:
         return Reindexed(self._location, self.live.count(), written, True)
 
 
-def _languages(draft: Generation, analysis: Analysis, saved: dict[str, str]) -> list[Language]:
+def _codes(draft: Generation, saved: dict[str, str]) -> list[str]:
     """Asked of the draft, since other processes may have filled it. Those that the source had keep their order."""
     held = draft.languages()
-    codes = dict.fromkeys([*(code for code in references(saved) if code in held), *held])
-    return list(filter(None, map(analysis.language_of, codes)))
+    return list(dict.fromkeys([*(code for code in saved.get("lang", "").split() if code in held), *held]))
 
 
 def _state(generation: Generation) -> str:

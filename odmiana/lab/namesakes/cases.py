@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from odmiana.analyzers.language import Language
 from odmiana.errors import InputError
 from odmiana.indexer.readers import read
 from odmiana.namesakes.evidence import Evidence
@@ -32,7 +31,7 @@ def gold_files(path: Path) -> list[Path]:
     return files
 
 
-def read_case(path: Path, language: Language | None = None) -> Case:
+def read_case(path: Path, lang: str | Path | None = None) -> Case:
     """A file such as `Jan_Kowalski.jsonl`, whose rows list their people in `entities`."""
     name, documents = path.name.partition(".jsonl")[0].replace("_", " "), list(read(path, keep_html=True))
     people = defaultdict(list)
@@ -44,7 +43,7 @@ def read_case(path: Path, language: Language | None = None) -> Case:
             people[entity].append(document.id)
     if not people:
         raise InputError(f"{path}: no row lists its people in `entities`")
-    return Case(name, gather(name, documents, language), list(people.values()))
+    return Case(name, gather(name, documents, lang), list(people.values()))
 
 
 def renamed(evidence: Evidence) -> Evidence:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from statistics import mean
 
-from odmiana.analyzers.language import load
 from odmiana.lab.evaluation import Evaluation, Mistake
 from odmiana.lab.namesakes.cases import gold_files, read_case
 from odmiana.lab.namesakes.measures import score
@@ -15,7 +14,7 @@ def evaluate_namesakes(gold: str | Path, lang: str | Path | None = None, *, meth
     """Means over the names of a folder, each in a file such as `Jan_Kowalski.jsonl`, or the figures of one file."""
     scores, mistakes, documents = [], [], 0
     for path in gold_files(Path(gold)):
-        case = read_case(path, load(lang) if lang else None)
+        case = read_case(path, lang)
         groups = group(case.name, case.documents, method).groups
         scores.append(score([found.ids for found in groups], case.people))
         documents += len(set().union(*case.people))

@@ -6,6 +6,7 @@ from itertools import islice, product
 from math import prod
 
 from odmiana.analyzers.language import Language
+from odmiana.packs import Pack
 from odmiana.packs.schema import PROBABILITIES, SURNAME_M
 from odmiana.text import fold
 
@@ -30,7 +31,7 @@ def accented(language: Language, base: str, kind: int) -> list[str]:
         )
 
     plain = fold(base)
-    if not (others := _accented_names(language).get(plain)):
+    if not (others := _accented_names(language.pack).get(plain)):
         return [base]
     # A query may have some of its diacritics, as when only an ending's were restored.
     fitting = [other for other in others if all(a == b or a.isascii() for a, b in zip(base, other, strict=False))]
@@ -39,9 +40,9 @@ def accented(language: Language, base: str, kind: int) -> list[str]:
 
 
 @cache
-def _accented_names(language: Language) -> dict[str, list[str]]:
+def _accented_names(pack: Pack) -> dict[str, list[str]]:
     found = defaultdict(list)
-    for name in language.pack.names:
+    for name in pack.names:
         if not name.isascii() and (plain := fold(name)) != name:
             found[plain].append(name)
     return dict(found)
@@ -49,7 +50,7 @@ def _accented_names(language: Language) -> dict[str, list[str]]:
 
 def guessed(language: Language, base: str) -> list[str]:
     """An unlisted name as typed, and with the diacritics that listed names have between the same letters."""
-    chances, padded = _letter_chances(language), f" {base} "
+    chances, padded = _letter_chances(language.pack), f" {base} "
     letters = [chances.get(padded[at : at + 3]) or {letter: 1.0} for at, letter in enumerate(base)]
     if sum(len(options) > 1 for options in letters) > MOST_DOUBTS:
         return [base]
@@ -59,9 +60,9 @@ def guessed(language: Language, base: str) -> list[str]:
 
 
 @cache
-def _letter_chances(language: Language) -> dict[str, dict[str, float]]:
+def _letter_chances(pack: Pack) -> dict[str, dict[str, float]]:
     """By three folded letters, how the middle one is written."""
-    names = language.pack.names
+    names = pack.names
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for name in islice(names, 0, None, max(1, len(names) // SAMPLED_NAMES)):
         if len(padded := f" {fold(name)} ") == len(name) + 2:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from odmiana.analyzers.language import load
 from odmiana.engines.server.connection import Json, connect
 from odmiana.errors import InputError
+from odmiana.labels import LabelSource
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.parsing import Parser
 from odmiana.plugin.rewriting import enriched
@@ -43,6 +44,7 @@ class Rewriter:
 
     `fields` keeps rewriting to queries on these fields. `surname_alone` also finds texts that give only the
     surname, and with them its other bearers. `aliases` are lines such as `Szekspir = Shakespeare`, or their file.
+    `labels` say what is a name and what its base form is, whatever the pack thinks.
     `index` is an enriched index's URL, or its name if `client` is the application's own synchronous client.
     """
 
@@ -53,13 +55,14 @@ class Rewriter:
         fields: Iterable[str] = (),
         surname_alone: bool = False,
         aliases: str | Path | Iterable[str] = (),
+        labels: LabelSource = None,
         max_clauses: int = MOST_CLAUSES,
         index: str | None = None,
         client: object | None = None,
     ) -> None:
         if client is not None and index is None:
             raise InputError("a client needs the name of an index")
-        self.language = load(lang)
+        self.language = load(lang, labels=labels)
         self._fields = [fields] if isinstance(fields, str) else list(fields)
         self._surname_alone, self._budget = surname_alone, int(max_clauses * (1 - FUZZY_RESERVE))
         if isinstance(aliases, str | Path):

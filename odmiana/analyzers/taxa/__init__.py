@@ -1,0 +1,1 @@
+"""Taxonomic names: the cascade's second kind of name."""

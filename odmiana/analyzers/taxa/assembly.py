@@ -1,0 +1,155 @@
+"""From the sequences that the cascade accepted to whole names, each with its parts and its full genus."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from odmiana.analyzers.cascade import Decision, Sequence
+from odmiana.analyzers.names import Name
+from odmiana.analyzers.taxa import grammar
+from odmiana.analyzers.taxa.grammar import Bare
+from odmiana.analyzers.taxa.rules import FAMILIAR, author_at, zipf
+from odmiana.model import Mention, Part, Role
+from odmiana.text import fold
+
+EPITHETS: tuple[Role, ...] = ("species", "subspecies", "variety")
+
+
+@dataclass
+class _Taxon:
+    start: int
+    end: int
+    rule: str
+    parts: list[tuple[Role, str]] = field(default_factory=list)
+    """As written. An epithet that stands alone has no genus among them."""
+
+    def part(self, role: Role) -> str:
+        return next((text for own, text in self.parts if own == role), "")
+
+
+def assemble(bare: Bare, accepted: list[tuple[Sequence, Decision]]) -> list[Mention]:
+    taxa = list(_taxa(bare, accepted))
+    genera, mentions, genus = _Genera(bare.text, taxa), [], ""
+    for taxon in taxa:
+        if genus := genera.of(taxon, genus):
+            mentions.append(_mention(bare, taxon, genus, genera.species_of(taxon, genus)))
+    return mentions
+
+
+def _taxa(bare: Bare, accepted: list[tuple[Sequence, Decision]]) -> Iterator[_Taxon]:
+    text = bare.text
+    is_genus = {sequence.words[0] for sequence, _ in accepted if len(sequence.words) > 1}.__contains__
+    spans = {bare.from_original(own.start): (bare.from_original(own.end), decision.rule) for own, decision in accepted}
+    heads = (grammar.HEAD.match(text, start) for start in spans)
+    subgenera = {
+        head["subgenus"]: head["genus"] for head in heads if head and head["subgenus"] and "." not in head["genus"]
+    }
+    done = 0
+    for start, (end, rule) in spans.items():
+        if start < done:
+            continue
+        taxon = _Taxon(start, end, rule, _head_parts(text[start:end]))
+        if not taxon.part("subgenus"):
+            _take_genus_before(taxon, text, done, subgenera)
+        while True:
+            author, at = author_at(text, taxon.end, is_genus)
+            if author and not any(own in spans for own in range(taxon.end, at)):
+                taxon.parts.append(("author", author))
+                taxon.end = at
+            if not _extend(taxon, text, spans):
+                break
+        done = taxon.end
+        yield taxon
+
+
+def _head_parts(written: str) -> list[tuple[Role, str]]:
+    head = grammar.HEAD.fullmatch(written.capitalize() if written.isupper() else written)
+    if not head:
+        return [("species", written)]
+    epithets = filter(None, (head["short"], head["epithet"]))
+    subgenus: list[tuple[Role, str]] = [("subgenus", head["subgenus"])] if head["subgenus"] else []
+    return [("genus", head["genus"]), *subgenus, *zip(EPITHETS, epithets, strict=False)]
+
+
+def _take_genus_before(taxon: _Taxon, text: str, done: int, subgenera: dict[str, str]) -> None:
+    """A subgenus may lack its brackets, and only the document tells it from a genus."""
+    genus = subgenera.get(subgenus := taxon.part("genus"))
+    if genus and text.endswith(f"{genus} ", done, taxon.start):
+        taxon.start -= len(genus) + 1
+        taxon.parts[:1] = ("genus", genus), ("subgenus", subgenus)
+
+
+def _extend(taxon: _Taxon, text: str, spans: dict[int, tuple[int, str]]) -> bool:
+    """By the subspecies or the variety that follows, if one does."""
+    ranked = grammar.RANKED.match(text, taxon.end)
+    role: Role = "variety" if ranked and not ranked["subspecies"] else "subspecies"
+    if taxon.part(role) or taxon.part("variety"):
+        return False
+    if ranked and zipf(fold(ranked["epithet"])) < FAMILIAR:
+        start, end = ranked.span("epithet")
+    elif text.startswith(" ", taxon.end) and taxon.end + 1 in spans and role == "subspecies":
+        start, end = taxon.end + 1, spans[taxon.end + 1][0]
+    else:
+        return False
+    if not grammar.EPITHET.fullmatch(text[start:end]):
+        return False
+    taxon.parts.append((role, text[start:end]))
+    taxon.end = end
+    return True
+
+
+class _Genera:
+    """What a document's abbreviations and lone epithets stand for."""
+
+    def __init__(self, text: str, taxa: list[_Taxon]) -> None:
+        self._with_epithet: dict[str, dict[str, str]] = defaultdict(dict)
+        """By epithet, its genera, each with the species that the epithet is or belongs to."""
+        self._places: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        sure = {genus for taxon in taxa if (genus := taxon.part("genus")) and genus[-1] != "."}
+        for taxon in taxa:
+            for role, word in taxon.parts if taxon.part("genus") in sure else ():
+                if role in EPITHETS and "." not in taxon.part("species"):
+                    self._with_epithet[word].setdefault(taxon.part("genus"), taxon.part("species"))
+        sure.update(grammar.NAMED_GENUS.findall(text))
+        for found in grammar.CAPITALISED.finditer(text):
+            for short in grammar.abbreviations(found[0]) if found[0] in sure else ():
+                self._places[short].append((found.start(), found[0]))
+
+    def of(self, taxon: _Taxon, last: str) -> str:
+        """`last` is the genus of the name before. An abbreviation that the document never spells out stays."""
+        written = taxon.part("genus")
+        if written and written[-1] != ".":
+            return written
+        epithet = [word for role, word in taxon.parts if role in EPITHETS][-1]
+        fitting = [genus for genus in self._with_epithet.get(epithet, ()) if genus.startswith(written[:-1])]
+        if not written:
+            return last if last in fitting or not fitting else fitting[0]
+        places = self._places.get(written, [])
+        nearest = places[max(0, bisect(places, (taxon.start, "")) - 1)][1] if places else written
+        return nearest if nearest in fitting or not fitting else fitting[0]
+
+    def species_of(self, taxon: _Taxon, genus: str) -> str:
+        species = taxon.part("species")
+        known = self._with_epithet.get(taxon.part("subspecies"), {}).get(genus, "")
+        return known if species.endswith(".") and known.startswith(species[:-1]) else species
+
+
+def _mention(bare: Bare, taxon: _Taxon, genus: str, species: str) -> Mention:
+    bases = {"genus": genus, "species": species}
+    written = taxon.parts if taxon.part("genus") else [("genus", ""), *taxon.parts]
+    parts = tuple(Part(text, bases.get(role, text), role) for role, text in written)
+    epithets = [f"{'var. ' * (part.role == 'variety')}{fold(part.base)}" for part in parts if part.role in EPITHETS]
+    name = Name(fold(genus).capitalize(), " ".join(epithets), is_taxon=True)
+    start, end = bare.to_original(taxon.start), bare.to_original(taxon.end)
+    return Mention(
+        start,
+        end,
+        bare.original[start:end],
+        str(name),
+        str(name),
+        (name.spelling,),
+        stage=taxon.rule,
+        parts=parts,
+        cited=bare.is_cited(start),
+    )

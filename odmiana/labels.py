@@ -1,0 +1,124 @@
+"""A user's answers about names, in a JSON Lines file that only grows. The last row about a text counts."""
+
+import os
+from collections.abc import Iterable
+from hashlib import blake2b
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from odmiana.errors import InputError
+from odmiana.model import Kind
+from odmiana.text import folded_words, tidy
+
+FORMAT_VERSION = 1
+LARGEST_FILE, LONGEST_TEXT, MOST_WORDS = 5_000_000, 200, 12
+
+
+class Label(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    answer: Literal["yes", "no", "undone"]
+    base: str = ""
+    """A person's name in the nominative, where the model had it wrong."""
+    kind: Kind = "person"
+    lang: str = ""
+    """Empty for every language."""
+    format: int = FORMAT_VERSION
+
+
+Labels = tuple[Label, ...]
+LabelSource = str | Path | Iterable[Label] | None
+"""A file, or its rows."""
+
+
+class _Versioned(msgspec.Struct):
+    format: int = FORMAT_VERSION
+
+
+def key_of(text: str) -> str:
+    """Equal for the texts that one label is about."""
+    return " ".join(tidy(text).casefold().split())
+
+
+def read_labels(source: LabelSource) -> Labels:
+    """Those that stand, in a fixed order."""
+    if not isinstance(source, str | Path):
+        return _standing(map(checked, source or ()))
+    try:
+        with Path(source).open(encoding="utf-8-sig") as file:
+            text = file.read(LARGEST_FILE + 1)
+    except (OSError, UnicodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+        raise InputError(f"cannot read the labels in {source}: {cause}") from error
+    if len(text) > LARGEST_FILE:
+        raise InputError(f"{source} is too large for labels: the limit is {LARGEST_FILE:,} characters")
+    return parse_labels(text, str(source))
+
+
+def parse_labels(text: str, place: str) -> Labels:
+    rows = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            rows += [_parsed(line)] if line.strip() else []
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise InputError(f"{place}:{number}: not a label: {error}") from None
+        except InputError as error:
+            raise InputError(f"{place}:{number}: {error}") from None
+    return _standing(rows)
+
+
+def _parsed(line: str) -> Label:
+    version = msgspec.json.decode(line, type=_Versioned).format
+    if version > FORMAT_VERSION:
+        raise InputError(f"the label has format {version}, and this Odmiana reads {FORMAT_VERSION}: upgrade Odmiana")
+    return checked(msgspec.json.decode(line, type=Label))
+
+
+def checked(label: Label) -> Label:
+    for text in (label.text, *filter(None, [label.base])):
+        if (
+            len(text) > LONGEST_TEXT
+            or len(folded_words(text).split()) > MOST_WORDS
+            or not any(map(str.isalpha, tidy(text)))
+        ):
+            limits = f"{MOST_WORDS} words and {LONGEST_TEXT} characters"
+            raise InputError(f"{text[:40]!r} is no name: it needs letters, and at most {limits}")
+    if label.base and (label.answer != "yes" or label.kind != "person"):
+        raise InputError("a base form goes only with a yes about a person")
+    return label
+
+
+def _standing(rows: Iterable[Label]) -> Labels:
+    last = {(row.kind, row.lang, key_of(row.text)): row for row in rows}
+    return tuple(row for _, row in sorted(last.items()) if row.answer != "undone")
+
+
+def dump_labels(labels: Labels) -> str:
+    return msgspec.json.Encoder().encode_lines(labels).decode()
+
+
+def labels_about(labels: Labels, kind: Kind, lang: str = "") -> Labels:
+    return tuple(label for label in labels if label.kind == kind and label.lang in ("", lang))
+
+
+def with_digest(fingerprint: str, labels: Labels) -> str:
+    """A fingerprint that also changes with the labels."""
+    digest = blake2b(dump_labels(labels).encode(), digest_size=6).hexdigest()
+    return f"{fingerprint}+{digest}" if labels else fingerprint
+
+
+def append_label(path: Path, label: Label) -> None:
+    """On the disk when this returns. It is one write, so a kill or a second writer cannot tear a row."""
+    row = dump_labels((label,)).encode()
+    try:
+        with path.open("a+b", buffering=0) as file:
+            size = file.seek(0, os.SEEK_END)
+            file.seek(max(0, size - 1))
+            row = row if file.read(1) in (b"", b"\n") else b"\n" + row  # an editor may drop the last line break
+            if (written := file.write(row)) < len(row):
+                file.truncate(file.tell() - written)
+                raise InputError(f"cannot save the answer in {path}: no space is left")
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise InputError(f"cannot save the answer in {path}: {error.strerror}") from error
