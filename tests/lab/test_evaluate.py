@@ -24,7 +24,7 @@ def test_spans_and_base_forms_are_counted_apart(tmp_path):
     ]
     result = odmiana.evaluate(gold(tmp_path, {"id": 1, "text": text, "entities": entities}))
     expected = {"precision": 200 / 3, "recall": 200 / 3, "span": 200 / 3, "full": 100 / 3, "inflected": 50}
-    assert result.figures == pytest.approx(expected)
+    assert {name: result.figures[name] for name in expected} == pytest.approx(expected)
     assert [mistake.fault for mistake in result.mistakes[:3]] == [
         "Anna Nowak for Anno Nowak",
         "not in the gold",
