@@ -32,6 +32,7 @@ WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""
 READING_MARGIN = {True: 1e-5, False: 2e-4}
 """The same for readings, by whether the name is one word: the document may yet explain an odd one."""
+NO_READING = 1e-100
 COUPLE = 0.02
 """How much rarer a plural surname is beside a given name than alone."""
 
@@ -117,7 +118,12 @@ class Reader:
         options = [
             _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0) for word in written.words
         ]
-        return self._agree(written, options, beam=2000 if len(options) < 4 else 100, margin=0)
+        found = self._agree(written, options, beam=2000 if len(options) < 4 else 100, margin=0)
+        if found or not options:
+            return found
+        # In a long run of unrelated words, the beam can lose every reading on which they agree.
+        surnames = (False,) * (len(options) - 1) + (True,)
+        return (Parse(written, written.words, surnames, "m", False, ((bits(EVERY_SLOT), NO_READING),), NO_READING),)
 
     def _likely_options(self, word: str) -> tuple[Options, Options]:
         return _by_role(self._declension.analyses(word), WORD_MARGIN)

@@ -97,7 +97,9 @@ class Rules:
         authors = (author_at(self._text, head.end())[0] for head in self._heads if self._precision_rule(head))
         # With no year, what follows a name may as well be the next one's genus.
         dated = filter(grammar.YEAR.search, authors)
-        self._scientists = {fold(surname) for author in dated for surname in grammar.SURNAME.findall(author)} - self._genera
+        self._scientists = {
+            fold(surname) for author in dated for surname in grammar.SURNAME.findall(author)
+        } - self._genera
 
     def draft(self) -> Draft:
         heads = list(map(self._of_head, self._heads))

@@ -1,0 +1,75 @@
+"""Articles multiplied with other surnames, and queries drawn from them."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+
+import odmiana
+
+SYLLABLES = [consonant + vowel for consonant in "bdgklmnprstwz" for vowel in "aeiou"]
+_CYRILLIC = {"szcz": "щ", "sz": "ш", "cz": "ч", "rz": "ж", "ch": "х", "ja": "я", "ju": "ю", "ą": "он", "ę": "ен"}
+_CYRILLIC |= dict(zip("abcćdefghijklłmnńoóprsśtuvwyzźż", "абцчдефгхийкллмнноупрсстуввызжж", strict=True))
+_LETTERS = re.compile("|".join(_CYRILLIC))
+
+
+class Corpus:
+    def __init__(self, articles: str) -> None:
+        self.documents = list(odmiana.read(articles))
+        self.mentions = list(odmiana.load("pl").extract_many(document.text for document in self.documents))
+
+    def write(self, path: Path, count: int, longest: int | None = None) -> Path:
+        """So many articles. Each pass over them respells another half of the surnames, and keeps their endings."""
+        with path.open("wb") as file:
+            for number in range(count):
+                copy, at = divmod(number, len(self.documents))
+                document = self.documents[at]
+                text = "".join(self._respelt(at, copy, longest))
+                row = {"id": number, "title": document.title, "snippet": document.snippet * (not longest), "text": text}
+                file.write(msgspec.json.encode(row | {"date": document.date}) + b"\n")
+        return path
+
+    def _respelt(self, at: int, copy: int, longest: int | None) -> Iterator[str]:
+        text, done = self.documents[at].text[:longest], 0
+        for mention in self.mentions[at] if copy else ():
+            surname = mention.text.rpartition(" ")[2]
+            choice = crc32(f"{copy} {surname[:4]}".encode())
+            if choice % 2 and len(surname) > 4 and mention.end <= len(text):
+                place = mention.end - len(surname) + 2
+                yield text[done:place] + SYLLABLES[choice // 2 % len(SYLLABLES)]
+                done = place
+        yield text[done:]
+
+    def queries(self, each: int, seed: int) -> dict[str, list[str]]:
+        chance = random.Random(seed)
+        named = [sorted({own.person for own in found if own.person.count(" ") == 1}) for found in self.mentions]
+        ranked = [name for name, _ in Counter(name for names in named for name in names).most_common()]
+        ranked = [name for name in ranked if name.replace(" ", "").isalpha() and len(name.split()[1]) > 4]
+        known = ranked[:2000]
+
+        def with_topic() -> str:
+            at = chance.choice(
+                [at for at in chance.sample(range(len(named)), 200) if named[at] and self.documents[at].title]
+            )
+            words = [word for word in self.documents[at].content.split() if word.isalpha() and word.islower()]
+            return f"{chance.choice(named[at])} {chance.choice([word for word in words if len(word) > 4] or ['rok'])}"
+
+        def with_typo(name: str) -> str:
+            at = chance.randrange(name.index(" ") + 2, len(name) - 1)
+            return name[:at] + name[at + 1] + name[at] + name[at + 2 :]
+
+        return {
+            "rare people": chance.sample(ranked[len(ranked) // 4 :], each),
+            "very common people": chance.sample(ranked[: 2 * each], each),
+            "bare surnames": [name.split()[1] for name in chance.sample(known, each)],
+            "typos": list(map(with_typo, chance.sample(known, each))),
+            "another script": [
+                _LETTERS.sub(lambda found: _CYRILLIC[found[0]], name.lower()).title()
+                for name in chance.sample(known, each)
+            ],
+            "names with topic words": [with_topic() for _ in range(each)],
+        }
