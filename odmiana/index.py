@@ -19,7 +19,7 @@ from odmiana.engines.protocol import Filters, Order, Record
 from odmiana.errors import InputError
 from odmiana.indexer.readers import parse_date, read_lines
 from odmiana.indexer.readers.rows import to_document
-from odmiana.indexer.records import records
+from odmiana.indexer.workers import parallel_records
 from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
@@ -124,11 +124,13 @@ class Index:
         documents: Iterable[Document | Mapping[str, Any]],
         *,
         on_reject: Callable[[Rejection], None] | None = None,
+        workers: int | None = None,
     ) -> Added:
         """Index documents, or rows such as a JSON Lines file has. A known id replaces its document.
 
         A document that cannot be indexed goes to `on_reject`. Without that, the others are indexed
         all the same, and then InputError names the first.
+        Many documents are analysed by `workers` processes: by default one for each core, up to four.
         """
         if isinstance(documents, str | Mapping | Document):
             raise InputError("add takes several documents: pass a list, or odmiana.read(path)")
@@ -147,7 +149,8 @@ class Index:
             (on_reject or rejections.append)(rejection)
 
         failures: list[InputError] = []
-        for batch in batches(records(_documents(documents, reject, failures), analysis), _size, BATCH_CHARACTERS):
+        records = parallel_records(_documents(documents, reject, failures), analysis, workers)
+        for batch in batches(records, _size, BATCH_CHARACTERS):
             codes = list(dict.fromkeys(record.lang for record in batch))
             self._save_settings(analysis, codes)
             refused = self._engine.write(batch)

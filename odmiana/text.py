@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Set
 from functools import lru_cache
 
 APOSTROPHES = "'’ʼ‘`´"
@@ -51,7 +52,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", letters))
 
 
-@lru_cache(maxsize=1 << 18)
+@lru_cache(maxsize=1 << 16)
 def _folded_chunk(chunk: str) -> str:
     return " ".join(_WORD.findall(fold(chunk)))
 
@@ -59,3 +60,12 @@ def _folded_chunk(chunk: str) -> str:
 def folded_words(text: str) -> str:
     """The text's folded words, joined by single spaces."""
     return " ".join(filter(None, map(_folded_chunk, text.split())))
+
+
+def chunks_with(text: str, words: Set[str]) -> Iterator[tuple[int, int]]:
+    """The bounds of the text's runs between spaces that hold one of these folded words."""
+    chunks, end = text.split(), 0
+    for chunk, folded in zip(chunks, map(_folded_chunk, chunks), strict=True):
+        end = text.find(chunk, end) + len(chunk)
+        if folded in words or (" " in folded and not words.isdisjoint(folded.split())):
+            yield end - len(chunk), end

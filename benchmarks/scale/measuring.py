@@ -51,7 +51,11 @@ def serving(*arguments: str) -> Iterator[str]:
     """The address of one of our servers."""
     with subprocess.Popen([*ODMIANA, *arguments, "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield next(word for word in process.stderr.readline().split() if word.startswith("http://")).rstrip("/")
+            yield next(
+                word
+                for word in process.stderr.readline().split()
+                if word.startswith("http://") and word not in arguments
+            ).rstrip("/")
         finally:
             process.terminate()
 

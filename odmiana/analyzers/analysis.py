@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -51,6 +51,10 @@ class Analysis:
         self._custom = {code: pack for code, pack in self._references.items() if pack not in packs.languages()}
         self._known = [*packs.languages(), *self._custom]
         self.finder_of = cache(self._finder_of)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process loads the packs for itself."""
+        return partial(Analysis, lang=self._lang, kind=self.kind, labels=self.labels), (self._saved,)
 
     def _finder_of(self, code: str) -> Finder | None:
         if self.chosen or code not in self._known:

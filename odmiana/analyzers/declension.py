@@ -22,7 +22,7 @@ from odmiana.text import fold
 Analysis = tuple[int, float, float, str, int, bool]
 """Mask, probability among natives and among foreigners, base form, kind, and whether a list has it."""
 
-CACHED_WORDS, CACHED_TYPED_WORDS = 1 << 15, 1 << 13
+CACHED_WORDS, CACHED_TYPED_WORDS = 1 << 14, 1 << 13
 LONGEST_WORD = 64
 SHORT_WORD = 6
 """Shorter names are nearly all listed, so an unlisted one is no likelier than one of this length."""

@@ -45,7 +45,7 @@ CONTINUING = 0.3
 """Doubt goes to one long name, since a reading can still split it."""
 CORPUS_MARKS = 3
 """Corpora mark names by different rules, so training tells the networks which one a text is from."""
-MOST_WORDS = 300_000
+MOST_WORDS = 220_000
 """Past this the vocabulary starts afresh, which bounds memory and changes no result."""
 LONGEST_NAME = 8
 CHUNK = 2048

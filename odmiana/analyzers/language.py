@@ -33,8 +33,14 @@ class Language:
         self.pack, self.labels = pack, labels
         self.code = pack.manifest.lang
         self.fingerprint = with_digest(pack.manifest.fingerprint, labels)
-        self.declension = _declension(pack)
-        self.reader = CorrectedReader(pack, self.declension, labels) if labels else _reader(pack)
+
+    @cached_property
+    def declension(self) -> Declension:
+        return _declension(self.pack)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return CorrectedReader(self.pack, self.declension, self.labels) if self.labels else _reader(self.pack)
 
     def with_labels(self, labels: LabelSource) -> "Language":
         """The language with these labels in place of its own."""

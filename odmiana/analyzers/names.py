@@ -87,6 +87,11 @@ class Name(Struct, frozen=True, dict=True):
         return (*dict.fromkeys(map(skeleton, last)), *([f"~{first}"] if len(first) > 1 else ()))
 
     @cached_property
+    def qualifiers(self) -> tuple[str, ...]:
+        """Keys that narrow a wide look-up to the people whose first given name sounds so."""
+        return tuple(qualifier(skeleton(word)) for word in self.given_words[:1] if self.surname)
+
+    @cached_property
     def completions(self) -> tuple[str, ...]:
         """Keys for a typed prefix: the folded name from each of its words on and round, as in `^kowalski jan`."""
         words = folded_words(str(self)).split() if self.is_person else []
@@ -96,7 +101,11 @@ class Name(Struct, frozen=True, dict=True):
         return tuple(dict.fromkeys(COMPLETION + " ".join(order) for order in orders))
 
 
-@lru_cache(maxsize=1 << 16)
+def qualifier(given_skeleton: str) -> str:
+    return f"={given_skeleton}"
+
+
+@lru_cache(maxsize=1 << 15)
 def name_of(spelling: str) -> Name:
     surname, given, suffix, gender, *marks = spelling.split("|")
     return Name(
@@ -104,7 +113,7 @@ def name_of(spelling: str) -> Name:
     )
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _folded(words: str) -> tuple[str, ...]:
     return tuple(
         [

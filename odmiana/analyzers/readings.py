@@ -26,7 +26,7 @@ from odmiana.packs.schema import (
 
 MOST_PIECES = 12
 NATIVE_SHARE = 0.6
-CACHED_NAMES = 1 << 16
+CACHED_NAMES = 1 << 14
 BEAM = 24
 WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""
@@ -104,7 +104,9 @@ class Reader:
         """The plausible readings, best first."""
         written = Written.of(name, self._conventions)
         options = list(map(self._options, written.words))
-        return self._agree(written, options, BEAM, READING_MARGIN[len(options) == 1]) or self.parse_fully(name)[:1]
+        return (
+            self._agree(written, options, BEAM, READING_MARGIN[len(options) == 1]) or self.parse_fully(name, BEAM)[:1]
+        )
 
     def _parse_typed(self, name: str) -> tuple[Parse, ...]:
         """The same for a query, whose endings may have lost their diacritics."""
@@ -112,13 +114,13 @@ class Reader:
         options = list(map(self._typed_options, written.words))
         return self._agree(written, options, BEAM, READING_MARGIN[True]) or self.parse_fully(name)[:1]
 
-    def parse_fully(self, name: str) -> tuple[Parse, ...]:
+    def parse_fully(self, name: str, beam: int = 2000) -> tuple[Parse, ...]:
         """Every reading, however far-fetched, best first."""
         written, declension = Written.of(name, self._conventions), self._declension
         options = [
             _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0) for word in written.words
         ]
-        found = self._agree(written, options, beam=2000 if len(options) < 4 else 100, margin=0)
+        found = self._agree(written, options, beam=beam if len(options) < 4 else min(beam, 100), margin=0)
         if found or not options:
             return found
         # In a long run of unrelated words, the beam can lose every reading on which they agree.

@@ -16,6 +16,7 @@ from odmiana.model import Kind
 @options.detected_lang
 @options.kind
 @options.labels
+@click.option("--workers", type=click.IntRange(min=1), help="Processes that analyse.  [default: the cores, up to 4]")
 @options.reading
 def index(
     sources: tuple[str, ...],
@@ -23,6 +24,7 @@ def index(
     lang: str | None,
     kind: Kind | None,
     labels: str | None,
+    workers: int | None,
     reading: dict[str, Any],
 ) -> None:
     """Add documents to an index, replacing those with the same id.
@@ -38,7 +40,7 @@ def index(
     rejections = Rejections()
     with odmiana.Index(target, lang=lang, kind=kind, labels=labels) as opened, progress_bar("Indexing") as show:
         documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, **reading)
-        added = opened.add(documents, on_reject=rejections)
+        added = opened.add(documents, on_reject=rejections, workers=workers)
     warn(f"Indexed {plural(added.written, 'document')} into {opened.location}")
     rejections.fail_if_any()
 

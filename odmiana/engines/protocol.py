@@ -22,6 +22,8 @@ class IndexedName(Struct, frozen=True, gc=False):
     """From 1 to MAX_PROMINENCE."""
     forms: tuple[str, ...] = ()
     """How the document writes the name, each way once. No form holds a tab."""
+    qualifiers: tuple[str, ...] = ()
+    """Keys that only narrow a look-up by others. None of them is any name's key."""
 
 
 class Record(Struct, frozen=True):
@@ -136,6 +138,9 @@ class Engine(Protocol):
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         """Every name under one of the keys, with its exact number of live documents within the filters."""
+
+    def names_with_both(self, keys: Sequence[str], qualifiers: Sequence[str]) -> dict[str, int]:
+        """Those under one of the keys that have one of the qualifiers, and perhaps a few that lack it."""
 
     def count_names(self, query: Query, limit: int) -> dict[str, int]:
         """The commonest names in the matching documents, with their numbers of documents."""

@@ -11,7 +11,7 @@ from odmiana.analyzers.literal import literal_names
 from odmiana.analyzers.names import name_of
 from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
 from odmiana.model import Document, Mention, field_tags
-from odmiana.text import folded_words, tidy
+from odmiana.text import tidy
 
 LEAD = 300
 """Characters after the title."""
@@ -20,9 +20,11 @@ IN_TITLE, IN_LEAD = 3, 1
 
 def records(documents: Iterable[Document], analysis: Analysis, code: str = "") -> Iterator[Record]:
     """`code` is the documents' language, if that is known."""
+    from odmiana.analyzers.folding import article_words  # a search needs no numpy
+
     for document, own_code, found in analysis.mentions(documents, whole=True, code=code):
         mentions = literal_names(document.content) if found is None else found
-        words, names = folded_words(document.content), _names(document, mentions)
+        words, names = article_words(document.content), _names(document, mentions)
         yield Record(document, own_code, words, names, tuple(mentions), field_tags(document.fields))
 
 
@@ -39,6 +41,7 @@ def _names(document: Document, mentions: list[Mention]) -> tuple[IndexedName, ..
     prominences = {name: 1 for mention in mentions for name in mention.names[1:]}
     prominences |= {name: min(count.bit_length() + places[name], MAX_PROMINENCE) for name, count in counts.items()}
     return tuple(
-        IndexedName(name, name_of(name).keys + name_of(name).completions, prominence, tuple(forms[name]))
-        for name, prominence in prominences.items()
+        IndexedName(spelling, name.keys + name.completions, prominence, tuple(forms[spelling]), name.qualifiers)
+        for spelling, prominence in prominences.items()
+        for name in [name_of(spelling)]
     )

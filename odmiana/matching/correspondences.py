@@ -46,20 +46,28 @@ class Correspondences:
         self._costs = costs
         self.distance = lru_cache(maxsize=1 << 14)(self._distance)
 
-    def _distance(self, one: str, other: str) -> float:
-        """The cheapest way to write one word as the other, in nats for each letter."""
+    def _distance(self, one: str, other: str, most: float = inf) -> float:
+        """The cheapest way to write one word as the other, in nats for each letter; infinite if above `most`."""
         one, other = one + END, other + END
+        letters = (len(one) + len(other)) / 2
+        limit = most * letters + 1e-9
         best = [[inf] * (len(other) + 2) for _ in range(len(one) + 2)]
         best[0][0] = 0.0
+        pieces = [
+            [other[j : j + size] for size in range(min(LONGEST, len(other) - j) + 1)] for j in range(len(other) + 1)
+        ]
         for i in range(len(one) + 1):
-            known = [(size, self._costs.get(one[i : i + size])) for size in range(min(LONGEST, len(one) - i) + 1)]
+            sizes = range(min(LONGEST, len(one) - i) + 1)
+            known = [(best[i + size], targets) for size in sizes if (targets := self._costs.get(one[i : i + size]))]
+            row, below = best[i], best[i + 1]
             for j in range(len(other) + 1):
-                cost = best[i][j]
-                steps = [(1, 0, UNSEEN), (0, 1, UNSEEN), (1, 1, UNSEEN * (one[i : i + 1] != other[j : j + 1]))]
-                for size, targets in known:
-                    for length in range(min(LONGEST, len(other) - j) + 1) if targets else ():
-                        if targets and (price := targets.get(other[j : j + length])) is not None:
-                            steps.append((size, length, price))
-                for down, across, price in steps:
-                    best[i + down][j + across] = min(best[i + down][j + across], cost + price)
-        return 2 * best[len(one)][len(other)] / (len(one) + len(other))
+                if (cost := row[j]) > limit:
+                    continue
+                below[j], row[j + 1] = min(below[j], cost + UNSEEN), min(row[j + 1], cost + UNSEEN)
+                below[j + 1] = min(below[j + 1], cost + UNSEEN * (one[i : i + 1] != other[j : j + 1]))
+                for reached, targets in known:
+                    for at, piece in enumerate(pieces[j], j):
+                        if piece in targets and cost + targets[piece] < reached[at]:
+                            reached[at] = cost + targets[piece]
+        total = best[len(one)][len(other)]
+        return total / letters if total <= limit else inf

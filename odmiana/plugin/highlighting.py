@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import islice
 
 from odmiana.model import Document, Mention
 from odmiana.plugin.results import Passage
-from odmiana.text import folded_words
+from odmiana.text import chunks_with, folded_words
 
 PASSAGE, LEAD_IN = 200, 60
 MOST_PASSAGES = 2
 MOST_MARKS = 200
+PER_WORD = 40
+"""Characters to look back for each earlier word of a phrase."""
 
 Mark = tuple[int, int]
 
@@ -34,14 +37,17 @@ def _phrase_marks(content: str, phrases: Collection[str]) -> list[Mark]:
     lengths = {phrase.count(" ") + 1 for phrase in phrases}
     last_words = {phrase.rpartition(" ")[2] for phrase in phrases}
     found: list[Mark] = []
-    words, starts = [], []
-    for match in _WORD.finditer(content):
-        words.append(word := folded_words(match[0]))
-        starts.append(match.start())
-        if word in last_words:
-            found += [(starts[-n], match.end()) for n in lengths if n <= len(words) and " ".join(words[-n:]) in phrases]
-            if len(found) >= MOST_MARKS:
-                break
+    for start, end in islice(chunks_with(content, last_words), MOST_MARKS):
+        matches = list(
+            _WORD.finditer(content, content.rfind(" ", 0, max(0, start - PER_WORD * (max(lengths) - 1))) + 1, end)
+        )
+        words = [folded_words(match[0]) for match in matches]
+        found += [
+            (matches[last - length].start(), matches[last - 1].end())
+            for last in range(1, len(words) + 1)
+            for length in lengths
+            if length <= last and words[last - 1] in last_words and " ".join(words[last - length : last]) in phrases
+        ]
     return found
 
 

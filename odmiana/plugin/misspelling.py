@@ -69,17 +69,23 @@ def near_likeness(wanted: Name, other: Name, language: Language, *, as_typo: boo
     return None
 
 
+def is_slip(typed: list[Name], other: Name, language: Language) -> bool:
+    return any(
+        near_likeness(name, other, language, as_typo=True)
+        for name in typed
+        if name.words & other.words or len(name.words) == 1
+    )
+
+
 def _respelt(words: tuple[str, ...], old: str, new: str) -> str:
     return " ".join((new if word == old else word).capitalize() for word in words)
 
 
 def is_close(word: str, other: str) -> bool:
     shorter = min(len(word), len(other))
-    if shorter < SHORTEST:
+    if shorter < SHORTEST or (errors := OSA.distance(word, other, score_cutoff=2)) > 2:
         return False
-    sounds_alike = shorter > SHORTEST and skeleton(word) == skeleton(other)
-    errors = 2 if shorter >= LONG or sounds_alike else 1
-    return OSA.distance(word, other, score_cutoff=errors) <= errors
+    return errors < 2 or shorter >= LONG or (shorter > SHORTEST and skeleton(word) == skeleton(other))
 
 
 def _plainest(word: str) -> str:

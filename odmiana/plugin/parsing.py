@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from odmiana.analyzers.inflection import inflected
@@ -133,15 +134,17 @@ class Parser:
 
     def _fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""
-        keys = [
-            key
-            for word in words
-            if word.may_be_a_name and not (word.is_given_name and len(words) > 1)
+        names = [word for word in words if word.may_be_a_name]
+        pairs = [
+            f"{one.text} {other.text}" for one, other in pairwise(names) if one.is_given_name or other.is_given_name
+        ]
+        alone = [word for word in names if len(words) == 1 or not word.is_given_name]
+        keys = [key for typed in (*pairs, *(word.text for word in alone)) for key in self._resolver.keys(typed)]
+        keys += [
+            f"~{fold(parse.bases[0])}"
+            for word in alone
+            if not word.is_ordinary
             for _, parse in self._resolver.readings(word.text)
-            for key in (
-                *parse.name.keys,
-                *([] if word.is_ordinary or len(words) == 1 else [f"~{fold(parse.bases[0])}"]),
-            )
         ]
         self._register.under(keys)
 
@@ -161,6 +164,8 @@ class Parser:
                 return None
             if length == usual or self._covers(person, span):
                 return length, self._in_other_spellings(person)
+            if length > usual > 0 and span[-1].is_ordinary and not (span[-1].is_capitalised or span[-1].is_particle):
+                continue  # a whole name and a topic word
             corrected = self._resolver.correct(person, widely=False)
             has_every_word = len(corrected.name.words) >= sum(not (w.is_particle or w.is_suffix) for w in span)
             if corrected.corrected and has_every_word and self._covers(corrected, span):

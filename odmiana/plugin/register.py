@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from odmiana.analyzers.names import Name, name_of
+from odmiana.analyzers.names import Name, name_of, qualifier
 from odmiana.engines.protocol import Engine, EngineHit, Filters, NameClause, Query, WordClause
 
 
@@ -17,13 +17,19 @@ class Register:
     def under(self, keys: Iterable[str]) -> dict[Name, int]:
         """The names that have one of the keys, with their numbers of documents."""
         keys = list(dict.fromkeys(keys))
-        if new := [key for key in keys if key not in self._by_key]:
+        if new := {key for key in keys if key not in self._by_key}:
             self._by_key |= {key: {} for key in new}
-            for spelling, count in sorted(self.engine.names(new, self.filters).items()):
+            for spelling, count in sorted(self.engine.names(sorted(new), self.filters).items()):
                 name = name_of(spelling)
-                for key in set(new).intersection(name.keys):
+                for key in new.intersection(name.keys):
                     self._by_key[key][name] = count
         return {name: count for key in keys for name, count in self._by_key[key].items()}
+
+    def with_given(self, keys: Iterable[str], skeletons: Iterable[str]) -> dict[Name, int]:
+        """The same among the people whose first given name has one of the skeletons. No filter applies."""
+        wanted = sorted(set(map(qualifier, skeletons)))
+        found = sorted(self.engine.names_with_both(list(dict.fromkeys(keys)), wanted).items())
+        return {name: count for spelling, count in found if {*(name := name_of(spelling)).qualifiers} & {*wanted}}
 
     def documents_with(self, phrases: Iterable[str]) -> int:
         query = Query(words=(WordClause(tuple(phrases)),), filters=self.filters)

@@ -1,6 +1,7 @@
 """From a person in a query to the indexed spellings that may stand for them."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -9,11 +10,11 @@ from odmiana.analyzers.language import AS_GIVEN, Language
 from odmiana.analyzers.likeness import BARE, INITIAL, SAME, Likeness, likeness
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
-from odmiana.analyzers.sounds import skeleton
+from odmiana.analyzers.sounds import skeleton, skeletons_elsewhere
 from odmiana.plugin import transcription
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.context import Verdict
-from odmiana.plugin.misspelling import OWN_SURNAME, is_close, near_keys, near_likeness, slips
+from odmiana.plugin.misspelling import LONG, OWN_SURNAME, is_close, is_slip, near_keys, near_likeness, slips
 from odmiana.plugin.register import Register
 from odmiana.text import fold, folded_words, is_cyrillic
 
@@ -103,6 +104,10 @@ class Resolver:
         ranked = sorted(zip(odds, parses, strict=True), key=lambda pair: -pair[0])
         return [(value / best, parse) for value, parse in ranked[:MOST_READINGS] if value >= best * POSSIBLE]
 
+    def keys(self, typed: str) -> list[str]:
+        """Those under which `resolve` looks."""
+        return [key for _, parse in self.readings(typed) for key in _lookup_keys(parse.name)]
+
     def resolve(self, typed: str) -> Resolution:
         """The names that have the typed words, in any form. A surname alone is left to `Contests`."""
         resolution = self._resolve(typed)
@@ -113,7 +118,7 @@ class Resolver:
 
     def _resolve(self, typed: str) -> Resolution:
         readings = self.readings(typed)
-        known = self._register.under(key for _, parse in readings for key in _lookup_keys(parse.name))
+        known = self._register.under(self.keys(typed))
         best = readings[0][1]
         resolution = Resolution(typed, best.name, documents=known, parse=best)
         strongest = 0.0
@@ -128,7 +133,9 @@ class Resolver:
             found = {
                 name: alike
                 for name in known
-                if (alike := likeness(wanted, name, self._diminutives)) and alike is not BARE
+                if not wanted.words.isdisjoint(name.words)
+                and (alike := likeness(wanted, name, self._diminutives))
+                and alike is not BARE
             }
             if self._accept(resolution, found) and (weight := odds * sum(map(known.__getitem__, found))) > strongest:
                 strongest, resolution.parse, resolution.name = weight, parse, wanted
@@ -179,23 +186,16 @@ class Resolver:
             return resolution
         if len(spellings[0]) == 3:  # a middle name is often left out
             spellings.append(spellings[0][::2])
-        # A name that was found has a known surname, and the common case must stay cheap.
-        surname = [resolution.name.unfolded(word) for word in resolution.name.surname_words[-1:]]
-        widely = not (resolution.is_found and surname)
-        keys = (transcription.keys_elsewhere(words, widely=widely) for words in (spellings if widely else [surname]))
-        known = self._register.under(key for own in keys for key in own)
         distances: dict[bool, dict[Name, float]] = {False: {}, True: {}}
-        for name in known:
-            if (
-                name not in resolution.accepted
-                and not name.is_eponym
-                and (not name.suffix or name.suffix == resolution.name.suffix or not resolution.name.suffix)
-            ):
-                found = [
-                    d for words in spellings if (d := transcription.distance(words, name, self._language)) is not None
-                ]
-                if found:
-                    distances[is_cyrillic(str(name))][name] = min(found)
+        for known in self._names_elsewhere(resolution, spellings):
+            for name in known:
+                suffixes_agree = not (name.suffix and resolution.name.suffix) or name.suffix == resolution.name.suffix
+                if name not in resolution.accepted and not name.is_eponym and suffixes_agree:
+                    found = (transcription.distance(words, name, self._language) for words in spellings)
+                    if (least := min((own for own in found if own is not None), default=None)) is not None:
+                        distances[is_cyrillic(str(name))][name] = least
+            if any(distances.values()):
+                break
         taken = {name.words for name in resolution.accepted}
         scripts = {is_cyrillic(str(name)) for name in resolution.accepted}
         for script, group in distances.items():
@@ -208,6 +208,19 @@ class Resolver:
                     resolution.aliases.append(self._of_name(wanted, resolution.parse))
         return resolution
 
+    def _names_elsewhere(self, resolution: Resolution, spellings: list[list[str]]) -> Iterator[dict[Name, int]]:
+        """Where the other spellings may be. The second place costs more, and is seldom needed."""
+        register = self._register
+        if resolution.is_found and resolution.name.surname_words:  # the common case must stay cheap
+            yield register.under(skeletons_elsewhere(resolution.name.unfolded(resolution.name.surname_words[-1])))
+            return
+        keys = [key for words in spellings for key in transcription.keys_elsewhere(words)]
+        if len(spellings[0]) > 1:
+            given = (key for words in spellings for word in words for key in skeletons_elsewhere(word))
+            yield resolution.documents | register.with_given(keys, given)
+            keys = [key for words in spellings for key in skeletons_elsewhere(words[-1])]
+        yield register.under(keys)
+
     def _of_name(self, wanted: Name, parse: Parse) -> Resolution:
         known = self._register.under(_lookup_keys(wanted))
         resolution = Resolution(str(wanted), wanted, documents=known, parse=parse, relation="spelt")
@@ -217,24 +230,21 @@ class Resolver:
 
     def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:
         """The commonest near spelling, if there is one. `widely` looks under other keys too, at some cost."""
+        if is_cyrillic(resolution.typed) != self._language.is_cyrillic:
+            return resolution
         readings = self.readings(resolution.typed)
         *given, surname = map(str.capitalize, resolution.parse.written.words)
         as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words] or [
             Name(" ".join(given), surname)
         ]
         names = list(dict.fromkeys([parse.name for odds, parse in readings[:3] if odds >= PLAUSIBLE] + as_typed[:1]))
-        known = dict(resolution.documents)
-        if len(resolution.name.words) > 1 and not resolution.parse.is_listed:
-            known |= self._register.under([f"~{fold(resolution.parse.written.words[0])}"])
-        if widely:
-            known |= self._register.under(
-                key for name in names[:2] for word in name.surname_words for key in near_keys(word)
-            )
-        near = [
-            other
-            for other in known
-            if not other.is_eponym and any(near_likeness(name, other, self._language, as_typo=True) for name in names)
-        ]
+        known: dict[Name, int] = {}
+        near: list[Name] = []
+        for found in self._near_names(resolution, names[:2], widely):
+            known |= found
+            near += [other for other in found if not other.is_eponym and is_slip(names, other, self._language)]
+            if near:
+                break
         if not near:
             return resolution
         commonest = max(near, key=known.__getitem__)
@@ -257,6 +267,22 @@ class Resolver:
         )
         corrected.typed, corrected.corrected = resolution.typed, True
         return corrected
+
+    def _near_names(self, resolution: Resolution, names: list[Name], widely: bool) -> Iterator[dict[Name, int]]:
+        """Where the right spelling may be. The second place costs more, and is seldom needed."""
+        words, register = resolution.parse.written.words, self._register
+        keys = (key for name in names for word in name.surname_words for key in near_keys(word))
+        if len(resolution.name.words) == 1:
+            yield resolution.documents | (register.under(keys) if widely else {})
+            return
+        if widely or not resolution.parse.is_listed:
+            given = {word for name in names for word in name.given_words} | {fold(words[0])}
+            given.update([other for word in given for other in self._diminutives.get(word, ())])
+            yield resolution.documents | register.with_given(keys, map(skeleton, given))
+        else:
+            yield resolution.documents
+        if not resolution.parse.is_listed and max(map(len, words[1:]), default=0) >= LONG:
+            yield register.under([f"~{fold(words[0])}"])
 
     def correct_by_text(self, resolution: Resolution) -> Resolution:
         """A full name that extraction missed may still be in the text, but for two swapped letters or an extra one."""

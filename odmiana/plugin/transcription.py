@@ -1,7 +1,7 @@
 """The same name as another language or script writes it: Зеленський, Zelenskyj, Zełenski."""
 
-from functools import cache
-from itertools import permutations
+from functools import cache, partial
+from itertools import permutations, takewhile
 
 from rapidfuzz.distance import Indel
 
@@ -24,10 +24,8 @@ def _correspondences() -> Correspondences:
     return Correspondences(packs.spellings().costs)
 
 
-def keys_elsewhere(words: list[str], *, widely: bool) -> list[str]:
-    """Under which an index may hold the name. `widely` allows for the other word order, and for one more slip."""
-    if not widely:
-        return skeletons_elsewhere(words[-1])
+def keys_elsewhere(words: list[str]) -> list[str]:
+    """Under which an index may hold the name, in either word order and with one more slip."""
     keys = [key for word in words[:: max(1, len(words) - 1)] for key in skeletons_elsewhere(word)]
     return keys + near_keys(sound(words[-1]))
 
@@ -46,11 +44,12 @@ def distance(words: list[str], other: Name, language: Language) -> float | None:
         return None
     options = []
     for order in permutations(theirs, len(words)):
-        if all(
-            Indel.normalized_similarity(sound(word), sound(own)) > 0.25 for word, own in zip(words, order, strict=True)
+        pairs = list(zip(words, order, strict=True))[::-1]  # the surname rules most names out
+        if theirs[-1] in order and all(
+            Indel.normalized_similarity(sound(word), sound(own)) > 0.25 for word, own in pairs
         ):
-            costs = [_word_distance(word, own, other, language) for word, own in zip(words, order, strict=True)]
-            if max(costs) <= WORD and theirs[-1] in order:
+            costs = list(takewhile(WORD.__ge__, (_word_distance(word, own, other, language) for word, own in pairs)))
+            if len(costs) == len(pairs):
                 options.append(sum(costs) / len(costs))
     best = min(options, default=None)
     return best if best is not None and best <= (WHOLE_NAME if len(words) > 1 else LONE_WORD) else None
@@ -61,7 +60,7 @@ def _word_distance(word: str, own: str, other: Name, language: Language) -> floa
     if ours == theirs:
         return 0.0
     is_given = own in other.given.lower()
-    measure = _correspondences().distance
+    measure = partial(_correspondences().distance, most=WORD)
     # Czech gives a foreign woman's surname -ová, and may drop a last vowel for it.
     if not is_given and ours.endswith("ova") != theirs.endswith("ova") and other.gender != "m":
         long, short = (ours, theirs) if ours.endswith("ova") else (theirs, ours)

@@ -88,7 +88,7 @@ def name_fields(record: Record) -> Json:
         "people": list(dict.fromkeys(mention.person for mention in mentions if not mention.eponym)),
         "bases": list(dict.fromkeys(mention.base for mention in mentions)),
         "variants": list(dict.fromkeys(mention.text for mention in mentions)),
-        "keys": sorted({key for key, _ in keyed}),
+        "keys": sorted({key for key, _ in keyed} | {key for indexed in record.names for key in indexed.qualifiers}),
         "keyed_names": sorted(f"{key}{SEPARATOR}{name}" for key, name in keyed),
         "names": list(names),
         "ranked_names": [ranked_name(*item) for item in names.items()],

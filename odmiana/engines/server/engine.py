@@ -9,7 +9,7 @@ from odmiana.engines.common import check_format, screen, well_formed
 from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
 from odmiana.engines.server import bulk, counting, documents, paging
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
-from odmiana.engines.server.names import aggregate, names_under
+from odmiana.engines.server.names import aggregate, names_under, names_with_both
 from odmiana.engines.server.queries import SORTS, to_query
 from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
 from odmiana.model import Document, Rejection
@@ -91,6 +91,11 @@ class ServerEngine:
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         self._check_ours()
         return names_under(self._connection, well_formed(list(keys)), well_formed(filters), prefix)
+
+    @_across_a_swap
+    def names_with_both(self, keys: Sequence[str], qualifiers: Sequence[str]) -> dict[str, int]:
+        self._check_ours()
+        return names_with_both(self._connection, well_formed(list(keys)), well_formed(list(qualifiers)))
 
     @_across_a_swap
     def count_names(self, query: Query, limit: int) -> dict[str, int]:

@@ -27,7 +27,11 @@ def names_under(connection: Connection, keys: Sequence[str], filters: Filters, p
     conditions = to_filters(filters)
     if not prefix and len(wanted) > KEYS_PER_PATTERN:
         # A long list is mostly guesses at a typo, of which few are in the index.
-        wanted = [key for some in _chunks(wanted, MAX_BUCKETS) for key in _existing(connection, some)]
+        wanted = _existing(connection, wanted, [])
+    return _names(connection, wanted, conditions, prefix=prefix)
+
+
+def _names(connection: Connection, wanted: list[str], conditions: list[Json], *, prefix: bool) -> dict[str, int]:
     names = {}
     for some in pattern_chunks(wanted):
         if prefix:
@@ -39,14 +43,24 @@ def names_under(connection: Connection, keys: Sequence[str], filters: Filters, p
     return names
 
 
+def names_with_both(connection: Connection, keys: Sequence[str], qualifiers: Sequence[str]) -> dict[str, int]:
+    """A name with a qualifier has it in each of its documents, so its count is exact. The others' are not."""
+    qualified = {"terms": {"odmiana.keys": list(qualifiers)}}
+    wanted = _existing(connection, sorted({bounded_term(key) for key in keys}), [qualified])
+    return _names(connection, wanted, [qualified], prefix=False)
+
+
 def _any_prefix(prefixes: list[str]) -> Json:
     return {"bool": {"should": [{"prefix": {"odmiana.keys": prefix}} for prefix in prefixes]}}
 
 
-def _existing(connection: Connection, keys: list[str]) -> list[str]:
-    aggregation = {"terms": {"field": "odmiana.keys", "include": keys, "size": len(keys)}}
-    counted = aggregate(connection, {"terms": {"odmiana.keys": keys}}, aggregation)
-    return [bucket["key"] for bucket in counted["buckets"]]
+def _existing(connection: Connection, keys: list[str], conditions: list[Json]) -> list[str]:
+    found = []
+    for some in _chunks(keys, MAX_BUCKETS):
+        query = {"bool": {"filter": [{"terms": {"odmiana.keys": some}}, *conditions]}}
+        counted = aggregate(connection, query, {"terms": {"field": "odmiana.keys", "include": some, "size": len(some)}})
+        found += [bucket["key"] for bucket in counted["buckets"]]
+    return found
 
 
 def starting_with(starts: list[str]) -> str:

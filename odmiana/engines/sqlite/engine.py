@@ -53,7 +53,12 @@ class SqliteEngine:
                 writing.purge(connection)
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
-        statement = queries.names_under(well_formed(list(keys)), well_formed(filters), prefix)
+        return self._names(queries.names_under(well_formed(list(keys)), well_formed(filters), prefix))
+
+    def names_with_both(self, keys: Sequence[str], qualifiers: Sequence[str]) -> dict[str, int]:
+        return self._names(queries.names_under(well_formed(list(keys)), Filters(), False, well_formed(qualifiers)))
+
+    def _names(self, statement: queries.Statement) -> dict[str, int]:
         with self.database.transaction() as connection:
             return {name: documents for name, documents in connection.execute(*statement) if documents}
 

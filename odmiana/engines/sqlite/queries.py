@@ -35,12 +35,20 @@ def total(query: Query) -> Statement:
     return f"{unscored_matches(query, parameters)} SELECT count(*) FROM matches", parameters
 
 
-def names_under(keys: Sequence[str], filters: Filters, prefix: bool) -> Statement:
+def names_under(
+    keys: Sequence[str], filters: Filters, prefix: bool, qualifiers: Sequence[str] | None = None
+) -> Statement:
     """Rows of name and number of documents, which is 0 for a name whose documents are gone or filtered."""
     parameters = Parameters()
     wanted = parameters.bind(json_list([bounded_term(key) for key in keys]))
     key_matches = f"BETWEEN wanted.value AND wanted.value || char({_LAST_CHARACTER})"
     documents = "" if filters == Filters() else "CROSS JOIN documents USING (doc)"
+    qualified = ""
+    if qualifiers is not None:
+        qualified = f"""WHERE +name_id IN (
+            SELECT name_id FROM json_each({parameters.bind(json_list(list(qualifiers)))}) AS other
+            CROSS JOIN name_keys ON name_keys.key = other.value
+        )"""
     return (
         f"""SELECT name, (
             SELECT count(*) FROM postings {documents}
@@ -48,7 +56,7 @@ def names_under(keys: Sequence[str], filters: Filters, prefix: bool) -> Statemen
         )
         FROM names WHERE name_id IN (
             SELECT name_id FROM json_each({wanted}) AS wanted
-            CROSS JOIN name_keys ON name_keys.key {key_matches if prefix else "= wanted.value"}
+            CROSS JOIN name_keys ON name_keys.key {key_matches if prefix else "= wanted.value"} {qualified}
         )""",
         parameters,
     )

@@ -59,7 +59,7 @@ def last_number(connection: Connection) -> int:
 
 
 def _register_names(connection: Connection, records: Sequence[Record]) -> dict[str, int]:
-    keys = {indexed.name: indexed.keys for record in records for indexed in record.names}
+    keys = {indexed.name: indexed.keys + indexed.qualifiers for record in records for indexed in record.names}
     name_ids: dict[str, int] = dict(
         connection.execute(
             "SELECT name, name_id FROM json_each(?) CROSS JOIN names ON name = value", [json_list(list(keys))]

@@ -1,6 +1,7 @@
 """Reading sources in turn, with rejections and progress passed to the caller."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.decoding import check_encoding
@@ -62,14 +63,14 @@ def read_lines(source: Source, *, encoding: str | None = None) -> list[str]:
 
 
 def _report(items: Iterator[_Placed | Rejection], on_reject: OnReject, on_duplicate: OnReject) -> Iterator[Document]:
-    seen = SeenIds()
-    for item in items:
-        if isinstance(item, Rejection):
-            on_reject(item)
-            continue
-        if clash := seen.clash(*item):
-            on_duplicate(clash)
-        yield item[0]
+    with closing(SeenIds()) as seen:
+        for item in items:
+            if isinstance(item, Rejection):
+                on_reject(item)
+                continue
+            if clash := seen.clash(*item):
+                on_duplicate(clash)
+            yield item[0]
 
 
 def _read_files(

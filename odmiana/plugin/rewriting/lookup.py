@@ -10,7 +10,7 @@ from odmiana.engines.server import paging
 from odmiana.engines.server.connection import Connection, Json, RefusedError
 from odmiana.engines.server.documents import SEPARATOR
 from odmiana.engines.server.enriched import FIELD, Enrichment, enrichments
-from odmiana.engines.server.names import aggregate, names_under
+from odmiana.engines.server.names import aggregate, names_under, names_with_both
 from odmiana.engines.server.queries import name_query
 from odmiana.errors import AuthenticationError, MissingIndexError
 from odmiana.plugin.register import Register
@@ -96,10 +96,13 @@ def _prominences(ranked_names: list[str]) -> dict[str, int]:
 
 
 class _Names:
-    """The one call of an engine that is left for the register to make."""
+    """The calls of an engine that are left for the register to make."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
     def names(self, keys: list[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         return names_under(self._connection, keys, filters, prefix)
+
+    def names_with_both(self, keys: list[str], qualifiers: list[str]) -> dict[str, int]:
+        return names_with_both(self._connection, keys, qualifiers)

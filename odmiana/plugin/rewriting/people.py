@@ -35,6 +35,9 @@ class EmptyRegister(Register):
     def under(self, keys: Iterable[str]) -> dict[Name, int]:
         return {}
 
+    def with_given(self, keys: Iterable[str], skeletons: Iterable[str]) -> dict[Name, int]:
+        return {}
+
     def documents_with(self, phrases: Iterable[str]) -> int:
         return 0
 

@@ -1,0 +1,93 @@
+"""Making records on several cores. The caller's process reads and writes, and the others analyse."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from itertools import chain, islice
+from threading import Thread
+
+import msgspec
+from msgspec.structs import replace
+
+from odmiana.analyzers.analysis import Analysis, document_batches
+from odmiana.engines.common import well_formed
+from odmiana.engines.protocol import Record
+from odmiana.errors import InputError, OdmianaError
+from odmiana.indexer.records import records
+from odmiana.model import Document, field_tags
+
+MOST_BY_DEFAULT = 4
+"""One writer cannot keep up with more, and each takes memory."""
+WORTH_STARTING = 8
+"""Batches. Fewer are done before workers would have loaded a pack."""
+AHEAD = 4
+"""Batches for each worker, which last it through a write."""
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+_NOTHING = Document("")
+_decode = msgspec.msgpack.Decoder(list[Record]).decode
+_analysis: Analysis
+
+
+def parallel_records(documents: Iterable[Document], analysis: Analysis, workers: int | None) -> Iterator[Record]:
+    """The same records in the same order, whatever the number of workers."""
+    if workers is not None and workers < 1:
+        raise InputError(f"the number of workers must be 1 or more; got {workers}")
+    batches = document_batches(documents)
+    first = list(islice(batches, WORTH_STARTING))
+    if len(first) == WORTH_STARTING and not multiprocessing.current_process().daemon:  # which may have no children
+        import loky
+
+        if (workers := workers or min(loky.cpu_count(), MOST_BY_DEFAULT)) > 1:
+            return _from_workers(chain(first, batches), analysis, workers)
+    return records(chain.from_iterable(chain(first, batches)), analysis)
+
+
+def _from_workers(batches: Iterator[list[Document]], analysis: Analysis, workers: int) -> Iterator[Record]:
+    import loky  # unlike the standard library's pools, it neither forks nor runs the caller's script again
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(analysis, os.getpid()), env=_ONE_THREAD)
+    pending: deque[tuple[list[Document], Future[bytes]]] = deque()
+    try:
+        while True:
+            for batch in islice(batches, AHEAD * workers - len(pending)):
+                pending.append((batch, pool.submit(_analysed, list(map(_essentials, batch)))))
+            if not pending:
+                return
+            batch, done = pending.popleft()
+            for document, record in zip(batch, _decode(done.result()), strict=True):
+                yield replace(record, document=document, tags=field_tags(document.fields))
+    except BrokenExecutor as error:
+        raise OdmianaError("a worker was killed, perhaps for lack of memory: run again with fewer workers") from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _essentials(document: Document) -> Document:
+    declared = {"lang": str(document.fields.get("lang") or "")}
+    return Document("", document.text, document.title, document.snippet, fields=declared)
+
+
+def _start(analysis: Analysis, parent: int) -> None:
+    global _analysis
+    _analysis = analysis
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.disable()  # analysis makes no cycles
+
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    Thread(target=end_with_parent, daemon=True).start()
+
+
+def _analysed(batch: list[Document]) -> bytes:
+    """Without the documents, which the parent still has."""
+    found = [replace(record, document=_NOTHING) for record in records(batch, _analysis)]
+    return msgspec.msgpack.encode(well_formed(found))
