@@ -52,7 +52,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _LATIN_MARKS.sub("", letters))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _folded_chunk(chunk: str) -> str:
     return " ".join(_WORD.findall(fold(chunk)))
 

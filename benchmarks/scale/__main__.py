@@ -57,8 +57,8 @@ def on_engine(engine: str, corpus: Corpus, folder: Path, args: argparse.Namespac
         articles = corpus.write(
             folder / "articles.jsonl", count * times, SHORT_ARTICLE if args.short_articles else None
         )
-        with engines.targets(engine, folder) as pair:
-            indexed = engines.indexing(articles, pair, args.shards)
+        with engines.targets(engine, folder, args.shards) as pair:
+            indexed = engines.indexing(articles, pair)
             results.append((indexed.seconds, engines.searching(pair, warming, queries) if "search" in args.only else 0))
             if engine != "sqlite" and "search" in args.only:
                 engines.proxying(pair, queries)
@@ -68,7 +68,7 @@ def on_engine(engine: str, corpus: Corpus, folder: Path, args: argparse.Namespac
         zip(("index", "median search"), zip(*results, strict=True), strict=True) if results[1:] else ()
     ):
         if small:
-            show(f"{title}, against a tenth", large, small, "s")
+            show(f"{title}, against a tenth", 1000 * large, 1000 * small, "ms")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def _rows(path: str) -> Iterator[dict[str, Any]]:
         yield from map(json.loads, file)
 
 
-def load(path: str, target: str, shards: str = "1") -> None:
+def load(path: str, target: str) -> None:
     rows = _rows(path)
     if not target.startswith("http"):
         with closing(sqlite3.connect(target)) as connection:
@@ -39,7 +39,7 @@ def load(path: str, target: str, shards: str = "1") -> None:
                     connection.executemany("INSERT INTO bare VALUES (:title, :snippet, :text)", batch)
         return
     mappings = {"properties": {field: {"type": "text"} for field in FIELDS}}
-    call("PUT", target, {"settings": {"number_of_shards": int(shards), "number_of_replicas": 0}, "mappings": mappings})
+    call("PUT", target, {"mappings": mappings})
     while batch := list(islice(rows, 1000)):
         lines = (line for row in batch for line in ({"index": {"_id": row["id"]}}, {key: row[key] for key in FIELDS}))
         body = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()

@@ -25,22 +25,30 @@ class Pair(NamedTuple):
 
 
 @contextmanager
-def targets(engine: str, folder: Path) -> Iterator[Pair]:
+def targets(engine: str, folder: Path, shards: int) -> Iterator[Pair]:
     name = f"odmiana-benchmark-{uuid.uuid4().hex[:8]}"
+    if engine != "sqlite":
+        settings = {"number_of_shards": shards, "number_of_replicas": 0}
+        bare.call(
+            "PUT",
+            f"{engine}/_index_template/{name}",
+            {"index_patterns": [f"{name}*"], "template": {"settings": settings}},
+        )
     try:
         yield Pair(*(str(folder / own) if engine == "sqlite" else f"{engine}/{own}" for own in (name, f"{name}-bare")))
     finally:
         if engine == "sqlite":
             for file in folder.glob(f"{name}*"):
                 file.unlink()
-        elif names := list(bare.call("GET", f"{engine}/{name}*/_alias")):
+        else:
+            bare.call("DELETE", f"{engine}/_index_template/{name}")
+            names = list(bare.call("GET", f"{engine}/{name}*/_alias"))
             bare.call("DELETE", f"{engine}/{','.join(names)}")
 
 
-def indexing(articles: Path, pair: Pair, shards: int) -> Run:
-    baseline = run(sys.executable, bare.__file__, articles, pair.bare, str(shards))
-    sharding = ["--shards", str(shards)] if shards > 1 else []
-    ours = run(*ODMIANA, "index", articles, "--index", pair.ours, "--lang", "pl", *sharding)
+def indexing(articles: Path, pair: Pair) -> Run:
+    baseline = run(sys.executable, bare.__file__, articles, pair.bare)
+    ours = run(*ODMIANA, "index", articles, "--index", pair.ours, "--lang", "pl")
     show("index: command", ours.seconds, baseline.seconds, "s", f"{ours.megabytes:,.0f} MB of memory")
     show("size", bare.megabytes(pair.ours), bare.megabytes(pair.bare), "MB")
     return ours

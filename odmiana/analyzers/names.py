@@ -105,7 +105,7 @@ def qualifier(given_skeleton: str) -> str:
     return f"={given_skeleton}"
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def name_of(spelling: str) -> Name:
     surname, given, suffix, gender, *marks = spelling.split("|")
     return Name(
@@ -113,7 +113,7 @@ def name_of(spelling: str) -> Name:
     )
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _folded(words: str) -> tuple[str, ...]:
     return tuple(
         [

@@ -26,7 +26,7 @@ from odmiana.packs.schema import (
 
 MOST_PIECES = 12
 NATIVE_SHARE = 0.6
-CACHED_NAMES = 1 << 14
+CACHED_NAMES = 10_000
 BEAM = 24
 WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""

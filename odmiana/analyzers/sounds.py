@@ -28,14 +28,14 @@ _ELSEWHERE = {
 _SOUND = re.compile("|".join(_ELSEWHERE) + "|.")
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def sound(word: str) -> str:
     """A word in Latin letters and š, ž, č, with the choices that only a transcriber makes taken out."""
     letters = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], word.lower())
     return _DOUBLED.sub(r"\1", _FOLDABLE.sub(lambda match: fold(match[0]), letters))
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def skeleton(word: str) -> str:
     """A folded word's consonants, on which its spellings agree: Schroeder, Schröder and Шрёдер."""
     return _consonants(sound(word)) or sound(word) or word

@@ -45,7 +45,8 @@ class Vocabulary:
         self._declension, self._number_of, self._networks = declension, number_of, networks
         self.sure_negatives = sure_negatives
         self._tag_numbers = cache(
-            lambda tags: self._numbers([f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_FEATURES - 11])
+            # With no reference to `self`, a vocabulary that is replaced is freed at once.
+            lambda tags: _numbers(number_of, [f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_FEATURES - 11])
         )
         self._landmarks = {
             form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))
@@ -93,9 +94,6 @@ class Vocabulary:
         if not self._networks:
             self.features = _extended(self.features, first, features)
 
-    def _numbers(self, features: list[str]) -> list[int]:
-        return list(filter(None, map(self._number_of, features)))
-
     def _describe(self, written: str) -> tuple[list[int], int, int]:
         word = tidy(written)
         lower = word.lower()
@@ -107,10 +105,14 @@ class Vocabulary:
         )
         if word.islower() and word[0].isalpha():
             features = ["lower", f"w:{lower}", f"p:{lower[:6]}", f"s:{lower[-3:]}"]
-            return self._numbers(features) + self._tag_numbers(self._words.get(lower) or ("none",)), flags, 0
+            return (
+                _numbers(self._number_of, features) + self._tag_numbers(self._words.get(lower) or ("none",)),
+                flags,
+                0,
+            )
         if not word[:1].isalpha():
             mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
-            return self._numbers([mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
+            return _numbers(self._number_of, [mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
 
         names, stem, is_possessive = self._as_a_name(lower)
         features = [
@@ -127,7 +129,7 @@ class Vocabulary:
         flags |= IS_POSSESSIVE * (is_possessive and "place" not in tags and "town" not in tags)
         flags |= IS_COMMON_NOUN * ("common" in tags and "given" not in tags and not _has_only_other_classes(tags))
         return (
-            self._numbers(features) + self._tag_numbers(tags),
+            _numbers(self._number_of, features) + self._tag_numbers(tags),
             flags,
             self._stems.setdefault(stem, len(self._stems) + 1),
         )
@@ -150,6 +152,10 @@ class Vocabulary:
         if best == word and best_odds < 1e-6:
             best = self._declension.stem(word)
         return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best, is_possessive
+
+
+def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:
+    return list(filter(None, map(number_of, features)))
 
 
 def _has_only_other_classes(tags: tuple[str, ...]) -> bool:

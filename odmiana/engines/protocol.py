@@ -140,10 +140,10 @@ class Engine(Protocol):
         """Every name under one of the keys, with its exact number of live documents within the filters."""
 
     def names_with_both(self, keys: Sequence[str], qualifiers: Sequence[str]) -> dict[str, int]:
-        """Those under one of the keys that have one of the qualifiers, and perhaps a few that lack it."""
+        """Those that have one of the keys and one of the qualifiers, and perhaps some others, with wrong counts."""
 
-    def count_names(self, query: Query, limit: int) -> dict[str, int]:
-        """The commonest names in the matching documents, with their numbers of documents."""
+    def count_names(self, queries: Sequence[Query], limit: int) -> list[dict[str, int]]:
+        """For each query, the commonest names in the matching documents, with their numbers of documents."""
 
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
         """The commonest names with a key that begins so, in order, with their numbers of documents."""

@@ -77,7 +77,7 @@ def _start(analysis: Analysis, parent: int) -> None:
     global _analysis
     _analysis = analysis
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    gc.disable()  # analysis makes no cycles
+    gc.set_threshold(500_000)  # each collection walks the caches, which hold no cycles
 
     def end_with_parent() -> None:
         while os.getppid() == parent:

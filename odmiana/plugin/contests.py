@@ -8,7 +8,7 @@ from collections import defaultdict
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import BARE, INITIAL, Likeness, likeness
 from odmiana.analyzers.names import Name, name_of
-from odmiana.plugin.context import Profile, weigh
+from odmiana.plugin.context import COMPANIONS, Profile, weigh
 from odmiana.plugin.register import Register
 from odmiana.plugin.resolution import Resolution
 
@@ -27,7 +27,7 @@ MOST_DOCUMENTS = 2000
 class Contests:
     def __init__(self, language: Language, register: Register) -> None:
         self._diminutives, self._register = language.pack.grammar.diminutives, register
-        self._profiles: dict[frozenset[Name], Profile] = {}
+        self._profiles: dict[frozenset[Name], Profile] = {frozenset(): Profile((), 0, {})}
 
     def settle(self, person: Resolution) -> None:
         for alias in person.aliases:
@@ -37,14 +37,13 @@ class Contests:
             self._settle_short_names(person)
         person.merge_aliases()
 
-    def _profile(self, names: dict[Name, int]) -> Profile:
+    def _profiles_of(self, people: list[dict[Name, int]]) -> list[Profile]:
         # Without its stray spellings, a well-known person needs one profile for all their contests.
-        least = STRAY * max(names.values(), default=0)
-        names = {name: count for name, count in names.items() if count >= least}
-        key = frozenset(names)
-        if key not in self._profiles:
-            self._profiles[key] = Profile(names, sum(names.values()), self._register)
-        return self._profiles[key]
+        main = [{name: count for name, count in own.items() if count >= STRAY * max(own.values())} for own in people]
+        if new := {frozenset(own): own for own in main if frozenset(own) not in self._profiles}:
+            for (key, own), companions in zip(new.items(), self._register.companions(new, COMPANIONS), strict=True):
+                self._profiles[key] = Profile(key, sum(own.values()), companions)
+        return [self._profiles[frozenset(own)] for own in main]
 
     def _settle_short_names(self, person: Resolution) -> None:
         wanted, documents = person.name, person.documents
@@ -79,7 +78,7 @@ class Contests:
             if name not in ours:
                 rivals[name.words][name] = bearers[name]
         strongest = sorted(rivals.values(), key=lambda names: -sum(names.values()))[:MOST_RIVALS]
-        wanted, others = self._profile(ours), list(map(self._profile, strongest))
+        wanted, *others = self._profiles_of([ours, *strongest])
         # The lesser rivals get no profile, but their documents still count against the person.
         counted = sum(profile.documents for profile in (wanted, *others)) / sum(bearers.values())
         verdicts = {hit.id: weigh(hit.names, wanted, others) for hit in self._register.documents_naming(short)}
@@ -104,8 +103,9 @@ class Contests:
                 continue
             kept = {}
             for hit in self._register.documents_naming(doubtful):
-                others = [self._profile(names) for spelling in hit.names if (names := rivals.get(name_of(spelling)))]
-                verdict = weigh(hit.names, self._profile(ours), others)
+                present = [names for spelling in hit.names if (names := rivals.get(name_of(spelling)))]
+                wanted, *others = self._profiles_of([ours, *present])
+                verdict = weigh(hit.names, wanted, others)
                 if verdict.chance >= DOUBTFUL_CHANCE:
                     kept[hit.id] = verdict
             person.only_in[doubtful] = kept

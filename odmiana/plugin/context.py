@@ -1,13 +1,12 @@
 """Telling people apart by whom they are mentioned with, from the index's own counts."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
 from odmiana.analyzers.names import Name, name_of
-from odmiana.plugin.register import Register
 
 COMPANIONS = 200
 CIRCLE = 20
@@ -27,11 +26,11 @@ class Verdict(NamedTuple):
 class Profile:
     """One candidate: the documents that name them in full, and who else is in those."""
 
-    def __init__(self, names: Collection[Name], documents: int, register: Register) -> None:
+    def __init__(self, names: Collection[Name], documents: int, companions: Mapping[str, int]) -> None:
         self.documents = documents
         own = {word for name in names for word in name.surname_words}
         self.companions: Counter[str] = Counter()
-        for spelling, count in register.companions(names, COMPANIONS).items() if documents else ():
+        for spelling, count in companions.items():
             if (surname := _surname(spelling)) and surname not in own:
                 self.companions[surname] += count
         self.circle = {surname for surname, _ in self.companions.most_common(CIRCLE)}

@@ -27,17 +27,22 @@ class Register:
 
     def with_given(self, keys: Iterable[str], skeletons: Iterable[str]) -> dict[Name, int]:
         """The same among the people whose first given name has one of the skeletons. No filter applies."""
-        wanted = sorted(set(map(qualifier, skeletons)))
-        found = sorted(self.engine.names_with_both(list(dict.fromkeys(keys)), wanted).items())
-        return {name: count for spelling, count in found if {*(name := name_of(spelling)).qualifiers} & {*wanted}}
+        keys, qualifiers = set(keys), set(map(qualifier, skeletons))
+        found = sorted(self.engine.names_with_both(sorted(keys), sorted(qualifiers)).items())
+        names = ((name_of(spelling), count) for spelling, count in found)
+        return {
+            name: count
+            for name, count in names
+            if not (keys.isdisjoint(name.keys) or qualifiers.isdisjoint(name.qualifiers))
+        }
 
     def documents_with(self, phrases: Iterable[str]) -> int:
         query = Query(words=(WordClause(tuple(phrases)),), filters=self.filters)
         return self.engine.search(query, offset=0, limit=0, detail="id").total
 
-    def companions(self, names: Iterable[Name], limit: int) -> dict[str, int]:
-        """The commonest spellings in the documents that have one of the names."""
-        return self.engine.count_names(self._query(names), limit)
+    def companions(self, groups: Iterable[Iterable[Name]], limit: int) -> list[dict[str, int]]:
+        """For each group, the commonest spellings in the documents that have one of its names."""
+        return self.engine.count_names(list(map(self._query, groups)), limit)
 
     def documents_naming(self, name: Name) -> list[EngineHit]:
         return self.engine.search(self._query([name]), offset=0, limit=None, detail="names").hits

@@ -32,7 +32,7 @@ def test_nothing_but_create_makes_an_index(target):
             lambda: engine.save_settings({"lang": "pl"}),
             lambda: engine.names(["kowalski"], EVERYWHERE),
             lambda: engine.names([], EVERYWHERE),
-            lambda: engine.count_names(Query(), 5),
+            lambda: engine.count_names([Query()], 5),
             lambda: found(engine, named()),
             lambda: list(engine.scan()),
             engine.refresh,
@@ -139,7 +139,7 @@ def test_a_replaced_or_deleted_document_leaves_no_trace(engine):
     assert found(engine, worded("stary", "pierwszy")) == found(engine, named(JAN, JANINA)) == []
     assert found(engine, Query(filters=Filters(tags=(("t=old",),)))) == []
     assert found(engine, worded("nowy")) == ["a"]
-    assert engine.names([""], EVERYWHERE, prefix=True) == engine.count_names(Query(), 9) == {NOWAK: 1}
+    assert engine.names([""], EVERYWHERE, prefix=True) == engine.count_names([Query()], 9)[0] == {NOWAK: 1}
 
 
 def test_a_name_clause_scores_its_best_name_and_clauses_add_up(engine):
@@ -153,7 +153,7 @@ def test_an_empty_clause_matches_nothing(engine):
     store(engine, record("a", "sejm", {JAN: 1}))
     for query in (named(), worded(), worded(""), Query(filters=Filters(tags=((),)))):
         assert found(engine, query) == []
-        assert engine.count_names(query, 5) == {}
+        assert engine.count_names([query], 5) == [{}]
 
 
 def test_words_are_split_at_spaces_only(engine):
@@ -247,3 +247,13 @@ def test_threads_share_one_engine(engine):
         assert list(pool.map(write_and_search, range(32))) == [["first"]] * 32
     engine.refresh()
     assert engine.names(["nowak"], EVERYWHERE) == {NOWAK: 32}
+
+
+def test_a_qualifier_narrows_a_look_up_and_keeps_the_counts(engine):
+    def naming(number, *names):
+        indexed = tuple(IndexedName(name, (name[0],), 1, (), (f"={name[1]}",)) for name in names)
+        return Record(Document(str(number)), "pl", "", indexed)
+
+    engine.write([naming(1, "ax", "by"), naming(2, "ax"), naming(3, "ay"), naming(4, "bx"), naming(5, "cx")])
+    engine.refresh()
+    assert engine.names_with_both(["a", "c", "d"], ["=x", "=z"]) == {"ax": 2, "cx": 1}

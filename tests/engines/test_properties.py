@@ -143,7 +143,7 @@ def test_searches_agree_with_the_model(engine, changes, searches):
 
         counts = Counter(indexed.name for key in expected for indexed in model[key].names)
         commonest = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit]
-        assert list(engine.count_names(query, limit).items()) == commonest
+        assert list(engine.count_names([Query(), query], limit)[1].items()) == commonest
 
 
 @fewer_examples

@@ -111,7 +111,7 @@ def test_an_alias_over_several_shards_is_an_index(server_target, server_url):
         engine.save_settings({"lang": "pl"})
         store(engine, *(record(f"{n:02}", names={JAN if n % 3 else NOWAK: 1}) for n in range(30)))
         assert engine.settings() == {"lang": "pl"}
-        assert engine.names(["~jan"], Filters()) == engine.count_names(Query(), 5) == {JAN: 20, NOWAK: 10}
+        assert engine.names(["~jan"], Filters()) == engine.count_names([Query()], 5)[0] == {JAN: 20, NOWAK: 10}
         assert found(engine, named(NOWAK)) == [f"{n:02}" for n in range(0, 30, 3)]
         assert engine.info().documents == 30
 

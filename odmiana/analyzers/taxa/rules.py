@@ -87,7 +87,7 @@ class Rules:
         self._outside = [word for word in grammar.EPITHET.finditer(self._text) if word.start() not in in_heads]
         self._counts = Counter(word[0] for word in self._outside)
         spelt_out = {(head["genus"], head["epithet"]) for head in self._heads if self._may_be_spelt_out(head)}
-        self._genera = {fold(genus) for genus, epithet in spelt_out if self._look(fold(epithet)) > 0}
+        self._genera = Counter(fold(genus) for genus, epithet in spelt_out if self._look(fold(epithet)) > 0)
         pairs = {(short, epithet) for genus, epithet in spelt_out for short in grammar.abbreviations(genus)}
         self._abbreviations = {short for short, epithet in pairs if self._look(fold(epithet)) > 0}
         self._abbreviations |= {
@@ -97,9 +97,8 @@ class Rules:
         authors = (author_at(self._text, head.end())[0] for head in self._heads if self._precision_rule(head))
         # With no year, what follows a name may as well be the next one's genus.
         dated = filter(grammar.YEAR.search, authors)
-        self._scientists = {
-            fold(surname) for author in dated for surname in grammar.SURNAME.findall(author)
-        } - self._genera
+        self._scientists = {fold(surname) for author in dated for surname in grammar.SURNAME.findall(author)}
+        self._scientists -= {genus for genus, epithets in self._genera.items() if epithets > 1}
 
     def draft(self) -> Draft:
         heads = list(map(self._of_head, self._heads))

@@ -26,6 +26,14 @@ def commonest_under(connection: Connection, prefix: str, filters: Filters, limit
     return dict(sorted(names.items(), key=lambda item: (-item[1], item[0]))[:limit])
 
 
+def count_names(connection: Connection, queries: list[Json], limit: int) -> list[dict[str, int]]:
+    if not (limit and queries):
+        return [{} for _ in queries]
+    each = {"filters": {"filters": queries}, "aggs": {"names": _terms("names", limit)}}
+    counted = aggregate(connection, {"bool": {"should": queries}}, each)
+    return [{name["key"]: name["doc_count"] for name in own["names"]["buckets"]} for own in counted["buckets"]]
+
+
 def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
     counts: list[int] = []
     for start in range(0, max(1, len(groups)), GROUPS_PER_REQUEST):

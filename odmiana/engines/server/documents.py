@@ -83,12 +83,12 @@ def ranked_name(name: str, prominence: int) -> str:
 def name_fields(record: Record) -> Json:
     """The values of NAME_MAPPING's fields."""
     mentions, names = record.mentions, prominences(record)
-    keyed = [(bounded_term(key), indexed.name) for indexed in record.names for key in indexed.keys]
+    keyed = [(bounded_term(key), indexed.name) for indexed in record.names for key in indexed.keys + indexed.qualifiers]
     return {
         "people": list(dict.fromkeys(mention.person for mention in mentions if not mention.eponym)),
         "bases": list(dict.fromkeys(mention.base for mention in mentions)),
         "variants": list(dict.fromkeys(mention.text for mention in mentions)),
-        "keys": sorted({key for key, _ in keyed} | {key for indexed in record.names for key in indexed.qualifiers}),
+        "keys": sorted({key for key, _ in keyed}),
         "keyed_names": sorted(f"{key}{SEPARATOR}{name}" for key, name in keyed),
         "names": list(names),
         "ranked_names": [ranked_name(*item) for item in names.items()],

@@ -9,7 +9,7 @@ from odmiana.engines.common import check_format, screen, well_formed
 from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
 from odmiana.engines.server import bulk, counting, documents, paging
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
-from odmiana.engines.server.names import aggregate, names_under, names_with_both
+from odmiana.engines.server.names import names_under, names_with_both
 from odmiana.engines.server.queries import SORTS, to_query
 from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
 from odmiana.model import Document, Rejection
@@ -98,14 +98,9 @@ class ServerEngine:
         return names_with_both(self._connection, well_formed(list(keys)), well_formed(list(qualifiers)))
 
     @_across_a_swap
-    def count_names(self, query: Query, limit: int) -> dict[str, int]:
+    def count_names(self, queries: Sequence[Query], limit: int) -> list[dict[str, int]]:
         self._check_ours()
-        if not limit:
-            return {}
-        # Each shard offers far more names than are wanted, so that their counts add up fully.
-        terms = {"field": "odmiana.names", "size": limit, "shard_size": limit + 5000}
-        counted = aggregate(self._connection, to_query(well_formed(query)), {"terms": terms})
-        return {bucket["key"]: bucket["doc_count"] for bucket in counted["buckets"]}
+        return counting.count_names(self._connection, [to_query(query) for query in well_formed(list(queries))], limit)
 
     @_across_a_swap
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:

@@ -27,7 +27,7 @@ def names_under(connection: Connection, keys: Sequence[str], filters: Filters, p
     conditions = to_filters(filters)
     if not prefix and len(wanted) > KEYS_PER_PATTERN:
         # A long list is mostly guesses at a typo, of which few are in the index.
-        wanted = _existing(connection, wanted, [])
+        wanted = _existing(connection, wanted)
     return _names(connection, wanted, conditions, prefix=prefix)
 
 
@@ -44,20 +44,19 @@ def _names(connection: Connection, wanted: list[str], conditions: list[Json], *,
 
 
 def names_with_both(connection: Connection, keys: Sequence[str], qualifiers: Sequence[str]) -> dict[str, int]:
-    """A name with a qualifier has it in each of its documents, so its count is exact. The others' are not."""
-    qualified = {"terms": {"odmiana.keys": list(qualifiers)}}
-    wanted = _existing(connection, sorted({bounded_term(key) for key in keys}), [qualified])
-    return _names(connection, wanted, [qualified], prefix=False)
+    """The names with a qualifier in the documents that have a key. One that has the key too is in no others."""
+    has_key = [{"terms": {"odmiana.keys": sorted({bounded_term(key) for key in keys})}}]
+    return _names(connection, sorted(set(qualifiers)), has_key, prefix=False)
 
 
 def _any_prefix(prefixes: list[str]) -> Json:
     return {"bool": {"should": [{"prefix": {"odmiana.keys": prefix}} for prefix in prefixes]}}
 
 
-def _existing(connection: Connection, keys: list[str], conditions: list[Json]) -> list[str]:
+def _existing(connection: Connection, keys: list[str]) -> list[str]:
     found = []
     for some in _chunks(keys, MAX_BUCKETS):
-        query = {"bool": {"filter": [{"terms": {"odmiana.keys": some}}, *conditions]}}
+        query = {"terms": {"odmiana.keys": some}}
         counted = aggregate(connection, query, {"terms": {"field": "odmiana.keys", "include": some, "size": len(some)}})
         found += [bucket["key"] for bucket in counted["buckets"]]
     return found

@@ -62,9 +62,9 @@ class SqliteEngine:
         with self.database.transaction() as connection:
             return {name: documents for name, documents in connection.execute(*statement) if documents}
 
-    def count_names(self, query: Query, limit: int) -> dict[str, int]:
+    def count_names(self, queries: Sequence[Query], limit: int) -> list[dict[str, int]]:
         with self.database.transaction() as connection:
-            return counting.count_names(connection, well_formed(query), limit)
+            return [counting.count_names(connection, well_formed(query), limit) for query in queries]
 
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
         with self.database.transaction() as connection:

@@ -8,9 +8,10 @@ from odmiana.analyzers.names import Name
 from odmiana.engines.protocol import Engine, EngineHit, Filters
 from odmiana.engines.server import paging
 from odmiana.engines.server.connection import Connection, Json, RefusedError
+from odmiana.engines.server.counting import count_names
 from odmiana.engines.server.documents import SEPARATOR
 from odmiana.engines.server.enriched import FIELD, Enrichment, enrichments
-from odmiana.engines.server.names import aggregate, names_under, names_with_both
+from odmiana.engines.server.names import names_under, names_with_both
 from odmiana.engines.server.queries import name_query
 from odmiana.errors import AuthenticationError, MissingIndexError
 from odmiana.plugin.register import Register
@@ -75,10 +76,8 @@ class EnrichedRegister(Register):
         query = {"bool": {"filter": [{"exists": {"field": f"{FIELD}.stamp"}}, {"bool": {"should": choices}}]}}
         return paging.page(self._connection, {"query": query}, 0, 0)[0]
 
-    def companions(self, names: Iterable[Name], limit: int) -> dict[str, int]:
-        terms = {"field": f"{FIELD}.names", "size": limit, "shard_size": limit + 5000}
-        counted = aggregate(self._connection, self._naming(names), {"terms": terms})
-        return {bucket["key"]: bucket["doc_count"] for bucket in counted["buckets"]}
+    def companions(self, groups: Iterable[Iterable[Name]], limit: int) -> list[dict[str, int]]:
+        return count_names(self._connection, list(map(self._naming, groups)), limit)
 
     def documents_naming(self, name: Name) -> list[EngineHit]:
         body = {"query": self._naming([name]), "_source": False, "docvalue_fields": [f"{FIELD}.ranked_names"]}
