@@ -33,3 +33,11 @@ def test_links_lead_to_files_and_headings(page):
 @pytest.mark.parametrize("command", main.commands)
 def test_every_command_is_in_the_manual(command):
     assert any(re.search(f"`{command}`|odmiana {command}", page.read_text(encoding="utf-8")) for page in PAGES)
+
+
+def test_the_readmes_figures_are_the_manuals():
+    table = (ROOT / "README.md").read_text(encoding="utf-8").partition("## Figures")[2].partition("## ")[0]
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES[1:])
+    figures = re.findall(r"\| (\d[\d.]*×?)", table)
+    assert len(figures) >= 8
+    assert [figure for figure in figures if figure not in manual] == []

@@ -46,6 +46,8 @@ def evaluate(
     Example:
       odmiana evaluate gold.jsonl --errors
     """
+    if of_namesakes and (kind or answers):
+        raise click.UsageError("--namesakes goes with neither --kind nor --answers")
     for file in files:
         if of_namesakes:
             result = odmiana.evaluate_namesakes(file, lang, method=method)

@@ -46,6 +46,8 @@ def evaluate(
     rows = list(read_gold(Path(gold)))
     if not rows:
         raise InputError(f"{gold} has no rows")
+    if kind == "person" and any(row.names for row in rows) and not any(row.entities for row in rows):
+        raise InputError(f"{gold} marks `names`, which are taxa: give the kind taxon")
     result, labels = Evaluation({}, {}, []), read_labels(labels)
     _score_extraction([row for row in rows if row.text], lang, kind, labels, answers, result)
     if kind == "person":
