@@ -3,6 +3,7 @@ import os
 import pty
 import select
 import signal
+import subprocess
 import sys
 import time
 
@@ -56,9 +57,10 @@ def test_undo_goes_back_through_answers_and_skips(tmp_path):
 
 class Terminal:
     def __init__(self, *arguments):
-        self.pid, self.screen = pty.fork()
-        if not self.pid:
-            os.execv(sys.executable, [sys.executable, "-m", "odmiana", *arguments])
+        self.screen, its_end = pty.openpty()
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
+        self.process = subprocess.Popen([sys.executable, "-m", "odmiana", *arguments], **streams)
+        os.close(its_end)
         self.shown = ""
 
     def wait_for(self, text):
@@ -76,7 +78,7 @@ class Terminal:
         return self.wait_for(then)
 
     def exit_code(self):
-        code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        code = self.process.wait(60)
         os.close(self.screen)
         return code
 
@@ -113,7 +115,7 @@ def test_every_key_in_a_terminal(terminal, tmp_path):
 def test_a_stopped_review_keeps_its_answers(terminal, tmp_path, stop):
     terminal.press("y")
     if stop == "kill":
-        os.kill(terminal.pid, signal.SIGKILL)
+        terminal.process.kill()
     else:
         assert "Traceback" not in terminal.press("\x03", then="Saved 1 answer")
     assert terminal.exit_code() == (-signal.SIGKILL if stop == "kill" else 0)
