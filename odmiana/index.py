@@ -1,6 +1,7 @@
 """The index that programs hold."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from datetime import date, datetime
 from pathlib import Path
 from time import monotonic
@@ -10,6 +11,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from odmiana import packs
 from odmiana.analyzers.analysis import WITHOUT_PACK, Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
@@ -138,8 +140,7 @@ class Index:
         self._engine.create()
         saved = self._engine.settings()
         analysis = Analysis(saved, lang=self._lang, kind=self._kind, labels=self._labels)
-        if saved.get("kind", analysis.kind) != analysis.kind:
-            raise InputError(f"{self.location} holds names of the kind {saved['kind']}: give another index")
+        self._check_kind(saved, analysis)
         rejections: list[Rejection] = []
         written = rejected = 0
 
@@ -149,15 +150,17 @@ class Index:
             (on_reject or rejections.append)(rejection)
 
         failures: list[InputError] = []
-        records = parallel_records(_documents(documents, reject, failures), analysis, workers)
-        for batch in batches(records, _size, BATCH_CHARACTERS):
-            codes = list(dict.fromkeys(record.lang for record in batch))
-            self._save_settings(analysis, codes)
-            refused = self._engine.write(batch)
-            self._save_settings(analysis, codes)  # again, in case a reindex swapped the index under this batch
-            written += len(batch) - len(refused)
-            for rejection in refused:
-                reject(rejection)
+        codes: list[str] = []
+        with closing(parallel_records(_documents(documents, reject, failures), analysis, workers)) as records:
+            for batch in batches(records, _size, BATCH_CHARACTERS):
+                if new := [code for code in dict.fromkeys(record.lang for record in batch) if code not in codes]:
+                    codes += new
+                    self._save_settings(analysis, codes)  # first, so that a kill leaves no document without them
+                refused = self._engine.write(batch)
+                self._save_settings(analysis, codes)  # a reindex or another writer may have replaced them
+                written += len(batch) - len(refused)
+                for rejection in refused:
+                    reject(rejection)
         self._engine.refresh()
         if failures:
             raise failures[0]
@@ -166,11 +169,21 @@ class Index:
         return Added(written, rejected)
 
     def _save_settings(self, analysis: Analysis, codes: list[str]) -> None:
-        saved = self._engine.settings()
-        settings = analysis.settings(codes, saved)
-        if not settings.items() <= saved.items():
-            self._engine.save_settings(settings)
+        def change(saved: dict[str, str], held: Sequence[str]) -> dict[str, str]:
+            self._check_kind(saved, analysis)
+            settings = analysis.settings(codes, saved)
+            if lost := [code for code in held if code not in settings["lang"].split() and code in packs.languages()]:
+                settings = Analysis(settings).settings(lost, settings)
+            if self._labels is None:  # another writer may have been given some since this one began
+                settings["labels"] = saved.get("labels", settings["labels"])
+            return settings
+
+        if self._engine.update_settings(change):
             self._saved_expires = 0.0
+
+    def _check_kind(self, saved: dict[str, str], analysis: Analysis) -> None:
+        if saved.get("kind", analysis.kind) != analysis.kind:
+            raise InputError(f"{self.location} holds names of the kind {saved['kind']}: give another index")
 
     def search(
         self,

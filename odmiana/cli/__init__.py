@@ -1,7 +1,10 @@
 """The `odmiana` command. Each subcommand parses, calls the library and prints."""
 
+import errno
 import io
+import os
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,8 +26,20 @@ from odmiana.cli.namesakes import namesakes
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (it was closed before we started)
+        try:
+            return super().main(*arguments, **options)
+        except OSError as error:  # click has dealt with a closed pipe
+            cause = f"cannot write the output: {error.strerror}" if error.errno in _NO_ROOM else str(error)
+            sys.stdout = io.StringIO()  # or Python would try to flush it again as it exits
+            click.ClickException(printable(cause)).show()
+            sys.exit(1)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
@@ -33,6 +48,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except OdmianaError as error:
             raise click.ClickException(printable(str(error))) from error
+        finally:
+            sys.stdout.flush()  # while a failure can still be reported
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -1,6 +1,6 @@
 """What an engine must do. Engines know no linguistics: names, keys, words and tags are opaque strings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Literal, Protocol
 
@@ -111,6 +111,10 @@ class EngineInfo(Struct, frozen=True):
     format_version: int
 
 
+SettingsChange = Callable[[dict[str, str], Sequence[str]], Mapping[str, str]]
+"""Takes the saved settings, and the languages of documents whose writers' settings may have been overwritten."""
+
+
 class Engine(Protocol):
     """One index. Nothing but `create` makes one: the other calls raise MissingIndexError without it."""
 
@@ -126,6 +130,9 @@ class Engine(Protocol):
 
     def save_settings(self, settings: Mapping[str, str]) -> None:
         """Add or overwrite these settings, and keep the others."""
+
+    def update_settings(self, change: SettingsChange) -> bool:
+        """Save what `change` makes of the settings, beside other writers that do so too. False if nothing changed."""
 
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         """Store the records durably, replacing by id (the last wins), and return the refused ones."""

@@ -4,12 +4,15 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import contextmanager
 from itertools import chain, islice
 from threading import Thread
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -34,7 +37,9 @@ _decode = msgspec.msgpack.Decoder(list[Record]).decode
 _analysis: Analysis
 
 
-def parallel_records(documents: Iterable[Document], analysis: Analysis, workers: int | None) -> Iterator[Record]:
+def parallel_records(
+    documents: Iterable[Document], analysis: Analysis, workers: int | None
+) -> Generator[Record, None, None]:
     """The same records in the same order, whatever the number of workers."""
     if workers is not None and workers < 1:
         raise InputError(f"the number of workers must be 1 or more; got {workers}")
@@ -44,28 +49,73 @@ def parallel_records(documents: Iterable[Document], analysis: Analysis, workers:
         import loky
 
         if (workers := workers or min(loky.cpu_count(), MOST_BY_DEFAULT)) > 1:
-            return _from_workers(chain(first, batches), analysis, workers)
-    return records(chain.from_iterable(chain(first, batches)), analysis)
+            yield from _from_workers(chain(first, batches), analysis, workers)
+            return
+    yield from records(chain.from_iterable(chain(first, batches)), analysis)
 
 
 def _from_workers(batches: Iterator[list[Document]], analysis: Analysis, workers: int) -> Iterator[Record]:
     import loky  # unlike the standard library's pools, it neither forks nor runs the caller's script again
 
+    _start_trackers()
     pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(analysis, os.getpid()), env=_ONE_THREAD)
     pending: deque[tuple[list[Document], Future[bytes]]] = deque()
     try:
         while True:
             for batch in islice(batches, AHEAD * workers - len(pending)):
-                pending.append((batch, pool.submit(_analysed, list(map(_essentials, batch)))))
+                with _ctrl_c_held():
+                    pending.append((batch, pool.submit(_analysed, list(map(_essentials, batch)))))
             if not pending:
                 return
             batch, done = pending.popleft()
-            for document, record in zip(batch, _decode(done.result()), strict=True):
+            for document, record in zip(batch, _decode(_result(pool, done)), strict=True):
                 yield replace(record, document=document, tags=field_tags(document.fields))
     except BrokenExecutor as error:
         raise OdmianaError("a worker was killed, perhaps for lack of memory: run again with fewer workers") from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _start_trackers() -> None:
+    """These processes free a killed run's semaphores. They take our warning options, and need not say that they did."""
+    from multiprocessing import resource_tracker
+
+    from loky.backend import resource_tracker as loky_tracker
+
+    if os.name == "posix":
+        sys.warnoptions.append(quiet := "ignore:resource_tracker")
+        try:
+            loky_tracker.ensure_running()
+            resource_tracker.ensure_running()  # now, since starting one lets Ctrl-C through again
+        finally:
+            sys.warnoptions.remove(quiet)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker inherits this, and so prints no traceback if Ctrl-C comes before it can ignore that."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _result(pool: Any, done: Future[bytes]) -> bytes:
+    """If a worker dies halfway through its answer, loky waits for the rest until the pipe has no writer left."""
+    processes, answers = pool._processes, pool._result_queue
+    while wait([done], timeout=0.5).not_done:
+        if any(process.exitcode for process in list(processes.values())):
+            for process in list(processes.values()):
+                process.terminate()
+            # Taken from the queue first, or loky would wake up and close it at the same moment.
+            writer, answers._writer = answers._writer, answers._reader
+            writer.close()
+            break
+    return done.result()
 
 
 def _essentials(document: Document) -> Document:

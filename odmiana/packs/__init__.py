@@ -42,12 +42,31 @@ def common_words() -> "Pack":
 
 def write(path: Path, manifest: Manifest, members: Mapping[str, bytes]) -> None:
     """Write a pack whose bytes depend on its content alone."""
-    draft = path.with_suffix(".draft")
-    with zipfile.ZipFile(draft, "w") as archive:
-        described = msgspec.json.format(msgspec.json.encode(manifest, order="deterministic"))
-        for name, data in {"manifest.json": described, **members}.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    draft.replace(path)
+    check_replaceable(path)
+    draft = path.with_name(f"{path.name}.odmiana-draft")
+    try:
+        with zipfile.ZipFile(draft, "w") as archive:
+            described = msgspec.json.format(msgspec.json.encode(manifest, order="deterministic"))
+            for name, data in {"manifest.json": described, **members}.items():
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+        draft.replace(path)
+    except OSError as error:
+        raise PackError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_replaceable(path: Path) -> None:
+    """A pack takes the place only of an empty file, or of a pack whose format is not newer."""
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            is_replaceable = msgspec.json.decode(archive.read("manifest.json"))["format_version"] <= FORMAT_VERSION
+    except (OSError, KeyError, TypeError, zipfile.BadZipFile, zlib.error, msgspec.DecodeError):
+        is_replaceable = False
+    if not is_replaceable:
+        raise PackError(f"{path} is not a pack that this Odmiana reads, so it stays: remove it, or give another path")
 
 
 class Pack:

@@ -41,7 +41,7 @@ def write(url, documents, **header):
 
 def hits(url, query=None):
     call_server("POST", f"{url}/_refresh")
-    body = {"size": 10_000, "version": True, "query": query or {"match_all": {}}}
+    body = {"size": 10_000, "version": True, "seq_no_primary_term": True, "query": query or {"match_all": {}}}
     return call_server("POST", f"{url}/_search", body)["hits"]["hits"]
 
 

@@ -68,7 +68,7 @@ def test_two_processes_share_the_work_through_two_nodes(nodes, name):
     shares = [share["changed"] for share in on_both_nodes(nodes, f"enrich --index {{0}}/{name}-posts --field text")]
     assert min(shares) > 0
     assert sum(shares) == DOCUMENTS
-    assert {hit["_version"] for hit in hits(posts)} == {2}
+    assert {hit["_version"] for hit in hits(posts)} == {1}
     assert sources(posts) == enriched_articles()
 
     copied = on_both_nodes(nodes, f"reindex --index {{0}}/{name} --from {{0}}/{name}-posts")
@@ -78,22 +78,36 @@ def test_two_processes_share_the_work_through_two_nodes(nodes, name):
 
 
 @pytest.mark.parametrize("seed", range(SERVER_KILLS))
-def test_both_jobs_end_the_same_after_a_node_is_killed(nodes, name, monkeypatch, seed):
+def test_all_jobs_end_the_same_after_a_node_is_killed(nodes, name, monkeypatch, seed):
     posts, news, chance = f"{nodes[0]}/{name}-posts", f"{nodes[0]}/{name}", random.Random(seed)
     create(posts, articles(DOCUMENTS), shards=4)
     create(news, shards=4, mappings=INDEX_DEFINITION["mappings"])
+    create(f"{news}-more", shards=4, mappings=INDEX_DEFINITION["mappings"])
     expected = build(news, DOCUMENTS)
+    monkeypatch.setattr("odmiana.index.BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr("odmiana.index.BATCH_DOCUMENTS", 10)
+    monkeypatch.setattr("odmiana.analyzers.analysis.BATCH_CHARACTERS", 4000)
     monkeypatch.setattr(shards, "PAGE", 10)
     monkeypatch.setattr(copying, "BATCH", 10)
     victim = seed % 2  # the master, which the jobs talk to, or the node behind it
     server = servers.SERVERS[f"node-{victim + 1}"]._replace(port=int(nodes[victim].rpartition(":")[2]))
-    under_way = Barrier(3, timeout=120)
+    under_way = Barrier(4, timeout=120)
 
     def meeting_at(documents):
         waits = [under_way.wait]
         return lambda done, total: done >= documents and waits and waits.pop()()
 
+    def index(on_progress=lambda done, total: None):
+        def rows():
+            for number, (key, row) in enumerate(articles(DOCUMENTS).items()):
+                on_progress(number, DOCUMENTS)
+                yield {"id": key, "date": "2020-01-02T03:04+02:00", **row}
+
+        with odmiana.Index(f"{news}-more", lang="pl") as opened:
+            opened.add(rows(), workers=1)
+
     jobs = [
+        index,
         lambda **options: odmiana.enrich(posts, "text", **options),
         lambda **options: odmiana.reindex(news, **options),
     ]
@@ -110,4 +124,4 @@ def test_both_jobs_end_the_same_after_a_node_is_killed(nodes, name, monkeypatch,
         except odmiana.EngineError:
             job()
     assert sources(posts) == enriched_articles()
-    assert contents(news) == expected
+    assert contents(news) == contents(f"{news}-more") == expected

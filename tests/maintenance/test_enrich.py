@@ -1,4 +1,5 @@
 import json
+import time
 from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
@@ -168,7 +169,7 @@ def test_one_unsafe_index_behind_an_alias_leaves_all_untouched(site, definition,
     create(f"{site}-2", {"b": {"text": KOWALSKI}}, aliases={name_of(site): {}}, **definition)
     with pytest.raises(odmiana.EngineError, match=message):
         odmiana.enrich(site, "text")
-    assert [hit["_version"] for hit in hits(site)] == [1, 1]
+    assert [hit["_seq_no"] for hit in hits(site)] == [0, 0]
     assert "_meta" not in mappings(f"{site}-1")
 
 
@@ -180,6 +181,43 @@ def test_external_versions_are_refused(site, version):
         odmiana.enrich(site, "text")
     assert naming(site, "Jan Kowalski") == []
     write(site, {"versioned": {"text": NOWAK}}, version=version + 1, version_type="external")
+
+
+@pytest.mark.parametrize("remove", [False, True])
+def test_versions_that_the_application_counts_from_one_stay_its_own(site, remove):
+    create(site)
+    write(site, {"a": {"text": KOWALSKI}}, version=1, version_type="external")
+    assert odmiana.enrich(site, "text").changed == 1
+    odmiana.enrich(site, remove=remove)
+    write(site, {"a": {"text": NOWAK}}, version=2, version_type="external")
+    odmiana.enrich(site, "text")
+    assert naming(site, "Anna Nowak") == ["a"]
+
+
+def test_a_delete_that_the_server_has_forgotten_is_not_undone(site, intercept):
+    create(site, {"a": {"text": KOWALSKI}})
+
+    def delete_long_before(send, body):
+        if b"external_gte" in body and b'"index"' in body:
+            call_server("PUT", f"{site}/_settings", {"index.gc_deletes": "0s"})
+            call_server("DELETE", f"{site}/_doc/a?refresh=true")
+            time.sleep(0.5)  # the server's clock moves in steps of 0.2 seconds
+        return send()
+
+    bodies = intercept("/_bulk", delete_long_before)
+    assert odmiana.enrich(site, "text").changed == 0
+    assert (sources(site), b'"delete"' in bodies[-1]) == ({}, True)
+
+
+def test_a_source_disabled_by_a_setting_is_refused(site):
+    try:
+        create(site, articles(2), settings={"index.mapping.source.mode": "disabled"})
+    except HTTPError:
+        pytest.skip("only Elasticsearch has this setting")
+    with pytest.raises(odmiana.EngineError, match="_source"):
+        odmiana.enrich(site, "text")
+    with pytest.raises(odmiana.EngineError, match="_source"):
+        odmiana.reindex(f"{site}-copy", site)
 
 
 def test_what_the_application_enriches_itself_needs_no_update(site):

@@ -31,6 +31,16 @@ def test_one_earlier_build_is_kept_and_nothing_else_is_deleted(site):
     assert index["settings"]["index"]["number_of_shards"] == "2"
 
 
+def test_the_users_shards_and_replicas_survive_the_first_swap_and_its_rollback(site):
+    create(site, shards=3, settings={"number_of_replicas": 2}, mappings=INDEX_DEFINITION["mappings"])
+    before = build(site)
+    for rollback in (False, True):
+        odmiana.reindex(site, rollback=rollback)
+        (index,) = call_server("GET", f"{site}/_settings").values()
+        assert [index["settings"]["index"][f"number_of_{kind}"] for kind in ("shards", "replicas")] == ["3", "2"]
+        assert contents(site) == before
+
+
 def test_an_index_becomes_an_alias_and_its_own_aliases_follow(site):
     before = build(site)
     call_server("PUT", f"{site}/_alias/{name_of(site)}-one", {"filter": {"term": {"id": "1"}}})

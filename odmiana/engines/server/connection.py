@@ -67,7 +67,7 @@ class Connection:
             return MissingIndexError(f"there is no index at {self.location}")
         if _is_write_block(error):
             return EngineError(f"{self.location} has a write block; if `odmiana reindex` was cut short, run it again")
-        if kind == "cluster_block_exception":
+        if _is_lasting_block(status, error):
             return EngineError(f"{self.location} is blocked (is the server's disk full?): {describe(error)}")
         if status == 401:
             return AuthenticationError(
@@ -107,7 +107,12 @@ def attempts() -> Iterator[None]:
 
 def will_pass(status: int, error: object) -> bool:
     """Whether trying again may help. A full disk also says 429, but waiting does not empty it."""
-    return _is_write_block(error) or (status in _PASSING_STATUSES and _kind(error) != "cluster_block_exception")
+    return _is_write_block(error) or (status in _PASSING_STATUSES and not _is_lasting_block(status, error))
+
+
+def _is_lasting_block(status: int, error: object) -> bool:
+    """A server that is starting, or has no master for the moment, reports a block too, but with 503."""
+    return _kind(error) == "cluster_block_exception" and status != 503
 
 
 def _is_write_block(error: object) -> bool:

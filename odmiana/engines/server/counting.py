@@ -34,6 +34,11 @@ def count_names(connection: Connection, queries: list[Json], limit: int) -> list
     return [{name["key"]: name["doc_count"] for name in own["names"]["buckets"]} for own in counted["buckets"]]
 
 
+def languages(connection: Connection) -> list[str]:
+    counted = aggregate(connection, {"match_all": {}}, _terms("lang", MAX_BUCKETS))
+    return sorted(bucket["key"] for bucket in counted["buckets"])
+
+
 def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
     counts: list[int] = []
     for start in range(0, max(1, len(groups)), GROUPS_PER_REQUEST):

@@ -6,7 +6,17 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from odmiana.engines.common import check_format, screen, well_formed
-from odmiana.engines.protocol import Detail, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
+from odmiana.engines.protocol import (
+    Detail,
+    EngineInfo,
+    EnginePage,
+    Filters,
+    Order,
+    Query,
+    Record,
+    SettingsChange,
+    Survey,
+)
 from odmiana.engines.server import bulk, counting, documents, paging
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
 from odmiana.engines.server.names import names_under, names_with_both
@@ -16,6 +26,8 @@ from odmiana.model import Document, Rejection
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_SETTINGS_ROUNDS = 5
 
 
 def _across_a_swap(call: Callable[P, T]) -> Callable[P, T]:
@@ -60,6 +72,22 @@ class ServerEngine:
         metadata = self._metadata()
         metadata["odmiana"]["settings"].update(well_formed(settings))
         self._request("PUT", "/_mapping", {"_meta": metadata})
+
+    @_across_a_swap
+    def update_settings(self, change: SettingsChange) -> bool:
+        """A mapping has no conditional write, so each save is followed by a look at what others have indexed."""
+        held: list[str] = []
+        for number in range(_SETTINGS_ROUNDS):
+            metadata = self._metadata()
+            saved = metadata["odmiana"]["settings"]
+            settings = well_formed(change(dict(saved), held))
+            if settings.items() <= saved.items():
+                return number > 0
+            saved.update(settings)
+            self._request("PUT", "/_mapping", {"_meta": metadata})
+            self._request("POST", "/_refresh")
+            held = counting.languages(self._connection)
+        return True
 
     @_across_a_swap
     def write(self, records: Sequence[Record]) -> list[Rejection]:

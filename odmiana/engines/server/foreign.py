@@ -57,11 +57,17 @@ def _feeding(fields: dict[str, Json], name: str) -> list[str]:
     return [name, *copied] if name in fields else []
 
 
+def _has_source(index: ConcreteIndex) -> bool:
+    source = index.mappings.get("_source", {})
+    mode = index.settings.get("index.mapping.source.mode") or source.get("mode", "")
+    return bool(source.get("enabled", True)) and mode.lower() != "disabled"
+
+
 def check_readable(index: ConcreteIndex, paths: Sequence[str]) -> None:
     source = index.mappings.get("_source", {})
     for path in paths:
         included = _matches(path, source.get("includes") or ["*"]) and not _matches(path, source.get("excludes", []))
-        if not (included and source.get("enabled", True)):
+        if not (included and _has_source(index)):
             raise EngineError(f"{index.name} does not keep {path!r} in _source, so its text cannot be read")
 
 
@@ -73,7 +79,7 @@ def check_updatable(index: ConcreteIndex) -> None:
     if is_ours(index):
         raise EngineError(f"{index.name} is Odmiana's own index, and has the names already: see `odmiana reindex`")
     source = index.mappings.get("_source", {})
-    if source.get("excludes") or source.get("includes") or not source.get("enabled", True):
+    if source.get("excludes") or source.get("includes") or not _has_source(index):
         raise EngineError(
             f"{index.name} keeps only part of each document in _source, and an update would erase the rest: "
             + _COPY_INSTEAD
@@ -91,6 +97,11 @@ def can_be_written_whole(index: ConcreteIndex) -> bool:
     types = {field.get("type", "") for _, field in _fields(index.mappings)}
     has_vectors = any("vector" in kind or "semantic" in kind for kind in types)
     return not has_vectors and index.settings.get("index.final_pipeline", "_none") == "_none"
+
+
+def remembers_deletes(index: ConcreteIndex) -> bool:
+    """A deleted document's version is kept for a minute, unless the application has chosen otherwise."""
+    return "index.gc_deletes" not in index.settings
 
 
 def check_version(index: ConcreteIndex, hit: Json) -> None:
@@ -115,6 +126,6 @@ def check_all_versions(index: ConcreteIndex) -> None:
 
 def _externally_versioned(index: ConcreteIndex) -> EngineError:
     return EngineError(
-        f"{index.name} has external versions, and an update would make the application's next write fail: "
+        f"{index.name} has external versions, so a write of ours could clash with the application's next: "
         + _COPY_INSTEAD
     )

@@ -5,10 +5,9 @@ from contextlib import closing
 
 from odmiana.engines.changes import Mark, Slice
 from odmiana.engines.rebuilding import Stored
-from odmiana.engines.server import documents, foreign, paging, shards
+from odmiana.engines.server import counting, documents, foreign, paging, shards
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.engine import ServerEngine
-from odmiana.engines.server.names import aggregate
 from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.model import Document
 
@@ -66,8 +65,7 @@ class ServerGeneration(_Indexes):
             yield Stored(documents.to_document(hit["_source"]), hit["_source"].get("odmiana", {}).get("lang", ""))
 
     def languages(self) -> list[str]:
-        counted = aggregate(self._connection, {"match_all": {}}, {"terms": {"field": "odmiana.lang", "size": 10_000}})
-        return sorted(bucket["key"] for bucket in counted["buckets"])
+        return counting.languages(self._connection)
 
     def present(self, ids: Sequence[str]) -> set[str]:
         return {hit["fields"]["id"][0] for hit in self._with_ids(list(map(documents.server_id, ids)), _ID_ONLY)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from odmiana.engines.server import bulk, enriched, foreign
-from odmiana.engines.server.connection import Json, describe
+from odmiana.engines.server.connection import Json, RefusedError, describe
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.model import Rejection
@@ -33,6 +33,19 @@ def saved_digest(hit: Json) -> str | None:
     """None also where the application wrote our fields before they were mapped, so that they are not indexed."""
     ours = hit.get("_source", {}).get(enriched.FIELD)
     return ours.get("digest") if isinstance(ours, dict) and _STAMP in hit.get("fields", ()) else None
+
+
+def check_sees_all_fields(index: ConcreteIndex) -> None:
+    """Writing back a document whose fields are hidden from us would erase them.
+
+    A server takes no updates from such a user, so this tries one that cannot succeed.
+    """
+    never = 2**62
+    try:
+        index.request("POST", f"/_update/odmiana?routing=0&if_seq_no={never}&if_primary_term={never}", {"doc": {}})
+    except RefusedError as error:
+        if error.status not in (404, 409):
+            raise
 
 
 def announce(index: ConcreteIndex, enrichment: Enrichment | None) -> None:
@@ -63,7 +76,10 @@ def apply(
         overtaken = []
         for place, result in results.items():
             hit = changes[int(place)].hit
-            if "error" not in result:
+            if result.get("result") == "created":  # deleted meanwhile, so long ago that the server has forgotten
+                undoing = _ENCODER.encode_lines([{"delete": _at_its_version(hit)}])
+                bulk.run(index.connection, [bulk.Action(place, undoing)])
+            elif "error" not in result:
                 done += 1
             elif result["status"] == 409:
                 overtaken.append(hit)
@@ -81,26 +97,30 @@ def _address(hit: Json) -> Json:
     return {"_id": hit["_id"]} | ({"routing": hit["_routing"]} if "_routing" in hit else {})
 
 
+def _at_its_version(hit: Json) -> Json:
+    """Refused after any later write, and leaves the version as it is.
+
+    An application that counts its own versions 1, 2, 3 looks like any other, and needs the next number for itself.
+    """
+    return _address(hit) | {"version": hit["_version"], "version_type": "external_gte"}
+
+
 def _actions(index: ConcreteIndex, changes: Sequence[Change]) -> Iterator[bulk.Action]:
     """Keyed by position, since documents with different routing can share an id."""
     hits = [change.hit for change in changes]
     sources = _get(index, hits) if hits and foreign.can_be_written_whole(index) else [{}] * len(hits)
+    keeps_versions = foreign.remembers_deletes(index)
     for place, ((hit, fields), whole) in enumerate(zip(changes, sources, strict=True)):
         header = _address(hit) | {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]}
         source = whole.get("_source") if whole.get("_seq_no") == hit["_seq_no"] else None
-        # An update cannot drop a field without a script, and it rounds the document's decimals to doubles.
-        if source is not None and (fields is None or _has_exact_number(source)):
+        # An update raises the version, cannot drop a field without a script, and rounds decimals to doubles.
+        if source is not None:
+            header = _at_its_version(hit) if keeps_versions else header
             theirs = {name: value for name, value in source.items() if name != enriched.FIELD}
             lines = [{"index": header | {"pipeline": "_none"}}, theirs | ({enriched.FIELD: fields} if fields else {})]
         else:
             lines = [{"update": header}, {"doc": {enriched.FIELD: fields}, "detect_noop": False}]
         yield bulk.Action(str(place), _ENCODER.encode_lines(lines))
-
-
-def _has_exact_number(value: object) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(_has_exact_number, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, msgspec.Raw)
 
 
 def _get(index: ConcreteIndex, hits: Sequence[Json]) -> list[Json]:

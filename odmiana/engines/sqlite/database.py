@@ -1,6 +1,8 @@
 """Transactions on the file, from any thread, with SQLite's failures put in the user's terms."""
 
+import os
 import sqlite3
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -32,7 +34,7 @@ class Database:
         self._idle: deque[sqlite3.Connection] = deque()
 
     def create(self) -> None:
-        with self.explained(), closing(self.connect("rwc")) as connection:
+        with self.explained(), closing(self._connect_to_write("rwc")) as connection:
             if self._holds_index(connection):
                 return
             _set_up(connection)
@@ -44,7 +46,7 @@ class Database:
 
     def prepare(self) -> None:
         """Make a file that holds no index yet, but can be read while one is copied into it."""
-        with self.explained(), closing(self.connect("rwc")) as connection:
+        with self.explained(), closing(self._connect_to_write("rwc")) as connection:
             if not self._holds_index(connection):
                 _set_up(connection)
 
@@ -55,10 +57,15 @@ class Database:
             try:
                 connection = self._idle.pop()
             except IndexError:
+                if not write and self._is_read_only() and self._log_size() is None:
+                    yield from self._without_locks()
+                    return
                 connection = self._open_index()
             try:
                 with connection:
                     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                    if write:  # a newer Odmiana may have rebuilt it since it was opened
+                        check_format(connection.execute("PRAGMA user_version").fetchone()[0], str(self.path))
                     yield connection
             finally:
                 self._idle.append(connection)
@@ -68,11 +75,44 @@ class Database:
             while True:
                 self._idle.pop().close()
 
-    def _open_index(self) -> sqlite3.Connection:
+    def _is_read_only(self) -> bool:
+        file, effective = self._file.resolve(), os.access in os.supports_effective_ids
+        return file.is_file() and not all(
+            os.access(own, os.W_OK, effective_ids=effective) for own in (file, file.parent)
+        )
+
+    def _log_size(self) -> int | None:
+        """None where there is no log: nobody has the file open, and it holds every write."""
+        with suppress(FileNotFoundError):
+            return Path(f"{self._file.resolve()}-wal").stat().st_size
+        return None
+
+    def _without_locks(self) -> Iterator[sqlite3.Connection]:
+        """Locks need a log. A user who may not write cannot make one, or would make one that shuts the owner out."""
+        before = self._file.stat()
+        try:
+            with closing(self._open_index(unlocked=True)) as connection:
+                yield connection
+        finally:
+            after = self._file.stat()
+            if (before.st_mtime_ns, before.st_size) != (after.st_mtime_ns, after.st_size):
+                raise EngineError(f"{self.path} was written while this user, who cannot lock it, read it: try again")
+
+    def _connect_to_write(self, mode: str) -> sqlite3.Connection:
+        if self._log_size() is None:
+            if self._is_read_only():
+                raise EngineError(_FAILURES[sqlite3.SQLITE_READONLY].format(path=self.path))
+        elif self._file.exists():
+            # Closing a connection that may write folds the log into the file, even into one that we refuse.
+            with closing(self.connect("ro")) as looking:
+                self._holds_index(looking)
+        return self.connect(mode)
+
+    def _open_index(self, *, unlocked: bool = False) -> sqlite3.Connection:
         missing = MissingIndexError(f"there is no index at {self.path}")
         if not self._file.exists():
             raise missing
-        connection = self.connect("rw")
+        connection = self.connect("ro&immutable=1") if unlocked else self._connect_to_write("rw")
         try:
             if not self._holds_index(connection):
                 raise missing
@@ -94,12 +134,15 @@ class Database:
 
     def _holds_index(self, connection: sqlite3.Connection) -> bool:
         """True for our index and False for an empty database. Anything else is refused."""
-        application, version, tables = connection.execute(
-            """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
-            FROM pragma_application_id, pragma_user_version"""
+        application, version, page_size, tables = connection.execute(
+            """SELECT application_id, user_version, page_size, (SELECT count(*) FROM sqlite_master)
+            FROM pragma_application_id, pragma_user_version, pragma_page_size"""
         ).fetchone()
         if application == APPLICATION_ID:
             check_format(version, str(self.path))
+            # SQLite misses a cut inside the last page. A full disk can leave one too, but then the log has that page.
+            if self._file.stat().st_size % page_size and not self._log_size():
+                raise EngineError(_FAILURES[sqlite3.SQLITE_CORRUPT].format(path=self.path))
             return True
         # SQLite takes a file of one byte for an empty database.
         if application or version or tables or self._file.stat().st_size == 1:
@@ -119,4 +162,12 @@ class Database:
 def _set_up(connection: sqlite3.Connection) -> None:
     # Articles are too large to fill the default pages of 4 KiB well.
     connection.execute("PRAGMA page_size = 8192")
-    connection.execute("PRAGMA journal_mode = WAL")
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:  # of two that switch at once, one fails without waiting
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)

@@ -7,7 +7,18 @@ from contextlib import closing
 from pathlib import Path
 
 from odmiana.engines.common import screen, well_formed
-from odmiana.engines.protocol import Detail, EngineHit, EngineInfo, EnginePage, Filters, Order, Query, Record, Survey
+from odmiana.engines.protocol import (
+    Detail,
+    EngineHit,
+    EngineInfo,
+    EnginePage,
+    Filters,
+    Order,
+    Query,
+    Record,
+    SettingsChange,
+    Survey,
+)
 from odmiana.engines.sqlite import counting, queries, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.schema import decode_body, json_list
@@ -27,11 +38,19 @@ class SqliteEngine:
 
     def settings(self) -> dict[str, str]:
         with self.database.transaction() as connection:
-            return dict(connection.execute("SELECT key, value FROM settings WHERE key NOT LIKE '.%'"))
+            return _settings(connection)
 
     def save_settings(self, settings: Mapping[str, str]) -> None:
         with self.database.transaction(write=True) as connection:
-            connection.executemany("REPLACE INTO settings VALUES (?, ?)", well_formed(settings).items())
+            _save(connection, settings)
+
+    def update_settings(self, change: SettingsChange) -> bool:
+        saved = self.settings()
+        if change(saved, ()).items() <= saved.items():
+            return False
+        with self.database.transaction(write=True) as connection:
+            _save(connection, change(_settings(connection), ()))
+        return True
 
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         accepted, rejections = screen(records)
@@ -113,6 +132,14 @@ class SqliteEngine:
 
     def close(self) -> None:
         self.database.close()
+
+
+def _settings(connection: sqlite3.Connection) -> dict[str, str]:
+    return dict(connection.execute("SELECT key, value FROM settings WHERE key NOT LIKE '.%'"))
+
+
+def _save(connection: sqlite3.Connection, settings: Mapping[str, str]) -> None:
+    connection.executemany("REPLACE INTO settings VALUES (?, ?)", well_formed(settings).items())
 
 
 def _names_by_doc(connection: sqlite3.Connection, docs: list[int]) -> defaultdict[int, dict[str, int]]:

@@ -114,18 +114,21 @@ class SqliteGenerations:
     def swap(self, finish: Callable[[], None]) -> None:
         draft, build = self._draft, secrets.token_hex(_BUILD_BYTES)
         assert draft is not None
-        # The build before is kept under the new one's name, so the commit also says which file to roll back to.
-        # It is copied before the lock is taken, since a rollback catches up with later writes anyway.
-        if self.live.hidden(_BUILD) is not None:
-            self._reserve(self._beside(build))
-            _keep(self.live.database, Database(self._beside(build)))
-        self.live.database.prepare()
+        current = self.live.hidden(_BUILD)
+        if current is not None:
+            self._delete_builds(but=current)  # a killed run's copy may take the room that this one needs
 
         def locked() -> None:
             draft.engine.save_settings({_BUILD: build})
             finish()
 
         try:
+            # The build before is kept under the new one's name, so the commit also says which file to roll back to.
+            # It is copied before the lock is taken, since a rollback catches up with later writes anyway.
+            if current is not None:
+                self._reserve(self._beside(build))
+                _keep(self.live.database, Database(self._beside(build)))
+            self.live.database.prepare()
             _overwrite(draft.database, self.live.database, locked)
         except BaseException:
             if self.live.hidden(_BUILD) != build:
@@ -133,9 +136,7 @@ class SqliteGenerations:
             raise
         draft.engine.close()
         _delete(self._beside("next"))
-        for path in self._path.parent.glob(glob.escape(self._beside("").name) + "[0-9a-f]" * 2 * _BUILD_BYTES):
-            if path != self._beside(build):
-                _delete(path)
+        self._delete_builds(but=build)
 
     def close(self) -> None:
         for generation in filter(None, (self.live, self._draft)):
@@ -144,6 +145,11 @@ class SqliteGenerations:
 
     def _beside(self, suffix: str) -> Path:
         return self._path.with_name(f"{self._path.name}.odmiana-{suffix}")
+
+    def _delete_builds(self, *, but: str) -> None:
+        for path in self._path.parent.glob(glob.escape(self._beside("").name) + "[0-9a-f]" * 2 * _BUILD_BYTES):
+            if path != self._beside(but):
+                _delete(path)
 
     def _reserve(self, path: Path) -> None:
         """A copy of the documents must be no more readable than the index."""

@@ -151,7 +151,10 @@ class _Job:
         self._total = None
         indexes = shards.indexes_behind(self._connection)
         for index in indexes:
+            enriched.enrichment_of(index.mappings, self._connection.location)  # refuses a newer format
             foreign.check_updatable(index)
+            if not self._dry_run and index.key(0) not in self._since.stored:
+                updating.check_sees_all_fields(index)
         return indexes
 
     def _work(

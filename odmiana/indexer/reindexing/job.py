@@ -100,9 +100,8 @@ class _Job:
         dry_run: bool,
         part: Slice | None,
     ) -> Reindexed:
-        with suppress(MissingIndexError):
-            # Reading them also refuses an index that is not ours.
-            saved = saved | {"labels": self.live.engine.settings().get("labels") or saved.get("labels", "")}
+        live_labels = self._live_labels()  # reading them also refuses an index that is not ours
+        saved = saved | {"labels": live_labels or saved.get("labels", "")}
         analysis = Analysis(saved, lang=lang, labels=labels)
         if dry_run:
             documents = sum(1 for _ in source.changed(Mark(), source.mark(), part or Slice()))
@@ -124,6 +123,8 @@ class _Job:
             self._settle(copy)  # a source's writers are not ours to hold back
 
         def finish() -> None:
+            if labels is None and self._live_labels() != live_labels:
+                raise self._stopped("it was given other labels meanwhile; run this again")
             if source is self.live:
                 self._settle(copy)
             elif self._live_state() != before:
@@ -177,6 +178,11 @@ class _Job:
     def _check_none_rejected(self) -> None:
         if self._first_rejection:
             raise self._stopped(f"a document cannot be copied ({self._first_rejection})")
+
+    def _live_labels(self) -> str:
+        with suppress(MissingIndexError):
+            return self.live.engine.settings().get("labels", "")
+        return ""
 
     def _live_state(self) -> str | None:
         with suppress(MissingIndexError):
