@@ -75,3 +75,10 @@ def test_damage_anywhere_is_reported_or_harmless():
         documents, rejections = read_all(write("a.zip", bytes(damaged)))
         assert rejections or documents
         assert {document.text for document in documents} <= {"Jan Kowalski", "Ewa"}
+
+
+def test_a_pdf_whose_title_is_cut_in_mid_character_keeps_its_text():
+    content = pdf("Jan Kowalski").replace(
+        b"trailer <<", b"5 0 obj <</Title<FEFF0041D83D>>> endobj trailer <</Info 5 0 R"
+    )
+    assert [document.text for document in read_piped(content)[0]] == ["Jan Kowalski"]

@@ -145,3 +145,26 @@ def test_a_web_archive(pack):
     ]
     assert not rejections
     assert "cut short" in read_piped(packed[:-30])[1][-1]
+
+
+def response(body, *headers):
+    http = "\r\n".join(["HTTP/1.1 200 OK", *headers, "", ""]).encode() + body
+    head = "WARC/1.0\r\nWARC-Type: response\r\nWARC-Record-ID: <urn:1>\r\nWARC-Target-URI: http://a.example/\r\n"
+    return f"{head}Content-Length: {len(http)}\r\n\r\n".encode() + http + b"\r\n\r\n"
+
+
+def test_an_archived_page_is_unpacked_or_refused():
+    page, html = PAGE.encode(), "Content-Type: text/html"
+    chunks = b"".join(b"%x\r\n%b\r\n" % (len(part), part) for part in (page[:-400], page[-400:], b""))
+    assert read_piped(response(chunks, html, "Transfer-Encoding: Chunked"))[0][0].text == TEXT
+    assert "packed with gzip, br" in read_piped(response(page, html, "Content-Encoding: gzip, br"))[1][0]
+
+
+def test_an_archived_page_may_declare_a_codec_that_is_no_character_set():
+    assert read_piped(response(PAGE.encode("cp1250"), "Content-Type: text/html; charset=idna"))[0][0].text == TEXT
+
+
+def test_a_file_in_an_atom_entry_is_not_its_text():
+    entry = '<entry><id>1</id><summary>Jan Kowalski</summary><content type="image/png">R0lGODlh</content></entry>'
+    [document], _ = read_piped(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'.encode())
+    assert document.text == "Jan Kowalski"

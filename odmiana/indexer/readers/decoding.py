@@ -1,7 +1,6 @@
 """From bytes to text: Unicode if it is that, and otherwise what the detector says."""
 
 import codecs
-import io
 import json
 from typing import NamedTuple
 
@@ -32,8 +31,9 @@ class Encoding(NamedTuple):
 
 def check_encoding(name: str | None) -> str | None:
     try:
-        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
-    except LookupError:
+        # Python also has codecs that are no character sets, such as `idna`.
+        bytes(4).decode(name or "utf-8", "replace")
+    except (LookupError, ValueError):
         raise InputError(f"unknown encoding {name!r}; try utf-8, windows-1250 or iso-8859-2") from None
     return name
 

@@ -46,7 +46,9 @@ def read_feed(stream: Stream) -> Iterator[Row | Rejection]:
 
 
 def _values(entry: Any, feed_language: str | None) -> dict[str, Any]:
-    body = max(entry.get("content", ()), key=lambda content: len(content.value), default=None)
+    # Atom may carry a picture or any other file as content.
+    contents = [own for own in entry.get("content", ()) if own.type.startswith("text/") or "html" in own.type]
+    body = max(contents, key=lambda content: len(content.value), default=None)
     text, summary = _text(body), _text(entry.get("summary_detail"))
     values = {
         "title": _text(entry.get("title_detail")),

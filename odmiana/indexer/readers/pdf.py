@@ -1,7 +1,8 @@
 """PDFs that hold text: one document a file."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from threading import Lock
 
 import pypdfium2
 
@@ -15,16 +16,20 @@ from odmiana.indexer.readers.streams import Stream
 _WORD_BREAKS = dict.fromkeys((0x02, 0xFFFE))
 # A line this near the longest was ended by the margin, not by its writer.
 _FULL_LINE = 0.7
+# Two threads in PDFium crash the process, even with a document each.
+_ONE_AT_A_TIME = Lock()
 
 
 def read_pdf(stream: Stream) -> Iterator[Row]:
-    pages, length = [], 0
+    content = stream.whole(MAX_WHOLE_FILE_SIZE)
+    title, pages, length = "", [], 0
     try:
-        with closing(pypdfium2.PdfDocument(stream.whole(MAX_WHOLE_FILE_SIZE))) as pdf:
-            title = pdf.get_metadata_value("Title")
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(content)) as pdf:
+            with suppress(UnicodeError):  # A title that was cut in mid-character.
+                title = pdf.get_metadata_value("Title")
             for page in pdf:
                 with closing(page):
-                    pages.append(_unwrap(page.get_textpage().get_text_range()))
+                    pages.append(_unwrap(page.get_textpage().get_text_bounded()))
                 length += len(pages[-1])
                 if length > MAX_DOCUMENT_SIZE:
                     raise InputError(f"the text is longer than {MAX_DOCUMENT_SIZE:,} characters; split the PDF")

@@ -1,5 +1,6 @@
 """Web archives: the pages of a WARC, and the texts of a WET."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
@@ -17,6 +18,8 @@ from odmiana.indexer.readers.streams import Stream, read_at_most
 from odmiana.model import Rejection
 
 _PAGE_TYPES = ("text/html", "application/xhtml+xml")
+# The library hands over what it cannot unpack as if it were the page.
+_UNREAD_PACKING = re.compile("br|zstd|compress|bzip2|dc[bz]|sdch|,")
 
 
 def read_warc(stream: Stream) -> Iterator[Row | Rejection]:
@@ -59,8 +62,10 @@ def _values(record: Any, named_encoding: str | None) -> dict[str, Any] | None:
     is_text = record.rec_type == "conversion" and media.get_content_type() == "text/plain"
     if not is_text and media.get_content_type() not in _PAGE_TYPES:
         return None
-    if http and (packing := http.get_header("Content-Encoding", "").lower()) in ("br", "zstd"):
+    if http and _UNREAD_PACKING.search(packing := http.get_header("Content-Encoding", "").lower()):
         raise InputError(f"the page is packed with {packing}, which we do not read")
+    if http and http.get_header("Transfer-Encoding", "").lower() == "chunked":
+        http.replace_header("Transfer-Encoding", "chunked")  # The library knows it in lower case only.
     content = read_at_most(record.content_stream(), MAX_DOCUMENT_SIZE)
     read_at_most(record.raw_stream, MAX_DOCUMENT_SIZE)
     if getattr(record.raw_stream, "limit", 0):

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -22,9 +23,10 @@ def read_workbook(file: IO[bytes], place: str, layout: Layout) -> Iterator[Row |
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which we do not read.
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                yield from _read_sheet(sheet, f"{place}!{sheet.title}", layout)
+        with closing(workbook):
+            for sheet in workbook.worksheets:
+                if sheet.sheet_state == "visible":
+                    yield from _read_sheet(sheet, f"{place}!{sheet.title}", layout)
     except Exception as error:  # The library has no root for its errors.
         raise InputError(f"the workbook is damaged, and the rest is lost ({error})") from None
 
