@@ -1,7 +1,7 @@
 """The shape of a written name: its words, initials, particles and suffixes, and the roles they may play."""
 
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
 from odmiana.packs.schema import Conventions
@@ -57,7 +57,7 @@ def _is_numeral(piece: str, dotted: bool, gap: str) -> bool:
     return bool(ROMAN_NUMERAL.fullmatch(piece.upper()))
 
 
-@cache
+@lru_cache(maxsize=1 << 12)
 def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[Layout]:
     """Each way to split the pieces into given names and surname. `hyphens` says which follow a hyphen."""
     groups, count = [], 0

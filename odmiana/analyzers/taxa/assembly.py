@@ -111,6 +111,12 @@ class _Genera:
             for role, word in taxon.parts if taxon.part("genus") in sure else ():
                 if role in EPITHETS and "." not in taxon.part("species"):
                     self._with_epithet[word].setdefault(taxon.part("genus"), taxon.part("species"))
+        self._first_with: dict[tuple[str, str], str] = {}
+        """By epithet and abbreviation, which may be empty, the first genus that fits both."""
+        for epithet, genera in self._with_epithet.items():
+            for genus in genera:
+                for short in ("", *grammar.abbreviations(genus)):
+                    self._first_with.setdefault((epithet, short), genus)
         sure.update(grammar.NAMED_GENUS.findall(text))
         for found in grammar.CAPITALISED.finditer(text):
             for short in grammar.abbreviations(found[0]) if found[0] in sure else ():
@@ -122,12 +128,10 @@ class _Genera:
         if written and written[-1] != ".":
             return written
         epithet = [word for role, word in taxon.parts if role in EPITHETS][-1]
-        fitting = [genus for genus in self._with_epithet.get(epithet, ()) if genus.startswith(written[:-1])]
-        if not written:
-            return last if last in fitting or not fitting else fitting[0]
         places = self._places.get(written, [])
-        nearest = places[max(0, bisect(places, (taxon.start, "")) - 1)][1] if places else written
-        return nearest if nearest in fitting or not fitting else fitting[0]
+        nearest = places[max(0, bisect(places, (taxon.start, "")) - 1)][1] if places else written or last
+        fits = nearest in self._with_epithet.get(epithet, ())
+        return nearest if fits else self._first_with.get((epithet, written), nearest)
 
     def species_of(self, taxon: _Taxon, genus: str) -> str:
         species = taxon.part("species")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from functools import cache
+from itertools import takewhile
 
 from odmiana import packs
 from odmiana.analyzers.cascade import Draft, Sequence
@@ -104,7 +105,11 @@ class Rules:
         heads = list(map(self._of_head, self._heads))
         likely = [(head, own) for head, own in zip(self._heads, heads, strict=True) if own.odds > -2]
         epithets = Counter(own.words[-1] for _, own in likely)
-        enumerated = {word.start(): word for head, _ in likely for word in self._enumerated_after(head.end())}
+        enumerated: set[int] = set()
+        for head, _ in likely:
+            # What goes on from a word is known once the word is, and a list may have a name at every step.
+            starts = (word.start() for word in self._enumerated_after(head.end()))
+            enumerated.update(takewhile(lambda start: start not in enumerated, starts))
         lone = [
             self._of_epithet(word, word.start() in enumerated)
             for word in self._outside
