@@ -9,7 +9,8 @@ import msgspec
 
 import odmiana
 from odmiana.cli import options
-from odmiana.cli.output import decoded, print_json
+from odmiana.cli.output import decoded, print_json, warn
+from odmiana.cli.serving import LOOPBACK
 from odmiana.errors import InputError
 
 LARGEST_BODY = 1 << 20
@@ -29,13 +30,24 @@ def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
             is_flag=True,
             help="Also find texts that give only the surname, and so its other bearers too.",
         ),
-        click.option("--field", "fields", multiple=True, help="Rewrite only queries on this field. May be repeated."),
+        click.option(
+            "--field",
+            "fields",
+            multiple=True,
+            help="Rewrite only queries on this field. May be repeated. By default, any not named like owner or id.",
+        ),
         options.aliases,
         options.labels,
         options.lang,
     ):
         command = option(command)
     return command
+
+
+def _rewriter(aliases: str | None, settings: dict[str, Any]) -> "odmiana.Rewriter":
+    from odmiana.indexer.readers import read_lines
+
+    return odmiana.Rewriter(aliases=read_lines(aliases) if aliases else (), **settings)
 
 
 @click.command()
@@ -57,7 +69,7 @@ def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any
         original = msgspec.json.decode(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the search body is not valid JSON: {error}") from None
-    rewritten = odmiana.Rewriter(aliases=aliases or (), **settings).rewrite(original)
+    rewritten = _rewriter(aliases, settings).rewrite(original)
     if as_json:
         print_json(rewritten)
     else:
@@ -84,8 +96,9 @@ def proxy(
 
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("odmiana.proxy").setLevel(logging.INFO)
-    rewriter = odmiana.Rewriter(aliases=aliases or (), **settings)
-    odmiana.proxy(upstream, rewriter, host=host, port=port, shadow=shadow, rerank=rerank)
+    if host not in LOOPBACK:
+        warn("The proxy has no login or TLS: whoever can reach this address can reach the upstream.")
+    odmiana.proxy(upstream, _rewriter(aliases, settings), host=host, port=port, shadow=shadow, rerank=rerank)
 
 
 @click.command()

@@ -1,10 +1,13 @@
 """A user's list of names that mean one person. It is applied to queries, so no index has to be rebuilt."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from odmiana.analyzers.language import Language
 from odmiana.analyzers.names import Name
 from odmiana.errors import InputError
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Aliases:
@@ -19,6 +22,8 @@ class Aliases:
             try:
                 if len(names) < 2:
                     raise InputError("expected two names or more, with = between them")
+                if _CONTROL.search("".join(names)):
+                    raise InputError("a name has a control character in it")
                 for name in names:
                     self._others.setdefault(language.name(name).words, []).extend(
                         other for other in names if other != name

@@ -9,8 +9,8 @@ from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import BARE, INITIAL, Likeness, likeness
 from odmiana.analyzers.names import Name, name_of
 from odmiana.plugin.context import COMPANIONS, Profile, weigh
+from odmiana.plugin.found import Resolution
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Resolution
 
 # Below a half, because a lost document is worse than a stray one at the end of the list.
 LEAST_CHANCE = {BARE: 0.35, INITIAL: 0.2}

@@ -16,7 +16,7 @@ PER_WORD = 40
 
 Mark = tuple[int, int]
 
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060])*")
+_WORD = re.compile(r"(?<![^\W_])[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060])*")
 
 
 def marks(content: str, mentions: Iterable[Mention], names: Collection[str], phrases: Collection[str]) -> list[Mark]:
@@ -38,9 +38,7 @@ def _phrase_marks(content: str, phrases: Collection[str]) -> list[Mark]:
     last_words = {phrase.rpartition(" ")[2] for phrase in phrases}
     found: list[Mark] = []
     for start, end in islice(chunks_with(content, last_words), MOST_MARKS):
-        matches = list(
-            _WORD.finditer(content, content.rfind(" ", 0, max(0, start - PER_WORD * (max(lengths) - 1))) + 1, end)
-        )
+        matches = list(_WORD.finditer(content, max(0, start - PER_WORD * (max(lengths) - 1)), end))
         words = [folded_words(match[0]) for match in matches]
         found += [
             (matches[last - length].start(), matches[last - 1].end())

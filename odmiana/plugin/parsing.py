@@ -1,6 +1,7 @@
 """From a query's text to its persons and topic words."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -13,10 +14,13 @@ from odmiana.analyzers.readings import MOST_PIECES
 from odmiana.analyzers.topics import word_forms
 from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
+from odmiana.model import Kind
 from odmiana.plugin.aliases import Aliases
 from odmiana.plugin.contests import Contests
+from odmiana.plugin.found import Found, Resolution
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Found, Resolution, Resolver
+from odmiana.plugin.resolution import Resolver
+from odmiana.plugin.respelling import Respeller
 from odmiana.plugin.results import Topic
 from odmiana.plugin.words import Word, word_of
 from odmiana.text import fold, folded_words, is_cyrillic, tidy
@@ -33,6 +37,7 @@ SEPARATOR = "+"
 """No name runs across it."""
 
 _PHRASE = re.compile(r'["„“«]([^"„“”«»]*)["”“»]')
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
 
 
@@ -43,12 +48,15 @@ Named = TypeVar("Named", bound=Found)
 class Understanding(Generic[Named]):
     persons: list[Named] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list)
+    kind: Kind = "person"
 
 
 def quoted_apart(query: str, *, exact: bool) -> tuple[list[Topic], str]:
     """The phrases to take as they are, and the rest of the query."""
     if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
         raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
+    if _SURROGATE.search(query):
+        raise InputError("the query is not valid Unicode: it has a lone surrogate")
     phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
     topics = [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]
     return topics, "" if exact else tidy(_PHRASE.sub(" ", query))
@@ -60,7 +68,7 @@ def understand(
     """The query as read in the language, among those of its script, that makes the most of it."""
     fitting = [language for language in languages if language.is_cyrillic == is_cyrillic(query)] or languages[:1]
     readings = [
-        (language, Parser(language, register, aliases, eponyms=eponyms).understand(query, exact=exact))
+        (language, IndexParser(language, register, aliases, eponyms=eponyms).understand(query, exact=exact))
         for language in fitting
     ]
 
@@ -81,7 +89,9 @@ def understand(
     return best
 
 
-class Parser:
+class Parser(ABC):
+    """Cuts a query by the look of its words. A subclass answers, in the public methods, what that leaves open."""
+
     def __init__(self, language: Language, register: Register, aliases: Aliases, *, eponyms: bool = False) -> None:
         self._aliases = aliases
         self._language, self._register, self._eponyms = language, register, eponyms
@@ -93,6 +103,28 @@ class Parser:
             self._read([word_of(text, self._language) for text in _CHUNK.findall(part)], understanding)
         return understanding
 
+    @abstractmethod
+    def lone_name(self, word: Word) -> Resolution | None:
+        """The person, if the word alone means one."""
+
+    @abstractmethod
+    def covers(self, person: Resolution, span: list[Word]) -> bool:
+        """Whether the words are one name, though they do not look it."""
+
+    @abstractmethod
+    def in_other_spellings(self, person: Resolution) -> Resolution: ...
+
+    @abstractmethod
+    def may_be_foreign(self, span: list[Word]) -> bool: ...
+
+    @abstractmethod
+    def fetch_names(self, words: list[Word]) -> None:
+        """Called before any question about these words."""
+
+    @abstractmethod
+    def settle(self, person: Resolution) -> None:
+        """Called for each person found."""
+
     def _read(self, words: list[Word], understanding: Understanding[Resolution]) -> None:
         conventions = self._language.pack.manifest.conventions
         self._eponyms |= any(
@@ -101,12 +133,13 @@ class Parser:
             for word in words[:-1]
         )
         self._resolver = Resolver(self._language, self._register, self._aliases, eponyms=self._eponyms)
-        self._fetch_names(words)
+        self._respeller = Respeller(self._language, self._register, self._resolver)
+        self.fetch_names(words)
         at = 0
         while at < len(words):
             length, person = self._name_at(words[at : at + LONGEST_NAME])
             if person:
-                self._settle(person)
+                self.settle(person)
                 understanding.persons.append(person)
             elif not self._only_connects(words, at):
                 understanding.topics.append(_topic(words[at].text, self._language))
@@ -114,7 +147,7 @@ class Parser:
 
     def _name_at(self, words: list[Word]) -> tuple[int, Resolution | None]:
         """A label overrules the parser, unless that has found a longer name."""
-        length, person = self._full_name(words) or (1, self._lone_name(words[0]))
+        length, person = self._full_name(words) or (1, self.lone_name(words[0]))
         for labelled in range(len(words), length - 1, -1) if self._language.labels else ():
             typed = " ".join(word.text for word in words[:labelled])
             if (is_name := self._language.answer(typed)) and (labelled > length or not person):
@@ -129,10 +162,86 @@ class Parser:
         is_abbreviation = word.lower in conventions.dedications and len(word.lower) <= 2
         return at < len(words) - 1 and (is_abbreviation or (at > 0 and word.lower in conventions.conjunctions))
 
-    def _settle(self, person: Resolution) -> None:
+    def _full_name(self, words: list[Word]) -> tuple[int, Resolution] | None:
+        """The longest name of several words that begins here."""
+        usual = self.usual_length(words)
+        for length in range(len(words), 1, -1):
+            span = words[:length]
+            typed = " ".join(word.text for word in span)
+            if (
+                not self._could_be_one_name(span)
+                or len(Written.of(typed, self._language.pack.manifest.conventions).pieces) > MOST_PIECES
+            ):
+                continue
+            person = self._resolver.resolve(typed)
+            if span[0].text[-1] == "." and self._only_connects(words, 0):
+                return None
+            if length == usual or self.covers(person, span):
+                return length, self.in_other_spellings(person)
+            if length > usual > 0 and span[-1].is_ordinary and not (span[-1].is_capitalised or span[-1].is_particle):
+                continue  # a whole name and a topic word
+            corrected = self._respeller.correct(person, widely=False)
+            has_every_word = len(corrected.name.words) >= sum(not (w.is_particle or w.is_suffix) for w in span)
+            if corrected.corrected and has_every_word and self.covers(corrected, span):
+                return length, self.in_other_spellings(corrected)
+            if length > usual and self.may_be_foreign(span) and self._respeller.transcribe(person).aliases:
+                person.accepted = {}
+                return length, person
+        return None
+
+    def _could_be_one_name(self, span: list[Word]) -> bool:
+        first, last = span[0], span[-1]
+        are_parts = all(word.may_be_a_name or word.is_initial or word.is_suffix for word in span)
+        return (
+            are_parts
+            and (first.may_be_a_name or first.is_initial)
+            and not (last.is_particle and last.is_ordinary and not last.is_capitalised)
+        )
+
+    def usual_length(self, words: list[Word]) -> int:
+        """How many words make a name by their look: given names and a surname, or the reverse. 0 if none do."""
+        given = next((at for at, word in enumerate(words) if not self.is_given(word, first=at == 0)), len(words))
+        if not given:
+            first = words[0]
+            is_title = first.is_ordinary and (not first.is_capitalised or "noun:m1" in first.tags)  # papież Franciszek
+            is_inverted = (
+                len(words) > 1 and not is_title and self._is_surname(first) and self.is_given(words[1], first=True)
+            )
+            following = self.usual_length(words[1:]) if is_inverted else 0
+            if following == 2 and words[2].is_given_name:  # Путин Владимир Владимирович
+                return 3
+            return 2 if is_inverted and not following else 0
+        at = given
+        while at < len(words) - 1 and (words[at].is_particle or words[at].is_suffix):
+            at += 1
+        # A third given name in a row starts the next person, whose predecessor's surname looks like one.
+        if given > 2 and not any(word.is_initial for word in words[:given]):
+            return 2
+        if at < len(words) and (self._is_surname(words[at]) or words[at].is_suffix):
+            return at + 1 + (at + 1 < len(words) and words[at + 1].is_suffix and not words[at + 1].is_initial)
+        return given if given > 1 else 0
+
+    def is_given(self, word: Word, *, first: bool) -> bool:
+        if word.is_given_name or word.is_ordinary or not (first and word.may_be_a_name):
+            return word.is_given_name and not (word.is_particle and not first)
+        keys = [f"~{fold(parse.bases[0])}" for _, parse in self._resolver.readings(word.text)[:3]]
+        return sum(self._register.under(keys).values()) > self._resolver.resolve(word.text).support
+
+    def _is_surname(self, word: Word) -> bool:
+        if not word.may_be_a_name:
+            return False
+        if word.is_capitalised or not word.is_ordinary:
+            return "place" not in word.tags or word.is_surname or bool(self._resolver.resolve(word.text).accepted)
+        return word.is_surname
+
+
+class IndexParser(Parser):
+    """The names in an index decide."""
+
+    def settle(self, person: Resolution) -> None:
         Contests(self._language, self._register).settle(person)
 
-    def _fetch_names(self, words: list[Word]) -> None:
+    def fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""
         names = [word for word in words if word.may_be_a_name]
         pairs = [
@@ -148,91 +257,19 @@ class Parser:
         ]
         self._register.under(keys)
 
-    def _full_name(self, words: list[Word]) -> tuple[int, Resolution] | None:
-        """The longest name of several words that begins here."""
-        usual = self._usual_length(words)
-        for length in range(len(words), 1, -1):
-            span = words[:length]
-            typed = " ".join(word.text for word in span)
-            if (
-                not self._could_be_one_name(span)
-                or len(Written.of(typed, self._language.pack.manifest.conventions).pieces) > MOST_PIECES
-            ):
-                continue
-            person = self._resolver.resolve(typed)
-            if span[0].text[-1] == "." and self._only_connects(words, 0):
-                return None
-            if length == usual or self._covers(person, span):
-                return length, self._in_other_spellings(person)
-            if length > usual > 0 and span[-1].is_ordinary and not (span[-1].is_capitalised or span[-1].is_particle):
-                continue  # a whole name and a topic word
-            corrected = self._resolver.correct(person, widely=False)
-            has_every_word = len(corrected.name.words) >= sum(not (w.is_particle or w.is_suffix) for w in span)
-            if corrected.corrected and has_every_word and self._covers(corrected, span):
-                return length, self._in_other_spellings(corrected)
-            if length > usual and self._may_be_foreign(span) and self._resolver.transcribe(person).aliases:
-                person.accepted = {}
-                return length, person
-        return None
-
-    def _in_other_spellings(self, person: Resolution) -> Resolution:
+    def in_other_spellings(self, person: Resolution) -> Resolution:
         """A typo is tried first, because it is the commoner cause of a miss."""
         if not person.is_found:
-            person = self._resolver.correct(person, widely=True)
+            person = self._respeller.correct(person, widely=True)
         if self._register.is_multilingual or not person.is_found:
-            person = self._resolver.transcribe(person)
-        return person if person.is_found else self._resolver.correct_by_text(person)
+            person = self._respeller.transcribe(person)
+        return person if person.is_found else self._respeller.correct_by_text(person)
 
-    def _may_be_foreign(self, span: list[Word]) -> bool:
+    def may_be_foreign(self, span: list[Word]) -> bool:
         looks_so = all(word.is_capitalised or word.is_particle or not word.is_ordinary for word in span)
         return looks_so and not all(self._resolver.resolve(word.text).support for word in span)
 
-    def _could_be_one_name(self, span: list[Word]) -> bool:
-        first, last = span[0], span[-1]
-        are_parts = all(word.may_be_a_name or word.is_initial or word.is_suffix for word in span)
-        return (
-            are_parts
-            and (first.may_be_a_name or first.is_initial)
-            and not (last.is_particle and last.is_ordinary and not last.is_capitalised)
-        )
-
-    def _usual_length(self, words: list[Word]) -> int:
-        """How many words make a name by their look: given names and a surname, or the reverse. 0 if none do."""
-        given = next((at for at, word in enumerate(words) if not self._is_given(word, first=at == 0)), len(words))
-        if not given:
-            first = words[0]
-            is_title = first.is_ordinary and (not first.is_capitalised or "noun:m1" in first.tags)  # papież Franciszek
-            is_inverted = (
-                len(words) > 1 and not is_title and self._is_surname(first) and self._is_given(words[1], first=True)
-            )
-            following = self._usual_length(words[1:]) if is_inverted else 0
-            if following == 2 and words[2].is_given_name:  # Путин Владимир Владимирович
-                return 3
-            return 2 if is_inverted and not following else 0
-        at = given
-        while at < len(words) - 1 and (words[at].is_particle or words[at].is_suffix):
-            at += 1
-        # A third given name in a row starts the next person, whose predecessor's surname looks like one.
-        if given > 2 and not any(word.is_initial for word in words[:given]):
-            return 2
-        if at < len(words) and (self._is_surname(words[at]) or words[at].is_suffix):
-            return at + 1 + (at + 1 < len(words) and words[at + 1].is_suffix and not words[at + 1].is_initial)
-        return given if given > 1 else 0
-
-    def _is_given(self, word: Word, *, first: bool) -> bool:
-        if word.is_given_name or word.is_ordinary or not (first and word.may_be_a_name):
-            return word.is_given_name and not (word.is_particle and not first)
-        keys = [f"~{fold(parse.bases[0])}" for _, parse in self._resolver.readings(word.text)[:3]]
-        return sum(self._register.under(keys).values()) > self._resolver.resolve(word.text).support
-
-    def _is_surname(self, word: Word) -> bool:
-        if not word.may_be_a_name:
-            return False
-        if word.is_capitalised or not word.is_ordinary:
-            return "place" not in word.tags or word.is_surname or bool(self._resolver.resolve(word.text).accepted)
-        return word.is_surname
-
-    def _covers(self, person: Resolution, span: list[Word]) -> bool:
+    def covers(self, person: Resolution, span: list[Word]) -> bool:
         """Whether someone in the index has all these words, and they are not two better-known people."""
         if any(alias.support for alias in person.aliases):
             return True
@@ -246,7 +283,7 @@ class Parser:
             return support > 0
         return not all(self._resolver.resolve(word.text).support >= APART * support for word in span)
 
-    def _lone_name(self, word: Word) -> Resolution | None:
+    def lone_name(self, word: Word) -> Resolution | None:
         if not word.may_be_a_name:
             return None
         person = self._resolver.resolve(word.text)
@@ -258,10 +295,10 @@ class Parser:
         if person.accepted:
             is_meant = word.is_capitalised and word.is_surname and "place" not in word.tags
             is_person = person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word
-            return self._in_other_spellings(person) if is_person else None
+            return self.in_other_spellings(person) if is_person else None
         if with_word or self._register.documents_with(_topic(word.text, self._language).forms):
             return None
-        person = self._in_other_spellings(person)
+        person = self.in_other_spellings(person)
         return person if person.is_found else None
 
 

@@ -70,3 +70,5 @@ class Results(Struct, frozen=True):
     """Only if it was asked for, and there are hits."""
     groups: tuple[Group, ...] = ()
     """The first person's namesakes, without their ids. Only if they were asked for, or one was chosen."""
+    kind: Kind = "person"
+    """Of the names that the index holds."""

@@ -21,12 +21,12 @@ from odmiana.errors import InputError
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.plugin import highlighting
 from odmiana.plugin.context import Verdict
+from odmiana.plugin.found import Found
 from odmiana.plugin.grouping import group_hits
 from odmiana.plugin.parsing import Named, Understanding
 from odmiana.plugin.people.panel import panel
 from odmiana.plugin.people.results import Panel
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Found
 from odmiana.plugin.results import Hit, Match, Person, Reason, Results
 
 
@@ -36,7 +36,7 @@ class Search:
     ) -> None:
         self._engine, self._text = engine, query
         self._persons: list[Found] = list(understanding.persons)
-        self._topics = understanding.topics
+        self._topics, self._kind = understanding.topics, understanding.kind
         for person in self._persons if filters != Filters() else ():
             person.restrict(Register(engine, filters))
         self._found = [person for person in self._persons if not person.as_words]
@@ -57,13 +57,14 @@ class Search:
     def results(self, *, offset: int, limit: int | None, order: Order, snippets: bool, explain: bool) -> Results:
         # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
         if self._text.strip() and not (self._query.names or self._query.words):
-            return Results(self._text, 0, [])
+            return Results(self._text, 0, [], kind=self._kind)
         detail: Detail = "document" if snippets else "names" if explain else "id"
         page = self._engine.search(self._query, offset=offset, limit=limit, detail=detail, order=order)
         names = {name for clause in self._query.names for name in clause.weights}
         phrases = {phrase for forms in self._phrases for phrase in forms}
         hits = [self._hit(hit, names, phrases, explain=explain) for hit in page.hits]
-        return Results(self._text, page.total, hits, tuple(map(_person, self._persons)), tuple(self._topics))
+        persons = tuple(map(_person, self._persons))
+        return Results(self._text, page.total, hits, persons, tuple(self._topics), kind=self._kind)
 
     def panel(self, total: int) -> Panel:
         return panel(self._engine, self._query, str(self._found[0].name) if self._found else "", total)

@@ -5,9 +5,9 @@ import re
 from odmiana.analyzers.likeness import INITIAL, SAME, Likeness
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.sounds import skeleton
+from odmiana.plugin.found import Found
 from odmiana.plugin.parsing import Understanding, quoted_apart
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Found
 from odmiana.plugin.results import Topic
 from odmiana.text import fold, folded_words
 
@@ -23,7 +23,7 @@ def understand_taxa(query: str, register: Register, *, exact: bool) -> Understan
     phrases, rest = quoted_apart(query, exact=exact)
     typed = [word for word in _WORD.findall(_SUBGENUS_OR_AUTHOR.sub(" ", rest)) if word.lower() not in _RANKS]
     known = register.under(skeleton(part) for word in typed for part in folded_words(word).split())
-    understanding = Understanding[Found](topics=phrases)
+    understanding = Understanding[Found](topics=phrases, kind="taxon")
     at, follows_taxon = 0, False
     while at < len(typed):
         length, taxon = _longest_taxon(typed[at : at + 4], known)
@@ -41,7 +41,8 @@ def _longest_taxon(typed: list[str], known: dict[Name, int]) -> tuple[int, Found
         genus, epithets = fold(typed[0]), tuple(folded_words(" ".join(typed[1:length])).split())
         if accepted := {name: alike for name in known if (alike := _likeness(genus, epithets, name))}:
             best = max(accepted, key=lambda name: (accepted[name], known[name]))
-            wanted = Name(best.given, fold(" ".join(typed[1:length])), is_taxon=True)
+            as_typed = Name(best.given, fold(" ".join(typed[1:length])), is_taxon=True)
+            wanted = best if accepted[best] is SAME else as_typed  # the index knows a variety from a subspecies
             return length, Found(" ".join(typed[:length]), wanted, accepted, known)
     return 1, None
 

@@ -10,6 +10,7 @@ from elasticsearch import Elasticsearch
 from opensearchpy import NotFoundError, OpenSearch, helpers
 
 import odmiana
+from odmiana.plugin.rewriting.leaves import Leaf
 from tests.proxy.conftest import running
 from tests.rewriting.site import JAN, KOWALSKI, ids, match, on_servers_with, ranked, search, site_index
 
@@ -180,7 +181,8 @@ def test_shadow_mode_only_logs(server_url, index, caplog):
     assert "\n" not in logged
 
 
-def test_a_rewrite_that_the_server_refuses_gives_way_to_the_original(proxy, index, caplog):
+def test_a_rewrite_that_the_server_refuses_gives_way_to_the_original(proxy, index, caplog, monkeypatch):
+    monkeypatch.setattr(Leaf, "phrase", lambda _leaf, words, _boost: {"match_phrase": {"label": words}})
     on_no_positions = match(QUERY, "label")
     assert ids(search(f"{proxy}/{index}", on_no_positions)) == {"fox"}
     assert ids(post(f"{proxy}/{index}/_msearch", lines({}, on_no_positions)).json()["responses"][0]) == {"fox"}

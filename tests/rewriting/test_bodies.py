@@ -115,3 +115,39 @@ def test_a_name_cannot_add_to_a_rule():
     rules = odmiana.synonyms(["Jan => Kowalski, # x"])
     assert rules
     assert all(rule.replace(", ", "").isalpha() for rule in rules)
+
+
+@pytest.mark.parametrize("field", ["owner", "acl.read", "userId", "created_by_user", "author.keyword", "ROLES"])
+def test_an_identifier_is_rewritten_only_if_asked_for(rewriter, field):
+    body = {"query": {"match": {field: "Jan Kowalski"}}}
+    assert rewriter.rewrite(body) == body
+    assert odmiana.Rewriter("pl", fields=[field]).rewrite(body) != body
+
+
+def test_new_forms_are_not_looked_for_in_an_identifier_beside_the_text(rewriter):
+    rewritten = str(
+        rewriter.rewrite({"query": {"multi_match": {"query": "Jan Kowalski", "fields": ["owner", "text"]}}})
+    )
+    assert "kowalskiego" in rewritten.lower()
+    assert rewritten.count("'owner'") == 1
+
+
+@pytest.mark.parametrize("odd", [{"script_fields": 5}, {"docvalue_fields": None}])
+def test_a_malformed_option_is_left_to_the_server(rewriter, odd):
+    body = {"query": {"match": {"text": "Jan Kowalski"}}, "_source": False} | odd
+    assert rewriter.plan(body).body.keys() == body.keys()
+
+
+@pytest.mark.parametrize("hits", [None, {"hits": {}}, {"hits": [1]}, {"hits": [{"matched_queries": [1]}]}])
+def test_what_is_no_response_is_refused(rewriter, hits):
+    with pytest.raises(odmiana.InputError, match="not a search response"):
+        rewriter.rerank({"hits": hits})
+
+
+def test_the_rewrite_command_reads_aliases_as_search_does(tmp_path):
+    (tmp_path / "aliases.txt").write_text("Szekspir = Shakespeare\r\n", encoding="utf-16")
+    arguments = ["rewrite", "--aliases", str(tmp_path / "aliases.txt")]
+    assert (
+        "shakespeare"
+        in CliRunner().invoke(main, arguments, '{"query": {"match": {"text": "Szekspir"}}}').stdout.lower()
+    )

@@ -161,3 +161,13 @@ def test_synonym_rules_need_no_reindexing(server_url):
         call_server("PUT", f"{url}/_mapping", {"properties": {"text": field | {"search_analyzer": "odmiana_search"}}})
         assert ids(search(url, {"query": {"match_phrase": {"text": "Jan Kowalski"}}})) == JAN
         assert ids(search(url, match("lech walesa"))) == {"accented"}
+
+
+@pytest.mark.parametrize(("field", "wanted"), [("label", {"fox"}), ("status", set())])
+def test_a_field_with_no_positions_keeps_its_hits(site, rewriter, field, wanted):
+    assert ids(search(site, rewriter.rewrite(match("Jan Kowalski", field, analyzer="standard")))) == wanted
+
+
+def test_nor_do_the_other_words_of_a_query_string_fail_on_it(site, rewriter):
+    body = {"query": {"query_string": {"query": "Jan Kowalski biało-czerwony", "fields": ["label"]}}}
+    assert ids(search(site, rewriter.rewrite(body))) == {"fox"}

@@ -71,7 +71,7 @@ def test_aliases_take_effect_at_once(filled, tmp_path):
         assert ids(index.search("Bolesław Prus")) == {"pen-name", "real-name"}
 
 
-@pytest.mark.parametrize("line", ["Szekspir", "Szekspir = ", "Szekspir = ?"])
+@pytest.mark.parametrize("line", ["Szekspir", "Szekspir = ", "Szekspir = ?", "Szekspir = \x1b[1mShakespeare"])
 def test_a_bad_alias_is_refused_with_its_line(filled, tmp_path, line):
     (tmp_path / "aliases.txt").write_text(f"Jan Nowak = Jan Kot\n{line}\n", encoding="utf-8")
     with pytest.raises(odmiana.InputError, match=r"aliases\.txt:2: "):

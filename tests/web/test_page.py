@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import odmiana
 from tests.conftest import lacking
 from tests.web.serving import serving
 
@@ -146,6 +147,18 @@ def test_a_missing_index_is_explained(browser, tmp_path):
     with serving(tmp_path / "index.db", "--allow-missing") as site, browser.new_page(locale="en") as page:
         page.goto(site)
         expect_heading(page, "There are no articles here yet")
+
+
+def test_an_index_of_taxa_is_not_spoken_of_as_people(browser, tmp_path):
+    with odmiana.Index(tmp_path / "index.db", kind="taxon") as index:
+        index.add([{"id": "1", "text": "Nests of Lasius niger Forel var. itinerans Forel lie here."}])
+    with serving(tmp_path / "index.db") as site, browser.new_page(locale="en") as page:
+        page.goto(site)
+        expect_heading(page, "Find a species however its name is written")
+        page.get_by_role("link", name="Lasius niger var. itinerans").click()
+        expect_heading(page, "1 article")
+        expect(page.locator(".term")).to_have_text(["taxon Lasius niger var. itinerans"])
+        expect(page.locator("#query")).to_have_attribute("placeholder", re.compile("species"))
 
 
 def test_polish_on_a_dark_phone(visit):

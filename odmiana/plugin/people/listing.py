@@ -3,6 +3,7 @@
 from odmiana.analyzers.names import COMPLETION
 from odmiana.engines.protocol import Engine, Filters, NameClause, Query
 from odmiana.errors import InputError
+from odmiana.plugin.parsing import MOST_CHARACTERS
 from odmiana.plugin.people.grouping import Group, people_among
 from odmiana.plugin.people.panel import panel
 from odmiana.plugin.people.results import Entry
@@ -16,8 +17,7 @@ SPELLINGS_EACH, SPARE = 3, 20
 def people(engine: Engine, prefix: str, filters: Filters, *, limit: int | None, brief: bool) -> list[Entry]:
     if limit is not None and limit < 1:
         raise InputError(f"the limit must be 1 or more; got {limit}")
-    words = folded_words(prefix)
-    if len(words) >= LONGEST_PREFIX:
+    if len(prefix) > MOST_CHARACTERS or len(words := folded_words(prefix)) >= LONGEST_PREFIX:
         raise InputError(f"that is too long for a name: it must have fewer than {LONGEST_PREFIX} characters")
     if prefix.strip() and not words:
         return []

@@ -13,7 +13,8 @@ from odmiana.analyzers.names import Name
 from odmiana.analyzers.readings import Parse
 from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
-from odmiana.plugin.resolution import Resolution, Resolver
+from odmiana.plugin.found import Resolution
+from odmiana.plugin.resolution import Resolver
 from odmiana.plugin.rewriting.diacritics import accented, guessed
 from odmiana.plugin.rewriting.people import EmptyRegister, is_also_a_word
 from odmiana.text import fold

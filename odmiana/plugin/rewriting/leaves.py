@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any
 
 from odmiana.engines.server.connection import Json
@@ -13,7 +14,12 @@ FIELDS_PER_WILDCARD = 16
 """A guess: only the server knows how many fields a pattern covers."""
 
 _WORD = re.compile(r"\w+")
-_SHARED_OPTIONS = ("analyzer", "lenient")
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_IDENTIFYING = re.compile(
+    "keyword|access|allowed|shared"
+    "|(?:id|uu?id|login|email|user|username|account|owner|tenant|acl|permission|role|group|viewer|recipient)s?",
+    re.IGNORECASE,
+)
 _SYNTAXES = ("query_string", "simple_query_string")
 _PHRASE_TYPES = ("phrase", "phrase_prefix")
 
@@ -62,7 +68,7 @@ class Leaf:
             is_fuzzy = "~" in self.options["query"]
             quoted = [f"{word}~" if is_fuzzy and word.isalpha() else f'"{word}"' for word in words.split()]
             words = f'"{words}"' if self.terms.is_phrase else " ".join([*quoted, *self.terms.conditions])
-            options |= {"default_operator": "and"} if self.terms.needs_all else {}
+            options |= {"lenient": True} | ({"default_operator": "and"} if self.terms.needs_all else {})
         elif not self.is_phrase:
             options["zero_terms_query"] = "all"  # what is left may be a stop word
         return self._query(options | {"query": words})
@@ -80,8 +86,9 @@ class Leaf:
         return self._plain("best_fields", " ".join(words), boost)
 
     def _plain(self, kind: str, text: str, boost: float) -> Json:
-        options = {"query": text, "type": kind, "boost": boost}
-        options |= {key: self.options[key] for key in _SHARED_OPTIONS if key in self.options}
+        # Lenient, because a phrase on a field with no positions would fail the whole search.
+        options = {"query": text, "type": kind, "boost": boost, "lenient": True}
+        options |= {"analyzer": self.options["analyzer"]} if "analyzer" in self.options else {}
         return {"multi_match": options | ({"fields": list(self.fields)} if self.fields else {})}
 
 
@@ -97,7 +104,9 @@ def read_leaf(kind: str, content: Any) -> Leaf | None:
     else:
         return None
     fields, text = [fields] if isinstance(fields, str) else fields, options.get("query")
-    if not (isinstance(text, str) and isinstance(fields, list) and all(isinstance(field, str) for field in fields)):
+    if not (isinstance(text, str) and isinstance(fields, list)):
+        return None
+    if not all(isinstance(field, str) and field.isprintable() for field in fields):
         return None
     terms = read_terms(text) if kind in _SYNTAXES else Terms(text)
     return terms and Leaf(kind, options, tuple(fields), terms)
@@ -107,6 +116,12 @@ def reads(field: str, source: str) -> bool:
     """Whether a queried field, or pattern of fields, is the source field or one of its sub-fields."""
     name = field.partition("^")[0]
     return name.startswith(f"{source}.") or fnmatchcase(source, name)
+
+
+@lru_cache(maxsize=1 << 8)
+def is_identifier(field: str) -> bool:
+    """Whether a field, by its name, holds exact values or says who may see a document: `owner`, `userId`."""
+    return any(map(_IDENTIFYING.fullmatch, _NAME_PART.findall(field)))
 
 
 def count_clauses(query: Any) -> int:

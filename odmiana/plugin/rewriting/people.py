@@ -11,9 +11,9 @@ from odmiana.engines.protocol import Engine, Filters
 from odmiana.errors import InputError
 from odmiana.packs.schema import GIVEN_M, SURNAME_M
 from odmiana.plugin.aliases import Aliases
+from odmiana.plugin.found import Resolution
 from odmiana.plugin.parsing import Parser
 from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Resolution
 from odmiana.plugin.rewriting.diacritics import accented
 from odmiana.plugin.words import Word, word_of
 from odmiana.text import tidy
@@ -48,21 +48,21 @@ class PackParser(Parser):
     def __init__(self, language: Language, aliases: Aliases) -> None:
         super().__init__(language, EmptyRegister(), aliases)
 
-    def _fetch_names(self, words: list[Word]) -> None:
+    def fetch_names(self, words: list[Word]) -> None:
         """There is nobody to ask."""
 
-    def _in_other_spellings(self, person: Resolution) -> Resolution:
+    def in_other_spellings(self, person: Resolution) -> Resolution:
         return person
 
-    def _may_be_foreign(self, span: list[Word]) -> bool:
+    def may_be_foreign(self, span: list[Word]) -> bool:
         return False
 
-    def _settle(self, person: Resolution) -> None:
+    def settle(self, person: Resolution) -> None:
         """There are no rivals, and the aliases stay apart to be expanded one by one."""
 
-    def _usual_length(self, words: list[Word]) -> int:
-        usual = super()._usual_length(words)
-        if usual or len(words) < 2 or super()._usual_length(words[1:]):
+    def usual_length(self, words: list[Word]) -> int:
+        usual = super().usual_length(words)
+        if usual or len(words) < 2 or super().usual_length(words[1:]):
             return usual
         return 2 * self._are_one_name(*words[:2])
 
@@ -78,18 +78,18 @@ class PackParser(Parser):
         is_meant = are_capitalised or self._is_listed(first) or self._is_listed(second)
         return is_given and is_meant and not second.is_ordinary and (given >= 5 * WELL_KNOWN or not first.is_ordinary)
 
-    def _is_given(self, word: Word, *, first: bool) -> bool:
+    def is_given(self, word: Word, *, first: bool) -> bool:
         if word.is_given_name:
-            return super()._is_given(word, first=first)
+            return super().is_given(word, first=first)
         spellings = (
             accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and "common" not in word.tags else ()
         )
         return any(word_of(own.capitalize(), self._language).is_given_name for own in spellings if own != word.lower)
 
-    def _covers(self, person: Resolution, span: list[Word]) -> bool:
+    def covers(self, person: Resolution, span: list[Word]) -> bool:
         return bool(person.aliases) and all(len(alias.name.words) > 1 for alias in person.aliases) and len(span) == 2
 
-    def _lone_name(self, word: Word) -> Resolution | None:
+    def lone_name(self, word: Word) -> Resolution | None:
         if not word.may_be_a_name:
             return None
         person = self._resolver.resolve(word.text)

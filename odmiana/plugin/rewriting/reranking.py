@@ -12,6 +12,7 @@ from odmiana.analyzers.language import Language
 from odmiana.analyzers.likeness import BARE, likeness
 from odmiana.analyzers.names import Name
 from odmiana.engines.server.connection import Json
+from odmiana.errors import InputError
 from odmiana.plugin.resolution import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
 from odmiana.plugin.words import word_of
@@ -39,11 +40,38 @@ class Asked(NamedTuple):
         return MARK + msgspec.json.encode(self).decode()
 
 
+class _Hit(msgspec.Struct):
+    score: float | None = msgspec.field(default=None, name="_score")
+    matched_queries: list[str] | dict[str, Any] = []
+    fields: dict[str, Any] = {}
+
+
+class _Hits(msgspec.Struct):
+    hits: list[_Hit] = []
+
+
+class _Response(msgspec.Struct):
+    hits: _Hits = msgspec.field(default_factory=_Hits)
+
+
+def hits_of(response: Json) -> list[Json]:
+    """Checked for all that reranking reads."""
+    try:
+        msgspec.convert(response, _Response)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"not a search response: {error}") from None
+    return list(response.get("hits", {}).get("hits", ()))
+
+
+def score_of(hit: Json) -> float:
+    return float(hit.get("_score") or 0)
+
+
 def asked_in(hits: Sequence[Json]) -> Asked | None:
     marks = (name for hit in hits[:1] for name in hit.get("matched_queries", ()) if name.startswith(MARK))
     try:
         return next((msgspec.json.decode(mark.removeprefix(MARK), type=Asked) for mark in marks), None)
-    except msgspec.DecodeError:  # the application's own name, which happens to begin like ours
+    except (msgspec.DecodeError, UnicodeError):  # the application's own name, which happens to begin like ours
         return None
 
 
@@ -71,7 +99,7 @@ class Reranker:
                 factor = sum(self._presence(forms, text) for forms in persons) / len(persons)
                 hit = hit | {"_score": round(float(hit["_score"]) * factor, 6)}
             window.append(hit)
-        return sorted(window, key=lambda hit: -float(hit.get("_score") or 0)) + hits[WINDOW:]
+        return sorted(window, key=score_of, reverse=True) + hits[WINDOW:]
 
     def _presence(self, forms: Forms, text: str) -> float:
         scores = set()

@@ -10,14 +10,14 @@ from odmiana.engines.server.connection import Json, connect
 from odmiana.errors import InputError
 from odmiana.labels import LabelSource
 from odmiana.plugin.aliases import Aliases
-from odmiana.plugin.parsing import Parser
+from odmiana.plugin.parsing import IndexParser, Parser
 from odmiana.plugin.rewriting import enriched
 from odmiana.plugin.rewriting.expansion import Breadth, Named, expand
 from odmiana.plugin.rewriting.forms import forms_of
-from odmiana.plugin.rewriting.leaves import Leaf, count_clauses, reads
+from odmiana.plugin.rewriting.leaves import Leaf, count_clauses, is_identifier, reads
 from odmiana.plugin.rewriting.lookup import EnrichedRegister, Lookup
 from odmiana.plugin.rewriting.people import PackParser, around, common_names, find_persons
-from odmiana.plugin.rewriting.reranking import Asked, Reranker, asked_in, unmarked
+from odmiana.plugin.rewriting.reranking import Asked, Reranker, asked_in, hits_of, score_of, unmarked
 from odmiana.plugin.rewriting.tree import best_of, check_depth, map_leaves
 from odmiana.plugin.rewriting.window import Window, is_rerankable, widen
 
@@ -42,8 +42,9 @@ class Plan(NamedTuple):
 class Rewriter:
     """Makes search bodies find every form of the persons in them. Threads may share one.
 
-    `fields` keeps rewriting to queries on these fields. `surname_alone` also finds texts that give only the
-    surname, and with them its other bearers. `aliases` are lines such as `Szekspir = Shakespeare`, or their file.
+    `fields` keeps rewriting to queries on these fields; by default it keeps off those named like `owner` or
+    `user_id`. `surname_alone` also finds texts that give only the surname,
+    and with them its other bearers. `aliases` are lines such as `Szekspir = Shakespeare`, or their file.
     `labels` say what is a name and what its base form is, whatever the pack thinks.
     `index` is an enriched index's URL, or its name if `client` is the application's own synchronous client.
     """
@@ -80,13 +81,13 @@ class Rewriter:
     def rerank(self, response: Any) -> Json:
         """A rewritten body's response, with the hits that only have a namesake moved down within their page."""
         response = _plain(response, "response")
-        return self.finish(Plan({}, asked=asked_in(response.get("hits", {}).get("hits", []))), response)
+        return self.finish(Plan({}, asked=asked_in(hits_of(response))), response)
 
     def plan(self, body: Any, *, window: bool = True, rerank: bool = True, lookup: Lookup | None = None) -> Plan:
         """Like `rewrite`, but the body asks for all that is needed to rerank across pages."""
         body = _plain(body, "search body")
-        check_depth(query := body.get("query"))
-        lookup = lookup or self._lookup
+        check_depth(body)
+        query, lookup = body.get("query"), lookup or self._lookup
         leaves = self._leaves(query)
         in_text = self._fitted(query, leaves, None)
         by_names = self._fitted(query, leaves, lookup) if leaves and lookup and lookup.enrichments() else in_text
@@ -113,11 +114,11 @@ class Rewriter:
     def finish(self, plan: Plan, response: Any) -> Json:
         """The response to a plan's body as the original would have had it, but reranked."""
         answer = _plain(response, "response")
-        if plan.asked is None or not (hits := answer.get("hits", {}).get("hits")):
+        if plan.asked is None or not (hits := hits_of(answer)):
             return answer
         persons = [forms for text in plan.asked.texts if (named := self._by_pack(text)) for forms in named.forms]
         hits = self._reranker.reorder(hits, list(dict.fromkeys(persons)), plan.asked.fields)
-        top = {"max_score": max(float(hit["_score"]) for hit in hits)} if answer["hits"].get("max_score") else {}
+        top = {"max_score": max(map(score_of, hits))} if answer["hits"].get("max_score") else {}
         mark = plan.asked.mark
         hits = plan.window.page(hits) if plan.window else [unmarked(hit, mark) for hit in hits]
         return answer | {"hits": answer["hits"] | top | {"hits": hits}}
@@ -140,7 +141,9 @@ class Rewriter:
 
     def _chosen_fields(self, leaf: Leaf) -> list[str] | None:
         if not self._fields:
-            return list(leaf.fields)
+            # Another form of a login is somebody else's login: jan, jana.
+            prose = [field for field in leaf.fields if not is_identifier(field)]
+            return prose if prose or not leaf.fields else None
         named = [field for field in leaf.fields if "*" not in field and any(reads(field, own) for own in self._fields)]
         patterns = [name for name in leaf.field_names if "*" in name]
         return named + [own for own in self._fields if any(reads(name, own) for name in patterns)] or None
@@ -148,7 +151,7 @@ class Rewriter:
     def _fitted(self, query: Any, leaves: list[tuple[Leaf, bool]], lookup: Lookup | None) -> Any:
         """The broadest rewrite within the clause limit, which may be none."""
         texts = {leaf.terms.words for leaf, _ in leaves}
-        for breadth in reversed(Breadth) if texts else ():
+        for breadth in reversed(Breadth) if 0 < len(leaves) <= self._budget else ():
 
             def change(leaf: Leaf, is_nested: bool, breadth: Breadth = breadth) -> Json | None:
                 # Our fields are in the top document, which a nested query cannot see.
@@ -181,7 +184,7 @@ class Rewriter:
 
     def _read_by_index(self, text: str, lookup: Lookup) -> Named | None:
         register = EnrichedRegister(lookup.connection, lookup.enrichments())
-        return self._read(Parser(self.language, register, self._aliases), text)
+        return self._read(IndexParser(self.language, register, self._aliases), text)
 
     def _read(self, parser: Parser, text: str) -> Named | None:
         persons = find_persons(parser, text)

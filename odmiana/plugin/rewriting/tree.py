@@ -40,8 +40,8 @@ def map_leaves(query: Any, change: Change, depth: int = 0, is_nested: bool = Fal
     return (leaf and change(leaf, is_nested)) or query
 
 
-def check_depth(query: object) -> None:
-    level = [query]
+def check_depth(body: Json) -> None:
+    level = list(body.values())
     for _ in range(DEEPEST_JSON):
         inside = (node.values() if isinstance(node, dict) else node for node in level if isinstance(node, dict | list))
         if not (level := [child for children in inside for child in children if isinstance(child, dict | list)]):

@@ -23,7 +23,8 @@ def is_rerankable(body: Json) -> bool:
         and all(key in _BY_SCORE for key in (sort if isinstance(sort, list) else [sort]))
         and not any(key in body for key in _OWN_ORDER)
         and not body.get("explain")  # the explanation would be of another score
-        and isinstance(body.get("fields", []), list)
+        and all(isinstance(body.get(key, []), list) for key in ("fields", "docvalue_fields"))
+        and isinstance(body.get("script_fields", {}), dict)
     )
 
 

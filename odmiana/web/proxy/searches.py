@@ -100,7 +100,7 @@ def write_searches(searches: list[Search], plans: Iterable[Plan]) -> bytes:
 
 
 def is_refused(status: int, answer: bytes, plans: list[Plan]) -> bool:
-    """Whether the rewriting may be to blame: too many clauses, or a phrase on a field with no positions."""
+    """Whether the rewriting may be to blame: it may have too many clauses, for one."""
     if status != 200:
         return status in (400, 500)
     try:

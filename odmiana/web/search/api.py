@@ -11,6 +11,7 @@ from odmiana.engines.protocol import Order
 from odmiana.errors import InputError
 from odmiana.index import LARGEST_PAGE, Index
 from odmiana.indexer.readers import parse_date
+from odmiana.model import Kind
 from odmiana.plugin.people.results import Entry
 from odmiana.plugin.results import Results
 
@@ -33,6 +34,8 @@ class Health(msgspec.Struct):
     status: str
     documents: int
     lang: str
+    """Empty for taxa."""
+    kind: Kind
 
 
 class Failure(msgspec.Struct):
@@ -99,7 +102,8 @@ def router(index: Index) -> APIRouter:
     @api.get("/health", operation_id="health", responses=_responses(Health))
     def health() -> Response:
         """Answer 200 while the index can be searched."""
-        return _json(Health("ok", index.search("", size=0).total, index.language.code))
+        found = index.search("", size=0)
+        return _json(Health("ok", found.total, index.language.code if found.kind == "person" else "", found.kind))
 
     return api
 

@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { completePeople } from "./completion.js";
 import { results } from "./results.js";
 import { failure, welcome } from "./states.js";
-import { language, otherLanguage, words } from "./words.js";
+import { language, otherLanguage, withKindNoted, words } from "./words.js";
 
 const PEOPLE_SHOWN = 12;
 const byId = (id) => document.getElementById(id);
@@ -26,10 +26,11 @@ function showHeader() {
 
 async function content(signal) {
   if (current("q").trim()) {
-    return results(await ask("search", [...searchParameters(), ["size", PAGE_SIZE], ["panel", true]], signal));
+    const parameters = [...searchParameters(), ["size", PAGE_SIZE], ["panel", true]];
+    return results(withKindNoted(await ask("search", parameters, signal)));
   }
   const [{ documents }, { people }] = await Promise.all([
-    ask("health", {}, signal),
+    ask("health", {}, signal).then(withKindNoted),
     ask("people", { limit: PEOPLE_SHOWN, brief: true }, signal),
   ]);
   return welcome(documents, people);
@@ -43,6 +44,7 @@ async function show() {
   view.ariaBusy = "true";
   const nodes = await content(signal).catch(failure);
   if (signal.aborted) return;
+  input.placeholder = words().placeholder; // it depends on the kind of name, which the answer has told
   const focused = view.contains(document.activeElement) && document.activeElement;
   view.replaceChildren(...[nodes].flat().filter(Boolean));
   view.ariaBusy = "false";

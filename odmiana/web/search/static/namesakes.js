@@ -9,8 +9,8 @@ const MOST_LISTED = 50;
 /** Grouping reads every hit, so for more than these it waits for a click. */
 const MOST_UNASKED = 2000;
 
-export function namesakes({ persons, total, groups }) {
-  if (!persons.length || (total < 2 && !groups.length)) return null;
+export function namesakes({ persons, total, groups, kind }) {
+  if (kind === "taxon" || !persons.length || (total < 2 && !groups.length)) return null;
   const section = element("section", { id: "namesakes" });
   const show = (found) => {
     section.hidden = found.length < 2;

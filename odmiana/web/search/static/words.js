@@ -112,6 +112,41 @@ const WORDS = {
   },
 };
 
+/** What differs where the index holds another kind of name. */
+const OF_KIND = {
+  taxon: {
+    en: {
+      placeholder: "A species, and other words if you like",
+      welcome: "Find a species however its name is written",
+      introduction: "Type a genus and a species, in full or abbreviated, with or without authors. Add words to narrow the search, or put a phrase in quotes.",
+      person: "taxon",
+      advice: "Check the spelling, give both the genus and the species, or use fewer words.",
+      toSummary: "Forms, chart and taxa ↓",
+      strongest: "Closest ties first.",
+    },
+    pl: {
+      placeholder: "Gatunek i ewentualnie inne słowa",
+      welcome: "Znajdź gatunek w każdym zapisie nazwy",
+      introduction: "Wpisz rodzaj i gatunek, w całości lub skrótem, z autorami lub bez. Dodaj słowa, aby zawęzić wyniki, albo ujmij frazę w cudzysłów.",
+      commonest: "Najczęściej wymieniane",
+      person: "takson",
+      advice: "Sprawdź pisownię, podaj rodzaj i gatunek albo użyj mniejszej liczby słów.",
+      toSummary: "Formy, wykres i taksony ↓",
+      forms: "Formy nazwy",
+      companions: "Wymieniane razem",
+      strongest: "Od najsilniej powiązanych.",
+    },
+  },
+};
+
+let kind;
+
+/** Takes the kind of name from an answer of the server, and hands the answer on. */
+export function withKindNoted(answer) {
+  kind = answer.kind;
+  return answer;
+}
+
 const DATES = {
   day: { day: "numeric", month: "long", year: "numeric" },
   month: { month: "long", year: "numeric" },
@@ -125,7 +160,7 @@ export function language() {
 
 export const otherLanguage = () => Object.keys(WORDS).find((code) => code !== language());
 
-export const words = (code = language()) => WORDS[code];
+export const words = (code = language()) => ({ ...WORDS[code], ...OF_KIND[kind]?.[code] });
 
 export const number = (value) => value.toLocaleString(language(), { maximumFractionDigits: 1 });
 
