@@ -1,14 +1,13 @@
 """Two writers at once, and readers beside them."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from threading import Barrier
+from threading import Barrier, Timer
 
 import pytest
 
 import odmiana
 from odmiana.analyzers.analysis import Analysis
-from odmiana.engines import open_engine
 from odmiana.labels import read_labels
 from tests.faults.helpers import add, count, ending, exists, lines, rows, total, until
 from tests.maintenance.sites import KOWALSKI
@@ -35,18 +34,11 @@ def test_two_processes_in_two_languages_with_a_reader_beside_them(start, home, t
     assert (total(home), total(home, "Petr Novák"), sorted(info(home).lang.split())) == (1500, 1500, ["cs", "pl"])
 
 
-def test_a_file_made_by_several_at_once(tmp_path):
-    together = Barrier(4)
-
-    def create(path):
-        with closing(open_engine(path)) as engine:
-            together.wait(60)
-            engine.create()
-            return engine.info().documents
-
-    with ThreadPoolExecutor(4) as pool:
-        for number in range(15):
-            assert list(pool.map(create, [tmp_path / f"{number}.db"] * 4)) == [0] * 4
+def test_a_file_that_another_is_just_making_is_waited_for(tmp_path):
+    other = sqlite3.connect(tmp_path / "news.db", isolation_level=None, check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    Timer(0.3, other.close).start()
+    assert add(tmp_path / "news.db", rows(1)) == 1
 
 
 def test_a_whole_run_between_anothers_reading_and_saving_of_the_settings(home, monkeypatch):
