@@ -1,7 +1,6 @@
 """The index that programs hold."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime
 from pathlib import Path
 from time import monotonic
@@ -11,17 +10,14 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from odmiana import packs
 from odmiana.analyzers.analysis import WITHOUT_PACK, Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
-from odmiana.batching import batches
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import Filters, Order, Record
+from odmiana.engines.protocol import Filters, Order
 from odmiana.errors import InputError
+from odmiana.indexer.adding import Added, Adding
 from odmiana.indexer.readers import parse_date, read_lines
-from odmiana.indexer.readers.rows import to_document
-from odmiana.indexer.workers import parallel_records
 from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
@@ -36,13 +32,7 @@ from odmiana.plugin.taxa import understand_taxa
 
 DEFAULT_TARGET = "odmiana.db"
 SETTINGS_SECONDS = 10
-BATCH_DOCUMENTS, BATCH_CHARACTERS = 1000, 4_000_000
 LARGEST_PAGE, LAST_PAGE = 1000, 1_000_000
-
-
-class Added(Struct, frozen=True):
-    written: int
-    rejected: int
 
 
 class Info(Struct, frozen=True):
@@ -54,7 +44,7 @@ class Info(Struct, frozen=True):
     format_version: int
     lang: str
     """The codes of the documents' languages, with spaces between."""
-    pack_is_current: bool
+    is_current: bool
     """False if some documents were analysed with another version of the language pack, or with other labels."""
     kind: Kind
     labels: int
@@ -117,6 +107,14 @@ class Index:
         return self._as_saved()[1].saved_languages or [load(self._lang or USUAL, labels=self._labels)]
 
     @property
+    def analysis(self) -> Analysis:
+        """How the documents were read, as far as the index has recorded that."""
+        settings, saved = self._as_saved()
+        is_sole = len(saved.saved_languages) == 1 and not settings.get(WITHOUT_PACK)
+        lang = self._lang or (saved.saved_languages[0].pack.reference if is_sole else None)
+        return Analysis(settings, lang=lang, kind=self._kind, labels=self._labels)
+
+    @property
     def language(self) -> Language:
         """The one that came first."""
         return self.languages[0]
@@ -136,54 +134,10 @@ class Index:
         """
         if isinstance(documents, str | Mapping | Document):
             raise InputError("add takes several documents: pass a list, or odmiana.read(path)")
-        Analysis(lang=self._lang, kind=self._kind)  # a mistyped language must not leave an empty index behind
-        self._engine.create()
-        saved = self._engine.settings()
-        analysis = Analysis(saved, lang=self._lang, kind=self._kind, labels=self._labels)
-        self._check_kind(saved, analysis)
-        rejections: list[Rejection] = []
-        written = rejected = 0
-
-        def reject(rejection: Rejection) -> None:
-            nonlocal rejected
-            rejected += 1
-            (on_reject or rejections.append)(rejection)
-
-        failures: list[InputError] = []
-        codes: list[str] = []
-        with closing(parallel_records(_documents(documents, reject, failures), analysis, workers)) as records:
-            for batch in batches(records, _size, BATCH_CHARACTERS):
-                if new := [code for code in dict.fromkeys(record.lang for record in batch) if code not in codes]:
-                    codes += new
-                    self._save_settings(analysis, codes)  # first, so that a kill leaves no document without them
-                refused = self._engine.write(batch)
-                self._save_settings(analysis, codes)  # a reindex or another writer may have replaced them
-                written += len(batch) - len(refused)
-                for rejection in refused:
-                    reject(rejection)
-        self._engine.refresh()
-        if failures:
-            raise failures[0]
-        if rejections:
-            raise InputError(f"{rejections[0]} ({rejected} left out, {written} indexed)")
-        return Added(written, rejected)
-
-    def _save_settings(self, analysis: Analysis, codes: list[str]) -> None:
-        def change(saved: dict[str, str], held: Sequence[str]) -> dict[str, str]:
-            self._check_kind(saved, analysis)
-            settings = analysis.settings(codes, saved)
-            if lost := [code for code in held if code not in settings["lang"].split() and code in packs.languages()]:
-                settings = Analysis(settings).settings(lost, settings)
-            if self._labels is None:  # another writer may have been given some since this one began
-                settings["labels"] = saved.get("labels", settings["labels"])
-            return settings
-
-        if self._engine.update_settings(change):
+        try:
+            return Adding(self._engine, self._lang, self._kind, self._labels, on_reject).run(documents, workers)
+        finally:
             self._saved_expires = 0.0
-
-    def _check_kind(self, saved: dict[str, str], analysis: Analysis) -> None:
-        if saved.get("kind", analysis.kind) != analysis.kind:
-            raise InputError(f"{self.location} holds names of the kind {saved['kind']}: give another index")
 
     def search(
         self,
@@ -291,29 +245,9 @@ class Index:
         return self._engine.scan()
 
 
-def _documents(
-    rows: Iterable[Document | Mapping[str, Any]],
-    reject: Callable[[Rejection], None],
-    failures: list[InputError],
-) -> Iterator[Document]:
-    """A reader's error ends the stream and waits in `failures`, so that what was read before it is written."""
-    try:
-        for number, row in enumerate(rows, start=1):
-            try:
-                yield row if isinstance(row, Document) else to_document(row)
-            except InputError as error:
-                reject(Rejection(f"row {number}", str(error)))
-    except InputError as error:
-        failures.append(error)
-
-
 def _filters(since: date | None, until: date | None, fields: Mapping[str, Any] | None) -> Filters:
     tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
     return Filters(_day(since), _day(until), tags)
-
-
-def _size(record: Record) -> int:
-    return max(len(record.words), BATCH_CHARACTERS // BATCH_DOCUMENTS)
 
 
 def _day(moment: date | str | None) -> date | None:

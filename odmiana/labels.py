@@ -1,6 +1,7 @@
 """A user's answers about names, in a JSON Lines file that only grows. The last row about a text counts."""
 
 import os
+import re
 from collections.abc import Iterable
 from hashlib import blake2b
 from pathlib import Path
@@ -14,6 +15,8 @@ from odmiana.text import folded_words, tidy
 
 FORMAT_VERSION = 1
 LARGEST_FILE, LONGEST_TEXT, MOST_WORDS = 5_000_000, 200, 12
+
+_CODE = re.compile("(?:[a-z]{2,3})?")
 
 
 class Label(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,9 +45,9 @@ def key_of(text: str) -> str:
 
 
 def read_labels(source: LabelSource) -> Labels:
-    """Those that stand, in a fixed order."""
+    """Those that stand, the latest last."""
     if not isinstance(source, str | Path):
-        return _standing(map(checked, source or ()))
+        return standing(map(checked, source or ()))
     try:
         with Path(source).open(encoding="utf-8-sig") as file:
             text = file.read(LARGEST_FILE + 1)
@@ -65,33 +68,40 @@ def parse_labels(text: str, place: str) -> Labels:
             raise InputError(f"{place}:{number}: not a label: {error}") from None
         except InputError as error:
             raise InputError(f"{place}:{number}: {error}") from None
-    return _standing(rows)
+    return standing(rows)
 
 
-def _parsed(line: str) -> Label:
+def checked(given: object) -> Label:
+    """A label that a program has made, or a mapping with its keys."""
+    try:
+        return _parsed(msgspec.json.encode(given))
+    except (msgspec.MsgspecError, TypeError, UnicodeError) as error:
+        raise InputError(f"not a label: {error}") from None
+
+
+def _parsed(line: str | bytes) -> Label:
     version = msgspec.json.decode(line, type=_Versioned).format
     if version > FORMAT_VERSION:
         raise InputError(f"the label has format {version}, and this Odmiana reads {FORMAT_VERSION}: upgrade Odmiana")
-    return checked(msgspec.json.decode(line, type=Label))
-
-
-def checked(label: Label) -> Label:
+    label = msgspec.json.decode(line, type=Label)
     for text in (label.text, *filter(None, [label.base])):
-        if (
-            len(text) > LONGEST_TEXT
-            or len(folded_words(text).split()) > MOST_WORDS
-            or not any(map(str.isalpha, tidy(text)))
-        ):
+        is_too_long = len(text) > LONGEST_TEXT or len(folded_words(text).split()) > MOST_WORDS
+        if is_too_long or not any(map(str.isalpha, tidy(text))):
             limits = f"{MOST_WORDS} words and {LONGEST_TEXT} characters"
             raise InputError(f"{text[:40]!r} is no name: it needs letters, and at most {limits}")
     if label.base and (label.answer != "yes" or label.kind != "person"):
         raise InputError("a base form goes only with a yes about a person")
+    if not _CODE.fullmatch(label.lang):
+        raise InputError(f"{label.lang[:40]!r} is not a language's code, such as pl")
     return label
 
 
-def _standing(rows: Iterable[Label]) -> Labels:
-    last = {(row.kind, row.lang, key_of(row.text)): row for row in rows}
-    return tuple(row for _, row in sorted(last.items()) if row.answer != "undone")
+def standing(rows: Iterable[Label]) -> Labels:
+    by_text: dict[tuple[Kind, str], list[Label]] = {}
+    for row in rows:
+        earlier = by_text.pop(subject := (row.kind, key_of(row.text)), [])
+        by_text[subject] = [own for own in earlier if row.lang not in ("", own.lang)] + [row] * (row.answer != "undone")
+    return tuple(row for own in by_text.values() for row in own)
 
 
 def dump_labels(labels: Labels) -> str:
@@ -99,7 +109,8 @@ def dump_labels(labels: Labels) -> str:
 
 
 def labels_about(labels: Labels, kind: Kind, lang: str = "") -> Labels:
-    return tuple(label for label in labels if label.kind == kind and label.lang in ("", lang))
+    fitting = (label for label in labels if label.kind == kind and label.lang in ("", lang))
+    return tuple({key_of(label.text): label for label in fitting}.values())
 
 
 def with_digest(fingerprint: str, labels: Labels) -> str:
@@ -108,9 +119,9 @@ def with_digest(fingerprint: str, labels: Labels) -> str:
     return f"{fingerprint}+{digest}" if labels else fingerprint
 
 
-def append_label(path: Path, label: Label) -> None:
+def append_labels(path: Path, labels: Labels) -> None:
     """On the disk when this returns. It is one write, so a kill or a second writer cannot tear a row."""
-    row = dump_labels((label,)).encode()
+    row = dump_labels(labels).encode()
     try:
         with path.open("a+b", buffering=0) as file:
             size = file.seek(0, os.SEEK_END)
@@ -118,7 +129,7 @@ def append_label(path: Path, label: Label) -> None:
             row = row if file.read(1) in (b"", b"\n") else b"\n" + row  # an editor may drop the last line break
             if (written := file.write(row)) < len(row):
                 file.truncate(file.tell() - written)
-                raise InputError(f"cannot save the answer in {path}: no space is left")
+                raise InputError(f"cannot save answers in {path}: no space is left")
             os.fsync(file.fileno())
     except OSError as error:
-        raise InputError(f"cannot save the answer in {path}: {error.strerror}") from error
+        raise InputError(f"cannot save answers in {path}: {error.strerror}") from error

@@ -92,5 +92,5 @@ def info(target: str, as_json: bool) -> None:
             ("Format", found.format_version),
         ]
     )
-    if not found.pack_is_current:
+    if not found.is_current:
         warn("Some documents were analysed with another pack or other labels. `odmiana reindex` updates their names.")

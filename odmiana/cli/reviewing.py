@@ -1,9 +1,7 @@
 """The review command."""
 
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,7 +10,7 @@ import odmiana
 from odmiana.cli import options
 from odmiana.cli.output import Rejections, plural, printable, progress_bar, warn
 from odmiana.errors import InputError
-from odmiana.model import Document, Kind
+from odmiana.model import Kind
 
 if TYPE_CHECKING:
     from odmiana.lab.review import Question, Review
@@ -56,16 +54,15 @@ def review(
     if "-" in sources:
         raise click.UsageError("the answers come from standard input, so the documents must be in files")
     with ExitStack() as opened, progress_bar("Reading") as show:
-        documents: Iterator[Document]
-        if sources:
-            documents = odmiana.read(*sources, on_reject=Rejections(), on_progress=show, **reading)
-        else:
-            index = opened.enter_context(odmiana.Index(target))
-            documents, kind = index.documents(), kind or index.info().kind
-        session = odmiana.Review(islice(documents, limit), labels, kind=kind or "person", lang=lang)
+        documents = (
+            odmiana.read(*sources, on_reject=Rejections(), on_progress=show, **reading)
+            if sources
+            else opened.enter_context(odmiana.Index(target, lang=lang, kind=kind))
+        )
+        session = odmiana.Review(documents, labels, kind=kind or "person", lang=lang, limit=limit)
     before = len(session.labels)
     try:
-        _converse(session, {key: meaning for key, meaning in KEYS.items() if key != "b" or kind != "taxon"})
+        _converse(session, {key: meaning for key, meaning in KEYS.items() if key != "b" or session.kind == "person"})
     except (KeyboardInterrupt, EOFError, click.Abort):
         click.echo()
     warn(f"Saved {plural(len(session.labels) - before, 'answer')} to {labels}.")

@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,10 @@ from odmiana.analyzers.analysis import Analysis, Finder
 from odmiana.analyzers.cascade import UNCERTAIN, Cascade, Draft
 from odmiana.analyzers.language import Language
 from odmiana.errors import InputError
-from odmiana.labels import Label, Labels, append_label, checked, read_labels
+from odmiana.index import Index
+from odmiana.indexer.adding import Rows
+from odmiana.indexer.readers.rows import to_document
+from odmiana.labels import Label, Labels, append_labels, checked, read_labels, standing
 from odmiana.model import Document, Kind
 
 REACH = 60
@@ -59,23 +62,35 @@ class _Occurrence(NamedTuple):
 
 
 class Review:
-    """Each answer is saved to the file `labels` at once. With rows in its place, they stay in `self.labels`."""
+    """Of up to `limit` documents, or of an index, which brings its own kind, languages and labels.
+
+    Each answer is saved to the file `labels` at once. With rows in its place, they stay in `self.labels`.
+    """
 
     def __init__(
         self,
-        documents: Iterable[Document],
+        documents: Index | Rows,
         labels: str | Path | Iterable[Label],
         *,
         kind: Kind = "person",
         lang: str | Path | None = None,
+        limit: int | None = None,
     ) -> None:
+        self._analysis = documents.analysis if isinstance(documents, Index) else Analysis(lang=lang, kind=kind)
+        self.kind = self._analysis.kind
         self._path = Path(labels) if isinstance(labels, str | Path) else None
-        self._rows = list(read_labels(None if self._path and not self._path.exists() else labels))
-        self._analysis = Analysis(lang=lang, kind=kind)
+        if self._path:
+            is_new = not self._path.exists()
+            read_labels(None if is_new else labels)  # a file of something else must stay as it is
+            # The file will replace the index's labels, so it begins with them.
+            append_labels(self._path, self._analysis.labels if is_new else ())
+        self._labels = read_labels(labels)
         self._cascades: dict[str, Cascade] = {}
         self._occurrences: dict[_Subject, list[_Occurrence]] = defaultdict(list)
         self._done: list[tuple[_Subject, Label | None]] = []
-        for document, code, draft in self._analysis.drafts(documents, whole=True):
+        rows = documents.documents() if isinstance(documents, Index) else documents
+        read = (row if isinstance(row, Document) else to_document(row) for row in islice(rows, limit))
+        for document, code, draft in self._analysis.drafts(read, whole=True):
             if draft and not all(sequence.rule for sequence in draft.sequences):
                 self._gather(document, code, draft)
         self._current: _Subject | None = None
@@ -83,7 +98,7 @@ class Review:
 
     @property
     def labels(self) -> Labels:
-        return read_labels(self._rows)
+        return self._labels
 
     @property
     def remaining(self) -> int:
@@ -149,8 +164,8 @@ class Review:
     def _save(self, label: Label) -> None:
         checked(label)
         if self._path:
-            append_label(self._path, label)
-        self._rows.append(label)
+            append_labels(self._path, (label,))
+        self._labels = standing([*self._labels, label])
         self._cascades.clear()
 
     def _finder(self, code: str) -> Finder:

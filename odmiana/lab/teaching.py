@@ -43,6 +43,7 @@ def train(
         raise InputError(f"there is no folder for {output}")
     if Path(output).resolve() in {Path(given).resolve() for given in (pairs, texts) if given}:
         raise InputError(f"the pack would overwrite {output}, which it is made from")
+    packs.check_replaceable(Path(output))
     read = list(_pairs(Path(pairs)))
     if len(read) < LEAST_PAIRS:
         raise InputError(f"{pairs} has {len(read)} pairs, and patterns need {LEAST_PAIRS} at the very least")

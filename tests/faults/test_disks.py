@@ -11,7 +11,7 @@ import pytest
 
 import odmiana
 from odmiana.engines import open_engine
-from odmiana.labels import append_label, read_labels
+from odmiana.labels import append_labels, read_labels
 from tests.faults.helpers import add, count, ending, indexing, lines, rows, total, until
 from tests.maintenance.sites import KOWALSKI, NOWAK
 
@@ -61,12 +61,12 @@ def test_reindex_on_a_full_disk(tmp_path, deleted):
 @pytest.mark.parametrize("room", [0, 10])
 def test_labels_on_a_full_disk(tmp_path, room):
     path, first, second = tmp_path / "labels.jsonl", odmiana.Label("Kmity", "no"), odmiana.Label("Sokoła", "no")
-    append_label(path, first)
+    append_labels(path, (first,))
     before = path.read_bytes()
     with files_up_to(len(before) + room), pytest.raises(odmiana.InputError, match="cannot save the answer"):
-        append_label(path, second)
+        append_labels(path, (second,))
     assert path.read_bytes() == before
-    append_label(path, second)
+    append_labels(path, (second,))
     assert read_labels(path) == (first, second)
 
 

@@ -51,7 +51,7 @@ def test_a_whole_run_between_anothers_reading_and_saving_of_the_settings(home, m
 
     monkeypatch.setattr(Analysis, "settings", overtaken)
     add(home, rows(1))
-    assert (sorted(info(home).lang.split()), info(home).pack_is_current) == (["cs", "pl"], True)
+    assert (sorted(info(home).lang.split()), info(home).is_current) == (["cs", "pl"], True)
 
 
 def meanwhile(act):
@@ -61,7 +61,7 @@ def meanwhile(act):
 
 def test_a_running_index_does_not_take_away_labels_given_meanwhile(home):
     add(home, meanwhile(lambda: add(home, rows(1, prefix="other"), labels=LABELS)))
-    assert (info(home).labels, info(home).pack_is_current) == (1, False)
+    assert (info(home).labels, info(home).is_current) == (1, False)
 
 
 def test_nor_does_a_running_reindex(home):
@@ -70,7 +70,7 @@ def test_nor_does_a_running_reindex(home):
     with pytest.raises(odmiana.EngineError, match="other labels meanwhile"):
         odmiana.reindex(home, on_progress=lambda *_: pending and pending.pop()())
     odmiana.reindex(home)
-    assert (info(home).labels, info(home).pack_is_current) == (1, True)
+    assert (info(home).labels, info(home).is_current) == (1, True)
 
 
 def test_two_kinds_never_share_an_index(home):

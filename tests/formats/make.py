@@ -72,7 +72,7 @@ def train(path):
 SAMPLES = {
     HERE / f"index-{protocol.FORMAT_VERSION}.sqlite": fill,
     HERE / f"index-{protocol.FORMAT_VERSION}.ndjson": dump,
-    HERE / f"labels-{labels.FORMAT_VERSION}.jsonl": lambda path: [labels.append_label(path, row) for row in LABELS],
+    HERE / f"labels-{labels.FORMAT_VERSION}.jsonl": lambda path: labels.append_labels(path, tuple(LABELS)),
     HERE / f"pack-{schema.FORMAT_VERSION}.pack": train,
 }
 

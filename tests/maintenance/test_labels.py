@@ -4,7 +4,7 @@ import pytest
 
 import odmiana
 from odmiana import Label
-from odmiana.labels import append_label, read_labels
+from odmiana.labels import append_labels, read_labels
 from tests.maintenance.sites import create, naming
 
 TEXT = "Nagrodę wręczono Janowi Kowalskiemu. Na Ratuszu czekała Anna Nowak. Rozmawiano z Markiem Belką."
@@ -46,8 +46,8 @@ def test_a_label_keeps_to_its_language_and_kind():
 def test_the_last_row_counts_and_a_file_may_be_edited(tmp_path):
     path = tmp_path / "labels.jsonl"
     path.write_text('\ufeff{"text": "Lis", "answer": "no"}\r\n\r\n{"text": "Kot", "answer": "no"}', encoding="utf-8")
-    append_label(path, Label("LIS", "yes"))
-    append_label(path, Label("Kot", "undone"))
+    append_labels(path, (Label("LIS", "yes"),))
+    append_labels(path, (Label("Kot", "undone"),))
     assert read_labels(path) == (Label("LIS", "yes"),)
 
 
@@ -72,7 +72,7 @@ def test_a_bad_row_is_named_and_the_file_is_left_alone(tmp_path, row, message):
 def test_an_index_keeps_its_labels_for_later_runs(home):
     def listed():
         with odmiana.Index(home) as index:
-            return {entry.name: entry.documents for entry in index.people(brief=True)}, index.info().pack_is_current
+            return {entry.name: entry.documents for entry in index.people(brief=True)}, index.info().is_current
 
     with odmiana.Index(home, lang="pl") as index:
         index.add([{"id": 1, "text": TEXT}])
@@ -116,3 +116,32 @@ def test_the_rewriter_takes_the_labels():
     assert "Ratuszem" not in rewritten("ratusz", [])
     assert "Ratuszem" in rewritten("ratusz", LABELS)
     assert "Marek" not in rewritten("Markiem Belką", LABELS)
+
+
+@pytest.mark.parametrize(
+    ("answers", "is_found"),
+    [
+        ([("yes", "pl"), ("no", "")], False),
+        ([("yes", ""), ("no", "pl")], False),
+        ([("no", "pl"), ("undone", "")], True),
+        ([("no", ""), ("yes", "cs")], False),
+    ],
+)
+def test_the_last_row_counts_across_languages(answers, is_found):
+    labels = [Label("Anna Nowak", answer, lang=lang) for answer, lang in answers]
+    assert ("Anna Nowak" in [base for base, _ in people(TEXT, labels)]) == is_found
+
+
+@pytest.mark.parametrize(
+    "label", [Label("Lis", "maybe"), Label("Lis\ud800", "no"), Label("Lis", "no", lang="polish"), "Lis"]
+)
+def test_a_programs_labels_are_checked_like_a_files(label):
+    with pytest.raises(odmiana.InputError):
+        odmiana.load("pl", labels=[label])
+
+
+def test_an_index_with_no_documents_yet_keeps_its_kind_and_labels(home):
+    with odmiana.Index(home, kind="taxon", labels=LABELS) as index:
+        index.add([])
+    with odmiana.Index(home) as index:
+        assert (index.info().kind, index.info().labels) == ("taxon", 3)

@@ -137,3 +137,17 @@ def test_gold_answers_raise_the_score(tmp_path):
     alone, answered = (odmiana.evaluate(gold, kind="taxon", answers=answers).figures for answers in (0, 10))
     assert alone["span"] < answered["span"] == 100
     assert (answered["questions"], answered["answers"], answered["coverage"], answered["quality"]) == (2, 2, 60, 60)
+
+
+def test_a_review_of_an_index_keeps_its_labels_and_its_language(tmp_path):
+    earlier = [odmiana.Label("Jan Kowalski", "no")]
+    with odmiana.Index(tmp_path / "news.db", lang="pl", labels=earlier) as index:
+        index.add([{"id": 1, "text": "Akcje Kmity tanieją. Zarząd Sokoła milczy.", "lang": "en"}])
+    with odmiana.Index(tmp_path / "news.db") as index:
+        odmiana.Review(index, tmp_path / "labels.jsonl").answer(False)
+    assert [label.text for label in read_labels(tmp_path / "labels.jsonl")] == ["Jan Kowalski", "Kmity"]
+
+
+def test_a_labels_file_that_cannot_be_written_is_refused_before_any_question(tmp_path):
+    with pytest.raises(odmiana.InputError, match="cannot save answers"):
+        odmiana.Review([{"text": "Akcje Kmity tanieją."}], tmp_path / "missing" / "labels.jsonl")

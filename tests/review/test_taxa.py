@@ -150,7 +150,7 @@ def test_a_full_name_finds_its_abbreviation(target):
         assert [snippet.text[start:end] for start, end in snippet.highlights] == ["D. decollatus"]
         index.add([{"id": "later", "text": "Lasius flavus (Fabricius, 1782) digs."}])
         assert [entry.name for entry in index.people("las")] == ["Lasius flavus"]
-        assert (index.info().kind, index.info().pack_is_current) == ("taxon", True)
+        assert (index.info().kind, index.info().is_current) == ("taxon", True)
     with (
         pytest.raises(odmiana.InputError, match="holds names of the kind taxon"),
         odmiana.Index(target, kind="person") as index,

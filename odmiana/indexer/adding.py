@@ -1,0 +1,102 @@
+"""Adding documents to our own index, beside other writers and rebuilds."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from odmiana import packs
+from odmiana.analyzers.analysis import Analysis
+from odmiana.batching import batches
+from odmiana.engines.protocol import Engine, Record
+from odmiana.errors import InputError, MissingIndexError
+from odmiana.indexer.readers.rows import to_document
+from odmiana.indexer.workers import parallel_records
+from odmiana.labels import Labels
+from odmiana.model import Document, Kind, Rejection
+
+BATCH_DOCUMENTS, BATCH_CHARACTERS = 1000, 4_000_000
+
+Rows = Iterable[Document | Mapping[str, Any]]
+
+
+class Added(Struct, frozen=True):
+    written: int
+    rejected: int
+
+
+class Adding:
+    """One run. It creates the index if there is none."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        lang: str | Path | None,
+        kind: Kind | None,
+        labels: Labels | None,
+        on_reject: Callable[[Rejection], None] | None,
+    ) -> None:
+        saved: dict[str, str] = {}
+        with suppress(MissingIndexError):
+            saved = engine.settings()
+        self._analysis = Analysis(saved, lang=lang, kind=kind, labels=labels)
+        engine.create()  # only now, so that a mistyped language leaves no empty index behind
+        self._engine, self._brings_labels = engine, labels is not None
+        self._unreported: list[Rejection] = []
+        self._on_reject = on_reject or self._unreported.append
+        self._failure: InputError | None = None
+        self._codes: list[str] = []
+        self._written = self._rejected = 0
+
+    def run(self, rows: Rows, workers: int | None) -> Added:
+        self._engine.update_settings(self._settings)
+        with closing(parallel_records(self._documents(rows), self._analysis, workers)) as records:
+            for batch in batches(records, _size, BATCH_CHARACTERS):
+                self._write(batch)
+        self._engine.refresh()
+        if self._failure:
+            raise self._failure
+        if self._unreported:
+            raise InputError(f"{self._unreported[0]} ({self._rejected} left out, {self._written} indexed)")
+        return Added(self._written, self._rejected)
+
+    def _documents(self, rows: Rows) -> Iterator[Document]:
+        """A reader's error ends the stream and waits, so that what was read before it is written."""
+        try:
+            for number, row in enumerate(rows, start=1):
+                try:
+                    yield row if isinstance(row, Document) else to_document(row)
+                except InputError as error:
+                    self._reject(Rejection(f"row {number}", str(error)))
+        except InputError as error:
+            self._failure = error
+
+    def _write(self, batch: list[Record]) -> None:
+        if new := [code for code in dict.fromkeys(record.lang for record in batch) if code not in self._codes]:
+            self._codes += new
+            self._engine.update_settings(self._settings)  # first, so that a kill leaves no document without them
+        refused = self._engine.write(batch)
+        self._engine.update_settings(self._settings)  # a reindex or another writer may have replaced them
+        self._written += len(batch) - len(refused)
+        for rejection in refused:
+            self._reject(rejection)
+
+    def _settings(self, saved: dict[str, str], held: Sequence[str]) -> dict[str, str]:
+        if saved.get("kind", self._analysis.kind) != self._analysis.kind:
+            raise InputError(f"{self._engine.location} holds names of the kind {saved['kind']}: give another index")
+        settings = self._analysis.settings(self._codes, saved)
+        if lost := [code for code in held if code not in settings["lang"].split() and code in packs.languages()]:
+            settings = Analysis(settings).settings(lost, settings)
+        if not self._brings_labels:  # another writer may have been given some since this one began
+            settings["labels"] = saved.get("labels", settings["labels"])
+        return settings
+
+    def _reject(self, rejection: Rejection) -> None:
+        self._rejected += 1
+        self._on_reject(rejection)
+
+
+def _size(record: Record) -> int:
+    return max(len(record.words), BATCH_CHARACTERS // BATCH_DOCUMENTS)
