@@ -46,7 +46,10 @@ def choose_encoding(sample: bytes, named: str | None) -> Encoding:
         return Encoding(named or "utf-8")
     import chardet
 
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_LEGACY, max_bytes=len(sample))
+    # From chardet 8 on, the default would report ISO-8859-2 as Windows-1250.
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=_LEGACY, max_bytes=len(sample), prefer_superset=False
+    )
     readings: dict[str, str] = {}
     for guess in guesses:
         if (name := guess["encoding"]) and guess["confidence"] * _CLEAR_LEAD >= guesses[0]["confidence"]:
