@@ -19,7 +19,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 from urllib.request import Request, urlopen
@@ -147,6 +147,7 @@ def main() -> None:
     parser.add_argument("--server", help="the proxy's upstream")
     parser.add_argument("--enrich", action="store_true")
     parser.add_argument("--documents", type=int, default=3000)
+    parser.add_argument("--distinct", type=int, help="repeat this many queries, to tell a leak from filling caches")
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=120)
     args = parser.parse_args()
@@ -156,7 +157,7 @@ def main() -> None:
     documents = list(islice(odmiana.read(args.articles), args.documents))
     texts = [document.content for document in documents]
     site = own_index(documents) if args.command == "serve" else foreign_index(texts, args.server, args.enrich)
-    asked = queries(texts)
+    asked = cycle(islice(queries(texts), args.distinct)) if args.distinct else queries(texts)
     next(asked)  # reads the names before the clock starts
     with site as (command, call_for), running(*command) as (url, process):
         calls = (call_for(query, turn) for turn, query in enumerate(asked))

@@ -1,11 +1,13 @@
 """The JSON endpoints. Each one parses, calls the index and encodes."""
 
+import asyncio
 from collections import defaultdict
+from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Any
 
 import msgspec
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 
 from odmiana.engines.protocol import Order
 from odmiana.errors import InputError
@@ -16,6 +18,8 @@ from odmiana.plugin.people.results import Entry
 from odmiana.plugin.results import Results
 
 LAST_PAGE, MOST_PEOPLE, MOST_FIELDS = 100_000, 100, 50
+AT_ONCE = 8
+"""Searches that run side by side. More would not be faster, and each needs a connection with a cache of its own."""
 REFERENCE = "#/components/schemas/{name}"
 
 Since = Annotated[str, Query(description="From this day on, such as 2018-04-21.")]
@@ -47,8 +51,15 @@ BODIES = (Results, People, Health, Failure)
 
 def router(index: Index) -> APIRouter:
     api = APIRouter(prefix="/api")
+    turns = asyncio.Semaphore(AT_ONCE)
 
-    @api.get("/search", operation_id="search", responses=_responses(Results))
+    async def turn() -> AsyncIterator[None]:
+        async with turns:
+            yield
+
+    in_turn = [Depends(turn)]
+
+    @api.get("/search", operation_id="search", responses=_responses(Results), dependencies=in_turn)
     def search(
         q: Annotated[str, Query(description="Persons and topic words. An empty query lists every document.")],
         page: Annotated[int, Query(ge=1, le=LAST_PAGE)] = 1,
@@ -85,7 +96,7 @@ def router(index: Index) -> APIRouter:
             )
         )
 
-    @api.get("/people", operation_id="people", responses=_responses(People))
+    @api.get("/people", operation_id="people", responses=_responses(People), dependencies=in_turn)
     def people(
         q: Annotated[str, Query(description="The beginning of a name, from any of its words on.")] = "",
         limit: Annotated[int, Query(ge=1, le=MOST_PEOPLE)] = 10,
