@@ -16,14 +16,14 @@ from math import exp, log
 from typing import NamedTuple
 
 from odmiana.analyzers import ngrams
-from odmiana.labels import Labels, key_of
+from odmiana.labels import Labels
 
 UNCERTAIN = "uncertain"
 DOUBT = 0.08
 """A sequence is uncertain if the classifier may be wrong this often."""
 _SURE_ODDS = log((1 - DOUBT) / DOUBT)
-EVIDENCE = {False: 3.0, True: 1.0}
-"""In nats: what a word of the lexicon counts for, and the weight of another's letters. By `Draft.weighed`."""
+WEIGHT, WEIGHT_BESIDE_NETWORKS = 3.0, 1.0
+"""In nats: the most that the classifier adds for one word of the lexicon, and the scale for the letters of others."""
 
 
 class Sequence(NamedTuple):
@@ -68,7 +68,7 @@ class Draft:
         self.asides = frozenset(asides)
         """The starts of the sequences that are not worth a question."""
         self.weighed = weighed
-        """Whether the odds already count the document's sure words."""
+        """Whether the odds already count the document's sure words. Then only labels teach, and more gently."""
 
     @cached_property
     def negative_sample(self) -> ngrams.Sample:
@@ -76,9 +76,11 @@ class Draft:
 
 
 class Cascade:
-    """`words_of` gives a label's text the words that a sequence of that text has."""
+    """`words_of` and `key_of` give a label's text what a sequence of that text has."""
 
-    def __init__(self, labels: Labels, words_of: Callable[[str], tuple[str, ...]]) -> None:
+    def __init__(
+        self, labels: Labels, words_of: Callable[[str], tuple[str, ...]], key_of: Callable[[str], str]
+    ) -> None:
         self._answers = {key_of(label.text): label.answer == "yes" for label in labels}
         self._likes = {words_of(label.text): label.answer == "yes" for label in labels}
         self._names = ngrams.Sample(word for words, is_name in self._likes.items() if is_name for word in words)
@@ -114,6 +116,7 @@ class Cascade:
         return Decision(float(like), "like a label")
 
     def _by_data(self, draft: Draft, decisions: list[Decision | None], lexicon: frozenset[str]) -> list[Decision]:
+        weight = WEIGHT_BESIDE_NETWORKS if draft.weighed else WEIGHT
         own_names = cache(lambda: ngrams.Sample(lexicon))
 
         def is_known(word: str) -> bool:
@@ -131,7 +134,7 @@ class Cascade:
                 return Decision(1.0, "lexicon")
             if not draft.weighed and any(word in draft.negatives or word in self._negatives for word in unknown):
                 return Decision(0.0, "sure negative")
-            odds = sequence.odds + EVIDENCE[draft.weighed] * sum(map(evidence, sequence.words))
+            odds = sequence.odds + weight * sum(map(evidence, sequence.words))
             return Decision(1 / (1 + exp(-max(odds, -30))), "classifier" if abs(odds) >= _SURE_ODDS else UNCERTAIN)
 
         return [decision or decide(sequence) for sequence, decision in zip(draft.sequences, decisions, strict=True)]

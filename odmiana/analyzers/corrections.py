@@ -34,8 +34,8 @@ class CorrectedReader(Reader):
             return ()
         # The text's own readings know its case, and so fit its context.
         if fitting := [own for own in self.parse_fully(name) if key_of(own.base) == key_of(base) and not own.is_plural]:
-            return tuple(fitting)
-        return (replace(self._as_base(base), likelihoods=((bits(EVERY_SLOT), 1e-6),), odds=1e-6),)
+            return tuple(replace(own, is_labelled=True) for own in fitting)
+        return (replace(self._as_base(base), likelihoods=((bits(EVERY_SLOT), 1e-6),), odds=1e-6, is_labelled=True),)
 
     def _as_base(self, base: str) -> Parse:
         parses = self.parse_fully(base)

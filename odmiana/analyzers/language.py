@@ -120,7 +120,7 @@ class Language:
         return self._persons.drafts(texts)
 
     def cascade_with(self, labels: Labels) -> Cascade:
-        return Cascade(labels_about(labels, "person", self.code), self._persons.words_of)
+        return Cascade(labels_about(labels, "person", self.code), self._persons.words_of, key_of)
 
     @cached_property
     def _persons(self) -> "Persons":
@@ -150,6 +150,6 @@ def _reading(base: str, parses: list[Parse], total: float) -> Reading:
         Part(piece, part, shape if shape != "word" else "surname" if is_surname else "given")
         for piece, part, shape, is_surname in zip(written.pieces, spelt, written.shapes, best.surnames, strict=True)
     )
-    cases = tuple(CASES[slot % len(CASES)] for slot in best.slots)
-    reason = "listed names" if best.is_listed else "suffix patterns"
+    cases = tuple(dict.fromkeys(CASES[slot % len(CASES)] for slot in best.slots))
+    reason = "label" if best.is_labelled else "listed names" if best.is_listed else "suffix patterns"
     return Reading(base, parts, best.gender, cases, best.is_plural, sum(parse.odds for parse in parses) / total, reason)

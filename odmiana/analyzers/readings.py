@@ -59,6 +59,7 @@ class Parse(Struct, gc=False, eq=False):
     odds: float = 0.0
     """With no context."""
     is_listed: bool = False
+    is_labelled: bool = False
     _base: str = ""
     _name: Name | None = None
 

@@ -5,6 +5,8 @@ import re
 from odmiana.analyzers.likeness import INITIAL, SAME, Likeness
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.sounds import skeleton
+from odmiana.analyzers.taxa import grammar
+from odmiana.analyzers.taxa.words import FAMILIAR, LATIN, look, zipf
 from odmiana.plugin.found import Found
 from odmiana.plugin.parsing import Understanding, quoted_apart
 from odmiana.plugin.register import Register
@@ -13,27 +15,38 @@ from odmiana.text import fold, folded_words
 
 BELOW = Likeness(0.9, "a subspecies or variety of it")
 
-_SUBGENUS_OR_AUTHOR = re.compile(r"\([^()]*\)|,? \d{4}\b")
-_RANKS = frozenset({"subsp", "ssp", "subspecies", "var", "variety"})
+_SUBGENUS = re.compile(r"\([A-Z][a-z]*\.?\)")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
 def understand_taxa(query: str, register: Register, *, exact: bool) -> Understanding[Found]:
     """The index decides which words are a taxon, so letter case does not matter. Its authors are left out."""
     phrases, rest = quoted_apart(query, exact=exact)
-    typed = [word for word in _WORD.findall(_SUBGENUS_OR_AUTHOR.sub(" ", rest)) if word.lower() not in _RANKS]
+    typed = _WORD.findall(_without_authors(_SUBGENUS.sub("", rest)))
     known = register.under(skeleton(part) for word in typed for part in folded_words(word).split())
     understanding = Understanding[Found](topics=phrases, kind="taxon")
-    at, follows_taxon = 0, False
+    at = 0
     while at < len(typed):
         length, taxon = _longest_taxon(typed[at : at + 4], known)
-        is_author = follows_taxon and typed[at][0].isupper()
         if taxon:
             understanding.persons.append(taxon)
-        elif not is_author and (words := folded_words(typed[at])):
+        elif words := folded_words(typed[at]):
             understanding.topics.append(Topic(typed[at], (words,)))
-        at, follows_taxon = at + length, bool(taxon) or is_author
+        at += length
     return understanding
+
+
+def _without_authors(query: str) -> str:
+    """And without the words for ranks. A lone familiar word, or one before an epithet, is no author: Poland, Lasius."""
+    query, kept, done = " ".join(query.split()), [], 0
+    for epithet in grammar.EPITHET.finditer(query):
+        if epithet.start() >= done and (author := grammar.AUTHOR.match(query, epithet.end())):
+            word, after = author["author"], grammar.EPITHET.match(query, author.end() + 1)
+            is_genus = after and look(after[0]) > LATIN and not grammar.YEAR.search(word)
+            if not (is_genus or (word.isalpha() and zipf(fold(word)) >= FAMILIAR)):
+                kept.append(query[done : author.start()])
+                done = author.end()
+    return grammar.RANKED.sub(r" \g<epithet>", "".join(kept) + query[done:])
 
 
 def _longest_taxon(typed: list[str], known: dict[Name, int]) -> tuple[int, Found | None]:

@@ -63,7 +63,7 @@ def test_labels_on_a_full_disk(tmp_path, room):
     path, first, second = tmp_path / "labels.jsonl", odmiana.Label("Kmity", "no"), odmiana.Label("Sokoła", "no")
     append_labels(path, (first,))
     before = path.read_bytes()
-    with files_up_to(len(before) + room), pytest.raises(odmiana.InputError, match="cannot save the answer"):
+    with files_up_to(len(before) + room), pytest.raises(odmiana.InputError, match="cannot save answers"):
         append_labels(path, (second,))
     assert path.read_bytes() == before
     append_labels(path, (second,))

@@ -74,9 +74,9 @@ def test_nor_does_a_running_reindex(home):
 
 
 def test_two_kinds_never_share_an_index(home):
-    with pytest.raises(odmiana.InputError, match="of the kind taxon"):
+    with pytest.raises(odmiana.InputError, match="of the kind person"):
         add(home, meanwhile(lambda: add(home, rows(1, "Quercus robur L.", "oak"), kind="taxon")))
-    assert (info(home).kind, count(home)) == ("taxon", 1)
+    assert (info(home).kind, count(home)) == ("person", 0)
 
 
 def test_two_reviews_keep_each_others_answers(tmp_path):

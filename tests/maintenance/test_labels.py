@@ -145,3 +145,20 @@ def test_an_index_with_no_documents_yet_keeps_its_kind_and_labels(home):
         index.add([])
     with odmiana.Index(home) as index:
         assert (index.info().kind, index.info().labels) == ("taxon", 3)
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "found"),
+    [
+        ("Ratusz", "Firma Ratusz-Trans.", []),
+        ("Ratusz Wieża", "Ratusz\n\nWieża", []),
+        ("Straß", "Dom Straß.", ["Straß"]),
+    ],
+)
+def test_a_yes_finds_whole_names_only(label, text, found):
+    assert [base for base, stage in people(text, [Label(label, "yes", label)]) if stage == "label"] == found
+
+
+def test_a_corrected_reading_gives_the_label_as_its_reason():
+    (reading,) = odmiana.load("pl", labels=[Label("Kmity", "yes", "Sokół")]).lemmatize("Kmity")
+    assert (reading.base, reading.reason, len(reading.cases)) == ("Sokół", "label", 7)

@@ -54,6 +54,12 @@ def test_every_part_of_the_papers_long_example():
         ("LASIUS FLAVUS\nWe studied Lasius flavus (Fabricius, 1782).", ["Lasius flavus"] * 2),
         ("Both Homo sapiens and Gorilla gorilla sleep.", ["Homo sapiens", "Gorilla gorilla"]),
         ("W lesie rośnie Pinus sylvestris oraz Betula pendula.", ["Pinus sylvestris", "Betula pendula"]),
+        ("Quercus robur Linnaeus, 1753 is an oak.", ["Quercus robur"]),
+        ("Gorilla gorilla gorilla Savage, 1847", ["Gorilla gorilla gorilla"]),
+        (
+            "Unlike F. fusca, it was first recorded in 1999. It is no Formica rufa Linnaeus, 1761.",
+            ["Formica fusca", "Formica rufa"],
+        ),
         ("Maria visited London yesterday. The data show media bias. A. lateral view; B. dorsal view.", []),
     ],
 )
@@ -146,6 +152,11 @@ def test_a_full_name_finds_its_abbreviation(target):
         assert ids("Dolichoderus decollatus") == ids("dolichoderus decollatus Smith, 1858") == ["short", "below"]
         assert sorted(ids("D. decollatus")) == ["below", "short"]
         assert ids("Dolichoderus decollatus subsp. cristatus") == ids("Dolichoderus decollatus river") == ["below"]
+        assert (
+            ids("Dolichoderus decollatus de Geer") == ids("Dolichoderus decollatus Smith et al.") == ["short", "below"]
+        )
+        assert ids("Dolichoderus decollatus River") == ["below"]
+        assert ids("Dolichoderus decollatus 2020") == []
         (snippet,) = index.search("Dolichoderus decollatus").hits[0].snippets
         assert [snippet.text[start:end] for start, end in snippet.highlights] == ["D. decollatus"]
         index.add([{"id": "later", "text": "Lasius flavus (Fabricius, 1782) digs."}])
@@ -156,3 +167,25 @@ def test_a_full_name_finds_its_abbreviation(target):
         odmiana.Index(target, kind="person") as index,
     ):
         index.add(rows)
+
+
+@pytest.mark.parametrize(
+    ("refused", "text", "left"),
+    [
+        ("Lasius niger", "Lasius (Lasius) niger Linnaeus, 1758 or L. niger Linnaeus, 1758", []),
+        ("Lasius niger subsp. alienus", "Lasius niger subsp. alienus or Lasius niger Forel, 1900", ["Lasius niger"]),
+    ],
+)
+def test_a_no_holds_however_the_name_is_written(refused, text, left):
+    assert bases(text, odmiana.Taxa(labels=[Label(refused, "no", kind="taxon")])) == left
+
+
+def test_a_yes_holds_in_capitals():
+    assert bases("ON LASIUS NIGER", odmiana.Taxa(labels=[Label("Lasius niger", "yes", kind="taxon")])) == [
+        "Lasius niger"
+    ]
+
+
+def test_linnaeus_is_told_from_an_abbreviated_genus():
+    text = "Fagus sylvatica L. occurs with Lasius flavus L. brunneus and others."
+    assert [mention.text for mention in taxa.extract(text)] == ["Fagus sylvatica L.", "Lasius flavus", "L. brunneus"]

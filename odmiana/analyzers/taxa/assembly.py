@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from odmiana.analyzers.cascade import Decision, Sequence
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.taxa import grammar
-from odmiana.analyzers.taxa.grammar import Bare
-from odmiana.analyzers.taxa.rules import FAMILIAR, author_at, zipf
+from odmiana.analyzers.taxa.plain import PlainText
+from odmiana.analyzers.taxa.words import FAMILIAR, author_at, zipf
 from odmiana.model import Mention, Part, Role
 from odmiana.text import fold
 
@@ -28,19 +28,21 @@ class _Taxon:
         return next((text for own, text in self.parts if own == role), "")
 
 
-def assemble(bare: Bare, accepted: list[tuple[Sequence, Decision]]) -> list[Mention]:
-    taxa = list(_taxa(bare, accepted))
-    genera, mentions, genus = _Genera(bare.text, taxa), [], ""
+def assemble(plain: PlainText, accepted: list[tuple[Sequence, Decision]]) -> list[Mention]:
+    taxa = list(_taxa(plain, accepted))
+    genera, mentions, genus = _Genera(plain.text, taxa), [], ""
     for taxon in taxa:
         if genus := genera.of(taxon, genus):
-            mentions.append(_mention(bare, taxon, genus, genera.species_of(taxon, genus)))
+            mentions.append(_mention(plain, taxon, genus, genera.species_of(taxon, genus)))
     return mentions
 
 
-def _taxa(bare: Bare, accepted: list[tuple[Sequence, Decision]]) -> Iterator[_Taxon]:
-    text = bare.text
+def _taxa(plain: PlainText, accepted: list[tuple[Sequence, Decision]]) -> Iterator[_Taxon]:
+    text = plain.text
     is_genus = {sequence.words[0] for sequence, _ in accepted if len(sequence.words) > 1}.__contains__
-    spans = {bare.from_original(own.start): (bare.from_original(own.end), decision.rule) for own, decision in accepted}
+    spans = {
+        plain.from_original(own.start): (plain.from_original(own.end), decision.rule) for own, decision in accepted
+    }
     heads = (grammar.HEAD.match(text, start) for start in spans)
     subgenera = {
         head["subgenus"]: head["genus"] for head in heads if head and head["subgenus"] and "." not in head["genus"]
@@ -90,9 +92,11 @@ def _extend(taxon: _Taxon, text: str, spans: dict[int, tuple[int, str]]) -> bool
         start, end = ranked.span("epithet")
     elif text.startswith(" ", taxon.end) and taxon.end + 1 in spans and role == "subspecies":
         start, end = taxon.end + 1, spans[taxon.end + 1][0]
+    elif role == "subspecies" and text.startswith(f" {taxon.part('species')}", taxon.end):  # Gorilla gorilla gorilla
+        start, end = taxon.end + 1, taxon.end + 1 + len(taxon.part("species"))
     else:
         return False
-    if not grammar.EPITHET.fullmatch(text[start:end]):
+    if not (word := grammar.EPITHET.match(text, start)) or word.end() != end:
         return False
     taxon.parts.append((role, text[start:end]))
     taxon.end = end
@@ -139,21 +143,21 @@ class _Genera:
         return known if species.endswith(".") and known.startswith(species[:-1]) else species
 
 
-def _mention(bare: Bare, taxon: _Taxon, genus: str, species: str) -> Mention:
+def _mention(plain: PlainText, taxon: _Taxon, genus: str, species: str) -> Mention:
     bases = {"genus": genus, "species": species}
     written = taxon.parts if taxon.part("genus") else [("genus", ""), *taxon.parts]
     parts = tuple(Part(text, bases.get(role, text), role) for role, text in written)
     epithets = [f"{'var. ' * (part.role == 'variety')}{fold(part.base)}" for part in parts if part.role in EPITHETS]
     name = Name(fold(genus).capitalize(), " ".join(epithets), is_taxon=True)
-    start, end = bare.to_original(taxon.start), bare.to_original(taxon.end)
+    start, end = plain.to_original(taxon.start), plain.to_original(taxon.end)
     return Mention(
         start,
         end,
-        bare.original[start:end],
+        plain.original[start:end],
         str(name),
         str(name),
         (name.spelling,),
         stage=taxon.rule,
         parts=parts,
-        cited=bare.is_cited(start),
+        cited=plain.is_cited(start),
     )

@@ -1,9 +1,6 @@
 """The form of a Linnaean name: Genus (Subgenus) species Author subsp. subspecies Author var. variety Author."""
 
 import re
-from bisect import bisect_left, bisect_right
-
-from odmiana.text import HYPHENS, INVISIBLE
 
 _UPPER, _LOWER = "A-ZÀ-ÖØ-ÞĆČŁŘŚŠŽŻ", "a-zß-öø-ÿā-žﬀ-ﬄ"
 _GAP = r"(?: {1,3}| {0,3}\r?\n {0,8})"
@@ -12,7 +9,7 @@ _EPITHET = r"(?:[a-zæœëﬀ-ﬄ]{1,30}-)?[a-zæœëﬀ-ﬄ]{3,30}(?![\w'’]|-
 _YEAR = r"(?:17[5-9]\d|1[89]\d\d|20\d\d)[a-z]?\b"
 _PARTICLES = r"(?:(?:de|du|da|van|von|der|den|la|le|dalla) |d['’]){0,2}"
 _SURNAME = rf"[{_UPPER}][{_UPPER}{_LOWER}'’]{{1,30}}(?:-[{_UPPER}][{_UPPER}{_LOWER}]{{1,30}})?\b"
-_SCIENTIST = rf"(?:(?:[A-Z]\. ?){{0,3}}{_PARTICLES}{_SURNAME}|L\.(?! ?[a-z]{{4,}}\b(?<!subsp)))"
+_SCIENTIST = rf"(?:(?:[A-Z]\. ?){{0,3}}{_PARTICLES}{_SURNAME}|L\.(?!\w))"
 _TEAM = rf"{_SCIENTIST}(?:(?:, {_SCIENTIST}){{0,4}},? (?:&|and|et|ex) {_SCIENTIST}| et al\.)?"
 _DATED = rf"{_TEAM}(?:,? {_YEAR})?"
 
@@ -35,33 +32,14 @@ NAMED_GENUS = re.compile(rf"\b[Gg]enus ({_GENUS})")
 MID_SENTENCE = re.compile(r"[a-z,(] ?$")
 SURNAME, YEAR = re.compile(_SURNAME), re.compile(_YEAR)
 
-_REFERENCE = re.compile(
-    rf"^{_PARTICLES}{_SURNAME},? [{_UPPER}]\.[^\n]{{0,300}}?\b{_YEAR} ?[a-z]?(?:\.|\)[:.])[^\n]*", re.MULTILINE
+_AMONG_AUTHORS = r"(?:and|und|van|von|der|den|dos|del|eds|editors?)\b"
+REFERENCE = re.compile(
+    rf"^{_PARTICLES}{_SURNAME},? [{_UPPER}]\.(?:(?!\b(?!{_AMONG_AUTHORS})[a-z]{{3}})[^\n]){{0,300}}?"
+    rf"\b{_YEAR} ?[a-z]?(?:\.|\)[:.])[^\n]*",
+    re.MULTILINE,
 )
-_UNSEEN = re.compile(f"[{INVISIBLE}\u0300-\u036f]")
-_PLAIN = str.maketrans(dict.fromkeys("\t\u00a0\u2009\u202f", " ") | dict.fromkeys(HYPHENS, "-"))
+"""A line that begins with authors and a year."""
 
 
 def abbreviations(genus: str) -> list[str]:
     return [genus] if genus.endswith(".") else [genus[:length] + "." for length in (1, 2, 3)]
-
-
-class Bare:
-    """A text with no invisible marks, which would cut its words, and the way back to the original's offsets."""
-
-    def __init__(self, original: str) -> None:
-        self.original = original
-        self.text = _UNSEEN.sub("", original).translate(_PLAIN)
-        self._removed = [mark.start() for mark in _UNSEEN.finditer(original)]
-        self._removed_before = [at - count for count, at in enumerate(self._removed)]
-        self._references = [self.to_original(at) for line in _REFERENCE.finditer(self.text) for at in line.span()]
-
-    def is_cited(self, at: int) -> bool:
-        """Whether a place in the original is in an entry of the bibliography."""
-        return bisect_right(self._references, at) % 2 == 1
-
-    def to_original(self, at: int) -> int:
-        return at + bisect_right(self._removed_before, at)
-
-    def from_original(self, at: int) -> int:
-        return at - bisect_left(self._removed, at)
