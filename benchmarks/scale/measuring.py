@@ -61,7 +61,7 @@ def serving(*arguments: str) -> Iterator[str]:
 
 
 def show(title: str, ours: float, baseline: float, unit: str, remark: str = "") -> None:
-    print(f"  {title:38} {ours:10.2f} {unit:2} {baseline:10.2f} {unit:2} {ours / baseline:7.2f}×  {remark}", flush=True)
+    print(f"  {title:44} {ours:10.2f} {unit:2} {baseline:10.2f} {unit:2} {ours / baseline:7.2f}×  {remark}", flush=True)
 
 
 def show_spread(title: str, ours: Sequence[float], baseline: Sequence[float]) -> None:

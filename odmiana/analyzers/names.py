@@ -75,7 +75,11 @@ class Name(Struct, frozen=True, dict=True):
 
     def unfolded(self, word: str) -> str:
         """One of `words` with its diacritics."""
-        return next((own for own in _WORD.findall(str(self).lower()) if fold(own) == word), word)
+        return self._unfolded.get(word, word)
+
+    @cached_property
+    def _unfolded(self) -> dict[str, str]:
+        return {fold(own): own for own in reversed(_WORD.findall(str(self).lower()))}
 
     @cached_property
     def keys(self) -> tuple[str, ...]:

@@ -45,7 +45,8 @@ def _consonants(sounds: str) -> str:
     return _DOUBLED.sub(r"\1", _CONSONANT.sub(lambda match: _CONSONANTS[match[0]], sounds))
 
 
-def skeletons_elsewhere(word: str) -> list[str]:
+@lru_cache(maxsize=1 << 8)
+def skeletons_elsewhere(word: str) -> tuple[str, ...]:
     """The skeletons that other languages may give the word, with up to two sounds spelt otherwise."""
     sounds = _SOUND.findall(sound(word))[:20]
     plain = list(map(_consonants, sounds))
@@ -57,4 +58,4 @@ def skeletons_elsewhere(word: str) -> list[str]:
             found.add("".join(changed.get(at, own) for at, own in enumerate(plain)))
     # A Czech woman's surname gains -ová.
     found |= {key.removesuffix("v") if key.endswith("v") else key + "v" for key in found}
-    return sorted({_DOUBLED.sub(r"\1", key) for key in found} - {""})
+    return tuple(sorted({_DOUBLED.sub(r"\1", key) for key in found} - {""}))

@@ -1,5 +1,8 @@
 """The inflected forms of ordinary words. A query is expanded with them, so the index needs no stemmer."""
 
+from collections import defaultdict
+from functools import cache
+
 from odmiana.packs import Pack
 
 SHORTEST_GUESSED = 4
@@ -11,10 +14,7 @@ def word_forms(pack: Pack, word: str, *, guess: bool = False) -> list[str]:
     An unknown word has none, unless `guess` inflects it like the words that end as it does.
     """
     readings = [
-        (stem, endings)
-        for stem in pack.stems.prefixes(word)
-        for endings in pack.stems.get(stem) or ()
-        if word[len(stem) :] in endings
+        (stem, endings) for stem in pack.stems.prefixes(word) for endings in _with(pack, stem, word[len(stem) :])
     ]
     if guess and not readings and len(word) >= SHORTEST_GUESSED and word.isalpha():
         for ending in pack.analogies.prefixes(word[:1:-1])[-1:]:
@@ -26,3 +26,20 @@ def word_forms(pack: Pack, word: str, *, guess: bool = False) -> list[str]:
     is_common = "common" in (pack.words.get(word) or ())
     as_base = [(stem, endings) for stem, endings in readings if is_common and stem + endings[0] == word]
     return list(dict.fromkeys(stem + ending for stem, endings in as_base or readings for ending in endings))
+
+
+def _with(pack: Pack, stem: str, ending: str) -> list[tuple[str, ...]]:
+    """The stem's sets of endings that have this one."""
+    if not stem:
+        return _irregular(pack).get(ending, [])
+    return [endings for endings in pack.stems.get(stem) or () if ending in endings]
+
+
+@cache
+def _irregular(pack: Pack) -> dict[str, list[tuple[str, ...]]]:
+    """The hundreds of words whose forms share no stem, by form, since every word would be compared with them."""
+    found = defaultdict(list)
+    for forms in pack.stems.get("") or ():
+        for form in dict.fromkeys(forms):
+            found[form].append(forms)
+    return dict(found)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import cast
 
 import aiohttp
@@ -23,6 +23,8 @@ LOOKUP_SECONDS = 5
 SHORT_BODY = 1 << 13
 """A body up to this many bytes is rewritten sooner than it could be handed to a thread."""
 WORTH_PACKING = 1 << 10
+KEPT_PLANS = 512
+"""Where no index was asked, a plan depends on its body alone, and callers can share it."""
 
 _OF_THE_BODY = ("content-length", "content-encoding")
 
@@ -31,6 +33,9 @@ class Relay:
     def __init__(self, upstream: Upstream, rewriter: Rewriter, metrics: Metrics, *, shadow: bool, rerank: bool) -> None:
         self._upstream, self._rewriter, self._metrics = upstream, rewriter, metrics
         self._shadow, self._rerank = shadow, rerank
+        self._plain_plan = lru_cache(maxsize=KEPT_PLANS)(
+            lambda data, rerank: rewriter.plan(searches.decode(data), rerank=rerank)
+        )
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         with self._metrics.request_seconds.time():
@@ -99,7 +104,7 @@ class Relay:
         rerank = self._rerank and endpoint.may_rerank
         lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
         if is_short and (lookup is None or lookup.is_known_plain):
-            return self._rewriter.plan(search.body, rerank=rerank)
+            return self._plain_plan(search.data, rerank)
         key = (search.data, rerank)
         if lookup and (known := lookup.recall(key)):
             return cast(Plan, known)

@@ -24,7 +24,7 @@ _NEUTRAL_PARAMETERS = frozenset(
     | {"track_total_hits", "typed_keys"}
 )
 # Decimals, so that no number in a document or a filter loses digits on its way through.
-_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+decode = msgspec.json.Decoder(float_hook=Decimal).decode
 _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
@@ -67,18 +67,18 @@ def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: 
 def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[Search]:
     data = _unpacked(data, encoding)
     if endpoint.name != "msearch":
-        return [Search(endpoint.indexes, data, _decode(data))]
+        return [Search(endpoint.indexes, data, decode(data))]
     lines = data.rstrip().split(b"\n")
     if len(lines) % 2 or len(lines) > 2 * MOST_SEARCHES:
         raise InputError(f"expected up to {MOST_SEARCHES} pairs of lines")
     return [
-        Search(_index_in(header) or endpoint.indexes, body, _decode(body), header)
+        Search(_index_in(header) or endpoint.indexes, body, decode(body), header)
         for header, body in zip(lines[::2], lines[1::2], strict=True)
     ]
 
 
 def _index_in(header: bytes) -> str:
-    index = _decode(header).get("index", "") if header.strip() else ""
+    index = decode(header).get("index", "") if header.strip() else ""
     return index if isinstance(index, str) else ",".join(index)
 
 
@@ -114,7 +114,7 @@ def is_refused(status: int, answer: bytes, plans: list[Plan]) -> bool:
 def reranked(rewriter: Rewriter, endpoint: Endpoint, plans: list[Plan], answer: bytes) -> bytes:
     if not any(plan.asked for plan in plans):
         return answer
-    response = _decode(answer)
+    response = decode(answer)
     if endpoint.name != "msearch":
         return _encode(rewriter.finish(plans[0], response))
     pairs = zip(plans, response["responses"], strict=True)
