@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.inflection import inflected
-from odmiana.analyzers.readings import CACHED_NAMES, Parse, Reader
+from odmiana.analyzers.readings import Parse, Reader
 from odmiana.labels import Labels, key_of
 from odmiana.packs import Pack
 from odmiana.packs.schema import EVERY_SLOT, bits
@@ -21,7 +21,7 @@ class CorrectedReader(Reader):
         self._bases = {
             key_of(form): label.base for label in corrected for form in inflected(self._as_base(label.base), declension)
         } | {key_of(label.text): label.base for label in corrected}
-        self._corrected = lru_cache(maxsize=CACHED_NAMES)(self._with_base)
+        self._corrected = lru_cache(maxsize=1 << 13)(self._with_base)
 
     def _parse(self, name: str) -> tuple[Parse, ...]:
         return self._corrected(name) or super()._parse(name)

@@ -13,7 +13,7 @@ from odmiana.analyzers.confirmed import WORD, Confirmed, without_overlaps
 from odmiana.analyzers.declension import Declension
 from odmiana.analyzers.extraction import Extractor, Span
 from odmiana.analyzers.linking import Linker
-from odmiana.analyzers.readings import CACHED_NAMES, MOST_PIECES, Reader
+from odmiana.analyzers.readings import MOST_PIECES, Reader
 from odmiana.batching import batches
 from odmiana.labels import Labels, key_of
 from odmiana.model import Mention
@@ -28,7 +28,7 @@ class Persons:
         self._pack, self._reader = pack, reader
         self._extractor, self._lock = _extractor(pack, declension)
         self._bounds, self._linker = Bounds(pack, reader), Linker(pack, declension, reader)
-        self.words_of = lru_cache(maxsize=CACHED_NAMES)(self._stems)
+        self.words_of = lru_cache(maxsize=1 << 13)(self._stems)
         self._cascade = Cascade(labels, self.words_of, key_of) if labels else None
         self._confirmed = Confirmed(label.text for label in labels if label.answer == "yes")
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from odmiana.analyzers import shape
+from odmiana.analyzers.caches import cached_names
 from odmiana.analyzers.declension import CACHED_TYPED_WORDS, Analysis, Declension
 from odmiana.analyzers.names import Name
 from odmiana.analyzers.written import Written
@@ -26,7 +27,6 @@ from odmiana.packs.schema import (
 
 MOST_PIECES = 12
 NATIVE_SHARE = 0.6
-CACHED_NAMES = 10_000
 BEAM = 24
 WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""
@@ -96,9 +96,9 @@ class Reader:
         self._conventions, self._declension = pack.manifest.conventions, declension
         self._slot_shares = pack.grammar.slot_shares
         self._groups = cache(self._split)
-        self._options = lru_cache(maxsize=CACHED_NAMES)(self._likely_options)
+        self._options = lru_cache(maxsize=cached_names())(self._likely_options)
         self._typed_options = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._options_as_typed)
-        self.parse = lru_cache(maxsize=CACHED_NAMES)(self._parse)
+        self.parse = lru_cache(maxsize=cached_names())(self._parse)
         self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
 
     def _parse(self, name: str) -> tuple[Parse, ...]:

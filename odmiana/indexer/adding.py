@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -52,7 +53,10 @@ class Adding:
 
     def run(self, rows: Rows, workers: int | None) -> Added:
         self._engine.update_settings(self._settings)
-        with closing(parallel_records(self._documents(rows), self._analysis, workers)) as records:
+        is_local = urlsplit(self._engine.location).hostname in ("localhost", "127.0.0.1", "::1")
+        with closing(
+            parallel_records(self._documents(rows), self._analysis, workers, beside_server=is_local)
+        ) as records:
             for batch in batches(records, _size, BATCH_CHARACTERS):
                 self._write(batch)
         self._engine.refresh()

@@ -18,6 +18,7 @@ import msgspec
 from msgspec.structs import replace
 
 from odmiana.analyzers.analysis import Analysis, document_batches
+from odmiana.analyzers.caches import keep_fewer_names
 from odmiana.engines.common import well_formed
 from odmiana.engines.protocol import Record
 from odmiana.errors import InputError, OdmianaError
@@ -32,15 +33,17 @@ AHEAD = 4
 """Batches for each worker, which last it through a write."""
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+# Or loky would take the filling caches for a leak, and start the worker afresh.
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _NOTHING = Document("")
 _decode = msgspec.msgpack.Decoder(list[Record]).decode
 _analysis: Analysis
 
 
 def parallel_records(
-    documents: Iterable[Document], analysis: Analysis, workers: int | None
+    documents: Iterable[Document], analysis: Analysis, workers: int | None, *, beside_server: bool = False
 ) -> Generator[Record, None, None]:
-    """The same records in the same order, whatever the number of workers."""
+    """The same records in the same order, whatever the number of workers. A server on this machine keeps a core."""
     if workers is not None and workers < 1:
         raise InputError(f"the number of workers must be 1 or more; got {workers}")
     batches = document_batches(documents)
@@ -48,7 +51,8 @@ def parallel_records(
     if len(first) == WORTH_STARTING and not multiprocessing.current_process().daemon:  # which may have no children
         import loky
 
-        if (workers := workers or min(loky.cpu_count(), MOST_BY_DEFAULT)) > 1:
+        if (workers or loky.cpu_count()) > 1:
+            workers = workers or min(loky.cpu_count() - beside_server, MOST_BY_DEFAULT)
             yield from _from_workers(chain(first, batches), analysis, workers)
             return
     yield from records(chain.from_iterable(chain(first, batches)), analysis)
@@ -58,7 +62,9 @@ def _from_workers(batches: Iterator[list[Document]], analysis: Analysis, workers
     import loky  # unlike the standard library's pools, it neither forks nor runs the caller's script again
 
     _start_trackers()
-    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(analysis, os.getpid()), env=_ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(
+        workers, initializer=_start, initargs=(analysis, os.getpid(), workers), env=_ONE_THREAD | _NO_RESTARTS
+    )
     pending: deque[tuple[list[Document], Future[bytes]]] = deque()
     try:
         while True:
@@ -123,11 +129,13 @@ def _essentials(document: Document) -> Document:
     return Document("", document.text, document.title, document.snippet, fields=declared)
 
 
-def _start(analysis: Analysis, parent: int) -> None:
+def _start(analysis: Analysis, parent: int, workers: int) -> None:
     global _analysis
     _analysis = analysis
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    gc.set_threshold(500_000)  # each collection walks the caches, which hold no cycles
+    if workers > 1:
+        keep_fewer_names()
+    gc.disable()  # analysis makes no cycles
 
     def end_with_parent() -> None:
         while os.getppid() == parent:
@@ -140,4 +148,5 @@ def _start(analysis: Analysis, parent: int) -> None:
 def _analysed(batch: list[Document]) -> bytes:
     """Without the documents, which the parent still has."""
     found = [replace(record, document=_NOTHING) for record in records(batch, _analysis)]
+    gc.freeze()  # loky collects every second all the same, which must not walk the caches
     return msgspec.msgpack.encode(well_formed(found))
