@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,11 @@ def test_links_lead_to_files_and_headings(page):
 
 @pytest.mark.parametrize("command", main.commands)
 def test_every_command_is_in_the_manual(command):
-    assert any(re.search(f"`{command}`|odmiana {command}", page.read_text(encoding="utf-8")) for page in PAGES)
+    assert any(
+        re.search(f"`{command}`|odmiana {command}", page.read_text(encoding="utf-8"))
+        for page in PAGES
+        if page.stem != "commands"
+    )
 
 
 def test_the_readmes_figures_are_the_manuals():
@@ -41,3 +46,8 @@ def test_the_readmes_figures_are_the_manuals():
     figures = re.findall(r"\| (\d[\d.]*×?)", table)
     assert len(figures) >= 8
     assert [figure for figure in figures if figure not in manual] == []
+
+
+def test_the_reference_is_the_commands_help(capsys):
+    runpy.run_path(str(ROOT / "scripts/commands.py"))
+    assert capsys.readouterr().out == (ROOT / "docs/commands.md").read_text(encoding="utf-8")
