@@ -209,11 +209,11 @@ def test_a_delete_that_the_server_has_forgotten_is_not_undone(site, intercept):
     assert (sources(site), b'"delete"' in bodies[-1]) == ({}, True)
 
 
-def test_a_source_disabled_by_a_setting_is_refused(site):
+def test_a_disabled_source_is_refused(site):
     try:
         create(site, articles(2), settings={"index.mapping.source.mode": "disabled"})
-    except HTTPError:
-        pytest.skip("only Elasticsearch has this setting")
+    except HTTPError:  # OpenSearch has only the mapping for it
+        create(site, articles(2), mappings={"_source": {"enabled": False}})
     with pytest.raises(odmiana.EngineError, match="_source"):
         odmiana.enrich(site, "text")
     with pytest.raises(odmiana.EngineError, match="_source"):
