@@ -40,14 +40,12 @@ class Analysis:
         self.kind: Kind = kind or ("taxon" if self._saved.get("kind") == "taxon" else "person")
         if self.kind not in KINDS:
             raise InputError(f"the kind is 'person' or 'taxon', not {kind!r}")
-        kept = parse_labels(self._saved.get("labels", ""), "the index's labels") if labels is None else labels
-        self.labels = read_labels(kept)
+        saved_labels = self._saved.get("labels", "")
+        self.labels = parse_labels(saved_labels, "the index's labels") if labels is None else read_labels(labels)
         self.chosen: Finder | None = (
             Taxa(labels=self.labels) if self.kind == "taxon" else load(lang, labels=self.labels) if lang else None
         )
-        self._references = dict(
-            zip(self._saved.get("lang", "").split(), self._saved.get("pack", "").split("\n"), strict=False)
-        )
+        self._references = _references(self._saved)
         self._custom = {code: pack for code, pack in self._references.items() if pack not in packs.languages()}
         self._known = [*packs.languages(), *self._custom]
         self.finder_of = cache(self._finder_of)
@@ -84,7 +82,7 @@ class Analysis:
         """The settings once documents with these codes are added to an index that had those `before`."""
         found = [self.finder_of(code) for code in codes]
         finders = list(filter(None, found))
-        known = dict(zip(before.get("lang", "").split(), before.get("pack", "").split("\n"), strict=False))
+        known = _references(before)
         known |= {finder.code: finder.pack.reference for finder in finders if isinstance(finder, Language)}
         fingerprints = {*before.get("fingerprints", "").split(), *(finder.fingerprint for finder in finders)}
         return {
@@ -105,8 +103,8 @@ class Analysis:
         """
         return self._each(documents, lambda finder, texts: finder.analyse(texts), whole, code)
 
-    def drafts(self, documents: Iterable[Document], *, whole: bool) -> Iterator[tuple[Document, str, Draft | None]]:
-        return self._each(documents, lambda finder, texts: finder.drafts(texts), whole, "")
+    def drafts(self, documents: Iterable[Document]) -> Iterator[tuple[Document, str, Draft | None]]:
+        return self._each(documents, lambda finder, texts: finder.drafts(texts), whole=True, code="")
 
     def _each(
         self,
@@ -127,6 +125,11 @@ class Analysis:
                     texts = [batch[at].content if whole else batch[at].text for at in ats]
                     found.update(zip(ats, find(finder, texts), strict=True))
             yield from ((document, codes[at], found.get(at)) for at, document in enumerate(batch))
+
+
+def _references(settings: Mapping[str, str]) -> dict[str, str]:
+    """Each language's code, with what `load` takes to get its pack."""
+    return dict(zip(settings.get("lang", "").split(), settings.get("pack", "").split("\n"), strict=False))
 
 
 def document_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

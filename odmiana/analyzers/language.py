@@ -42,10 +42,6 @@ class Language:
     def reader(self) -> Reader:
         return CorrectedReader(self.pack, self.declension, self.labels) if self.labels else _reader(self.pack)
 
-    def with_labels(self, labels: LabelSource) -> "Language":
-        """The language with these labels in place of its own."""
-        return _language(self.pack, labels_about(read_labels(labels), "person", self.code))
-
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
 
@@ -131,7 +127,8 @@ class Language:
 
 def load(lang: str | Path = "pl", *, labels: LabelSource = None) -> Language:
     """A bundled language by its code, or a pack by its path. Each is loaded once. `labels` overrule its model."""
-    return _language(_pack(packs.find(lang)), ()).with_labels(labels)
+    pack = _pack(packs.find(lang))
+    return _language(pack, labels_about(read_labels(labels), "person", pack.manifest.lang))
 
 
 _pack, _declension = cache(packs.Pack), cache(Declension)

@@ -9,9 +9,9 @@ import click
 import msgspec
 
 from odmiana.model import Rejection
+from odmiana.text import SURROGATE
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 def decoded(argument: str) -> str:
     """A command-line argument, which must be valid in the locale's encoding."""
-    if _SURROGATE.search(argument):
+    if SURROGATE.search(argument):
         raise click.UsageError(
             f"{argument!a} is not valid {sys.getfilesystemencoding()}: check the terminal's encoding"
         )

@@ -11,6 +11,7 @@ import msgspec
 from odmiana.engines.protocol import FORMAT_VERSION, MAX_PROMINENCE, Query, Record
 from odmiana.errors import EngineError
 from odmiana.model import Rejection
+from odmiana.text import SURROGATE
 
 T = TypeVar("T")
 
@@ -24,7 +25,6 @@ UNDATED = -(2**62)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LONG_WORD = re.compile(f" ([^ ]{{{MAX_TERM_LENGTH + 1},}})")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def check_format(version: int, location: str) -> None:
@@ -76,7 +76,7 @@ def _as_dict(value: object) -> dict[Any, Any]:
 def _replace_surrogates(value: Any) -> Any:
     match value:
         case str():
-            return _SURROGATE.sub("\ufffd", value)
+            return SURROGATE.sub("\ufffd", value)
         case msgspec.Struct():
             return type(value)(*_replace_surrogates(msgspec.structs.astuple(value)))
         case Mapping():

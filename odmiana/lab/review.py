@@ -79,18 +79,17 @@ class Review:
         self._analysis = documents.analysis if isinstance(documents, Index) else Analysis(lang=lang, kind=kind)
         self.kind = self._analysis.kind
         self._path = Path(labels) if isinstance(labels, str | Path) else None
-        if self._path:
-            is_new = not self._path.exists()
-            read_labels(None if is_new else labels)  # a file of something else must stay as it is
-            # The file will replace the index's labels, so it begins with them.
-            append_labels(self._path, self._analysis.labels if is_new else ())
-        self._labels = read_labels(labels)
+        is_new = self._path is not None and not self._path.exists()
+        # The file will replace the index's labels, so a new one begins with them.
+        self._labels = self._analysis.labels if is_new else read_labels(labels)
+        if self._path:  # even with nothing to add, to fail before the first answer if it cannot be written
+            append_labels(self._path, self._labels if is_new else ())
         self._cascades: dict[str, Cascade] = {}
         self._occurrences: dict[_Subject, list[_Occurrence]] = defaultdict(list)
         self._done: list[tuple[_Subject, Label | None]] = []
         rows = documents.documents() if isinstance(documents, Index) else documents
         read = (row if isinstance(row, Document) else to_document(row) for row in islice(rows, limit))
-        for document, code, draft in self._analysis.drafts(read, whole=True):
+        for document, code, draft in self._analysis.drafts(read):
             if draft and not all(sequence.rule for sequence in draft.sequences):
                 self._gather(document, code, draft)
         self._current: _Subject | None = None

@@ -23,7 +23,7 @@ from odmiana.plugin.resolution import Resolver
 from odmiana.plugin.respelling import Respeller
 from odmiana.plugin.results import Topic
 from odmiana.plugin.words import Word, word_of
-from odmiana.text import fold, folded_words, is_cyrillic, tidy
+from odmiana.text import SURROGATE, fold, folded_words, is_cyrillic, tidy
 
 MOST_CHARACTERS, MOST_WORDS = 1000, 32
 LONGEST_NAME = 5
@@ -37,7 +37,6 @@ SEPARATOR = "+"
 """No name runs across it."""
 
 _PHRASE = re.compile(r'["„“«]([^"„“”«»]*)["”“»]')
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
 
 
@@ -55,7 +54,7 @@ def quoted_apart(query: str, *, exact: bool) -> tuple[list[Topic], str]:
     """The phrases to take as they are, and the rest of the query."""
     if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
         raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
-    if _SURROGATE.search(query):
+    if SURROGATE.search(query):
         raise InputError("the query is not valid Unicode: it has a lone surrogate")
     phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
     topics = [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]

@@ -8,7 +8,7 @@ import pytest
 
 from tests.conftest import SERVERS
 from tests.faults.relay import Relay
-from tests.maintenance.sites import fresh_names
+from tests.maintenance.sites import fresh_home, fresh_names
 
 
 @pytest.fixture(scope="session", params=SERVERS[:1])
@@ -24,10 +24,7 @@ def site(server_url):
 
 @pytest.fixture(params=["sqlite", pytest.param(SERVERS[0], marks=pytest.mark.server)])
 def home(request, tmp_path):
-    if request.param == "sqlite":
-        yield str(tmp_path / "news.db")
-    else:
-        yield from fresh_names(request.getfixturevalue("docker_server") if request.param == "docker" else request.param)
+    yield from fresh_home(request, tmp_path)
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from odmiana.engines.server import connection
 from odmiana.engines.server.senders import DirectSender
 from tests.conftest import SERVERS
-from tests.maintenance.sites import fresh_names
+from tests.maintenance.sites import fresh_home, fresh_names
 
 
 @pytest.fixture
@@ -15,10 +15,7 @@ def site(server_url):
 @pytest.fixture(params=["sqlite", *(pytest.param(server, marks=pytest.mark.server) for server in SERVERS)])
 def home(request, tmp_path):
     """A target on each engine, with its builds removed afterwards."""
-    if request.param == "sqlite":
-        yield str(tmp_path / "news.db")
-    else:
-        yield from fresh_names(request.getfixturevalue("docker_server") if request.param == "docker" else request.param)
+    yield from fresh_home(request, tmp_path)
 
 
 @pytest.fixture

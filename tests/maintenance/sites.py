@@ -19,6 +19,13 @@ def fresh_names(server_url):
         call_server("DELETE", f"{server_url}/{','.join(names)}")
 
 
+def fresh_home(request, tmp_path):
+    if request.param == "sqlite":
+        yield str(tmp_path / "news.db")
+    else:
+        yield from fresh_names(request.getfixturevalue("docker_server") if request.param == "docker" else request.param)
+
+
 def name_of(url):
     return url.rpartition("/")[2]
 

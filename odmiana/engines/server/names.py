@@ -7,6 +7,7 @@ are picked by a regular expression, which the server runs against its sorted ter
 import re
 from collections.abc import Iterator, Sequence
 
+from odmiana.engines.changes import chunks
 from odmiana.engines.common import bounded_term
 from odmiana.engines.protocol import Filters
 from odmiana.engines.server.connection import Connection, Json
@@ -55,7 +56,7 @@ def _any_prefix(prefixes: list[str]) -> Json:
 
 def _existing(connection: Connection, keys: list[str]) -> list[str]:
     found = []
-    for some in _chunks(keys, MAX_BUCKETS):
+    for some in chunks(keys, MAX_BUCKETS):
         query = {"terms": {"odmiana.keys": some}}
         counted = aggregate(connection, query, {"terms": {"field": "odmiana.keys", "include": some, "size": len(some)}})
         found += [bucket["key"] for bucket in counted["buckets"]]
@@ -98,10 +99,6 @@ def aggregate(connection: Connection, query: Json, aggregation: Json) -> Json:
     body = {"size": 0, "track_total_hits": False, "query": query, "aggs": {"counted": aggregation}}
     counted: Json = connection.request("POST", f"{connection.index_path}/_search", body)["aggregations"]["counted"]
     return counted
-
-
-def _chunks(keys: list[str], size: int) -> Iterator[list[str]]:
-    return (keys[start : start + size] for start in range(0, len(keys), size))
 
 
 def _escape(start: str) -> str:
