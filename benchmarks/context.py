@@ -15,8 +15,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 import odmiana
-from odmiana.analyzers.names import name_of
-from odmiana.plugin import context
+from odmiana.names.name import name_of
+from odmiana.people import context
 
 LEAST_DOCUMENTS, SURNAMES = 20, 100
 

@@ -13,9 +13,8 @@ from rapidfuzz import fuzz, process
 
 import odmiana
 from odmiana.analyzers import names as name_caches
-from odmiana.analyzers import sounds
 from odmiana.analyzers.language import Language
-from odmiana.lab.gold import read_gold
+from odmiana.lab.evaluation.gold import read_gold
 from odmiana.lab.matching import standins
 from odmiana.lab.matching.accuracy import Mark, Question, accuracy, error_type, mark
 from odmiana.lab.matching.significance import p_value
@@ -24,8 +23,9 @@ from odmiana.matching import methods, metrics
 from odmiana.matching.algorithms import Algorithm, MostSimilar, shortlist
 from odmiana.matching.contexts import Contexts, plain
 from odmiana.matching.patterns import ParallelPatterns, SuffixPatterns
+from odmiana.names import alphabet as sounds
 from odmiana.packs import Pack, find
-from odmiana.plugin.matcher import DEFAULT_METHOD, THRESHOLD, Matcher, dictionary_pairs
+from odmiana.people.matcher import DEFAULT_METHOD, THRESHOLD, Matcher, dictionary_pairs
 
 TRAIN = ("train/slavicner/pl.jsonl.xz", "train/lemmas/pl-kpwr.jsonl.xz")
 CHECK = ("check/news/pl.jsonl.xz", "check/lemmas/pl-kpwr.jsonl.xz")

@@ -23,7 +23,7 @@ from odmiana.lab.namesakes.cases import Case, conflated, gold_files, read_case
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes.evidence import METHODS, Evidence, Method
 from odmiana.namesakes.grouping import group
-from odmiana.plugin.grouping import from_hits, group_hits
+from odmiana.people.bearers import from_hits, group_hits
 
 WELL_KNOWN, MIXTURES, ARTICLES = 60, 60, 100
 STRANGERS, CROWDS, LISTED = 15, 20, 12_000

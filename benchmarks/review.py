@@ -11,9 +11,9 @@ from pathlib import Path
 from statistics import mean
 
 import odmiana
-from odmiana.lab.answering import answer_by_gold, gold_answer
-from odmiana.lab.gold import read_gold
-from odmiana.lab.review import Context, Question
+from odmiana.lab.evaluation.answering import answer_by_gold, gold_answer
+from odmiana.lab.evaluation.gold import read_gold
+from odmiana.review import Context, Question
 
 DRAWS = 10
 

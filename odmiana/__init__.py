@@ -16,21 +16,21 @@ if TYPE_CHECKING:
     from odmiana.analyzers.language import Language, load
     from odmiana.analyzers.taxa.extraction import Taxa
     from odmiana.index import Index
-    from odmiana.indexer.enriching import enrich, enrich_document
+    from odmiana.indexer.jobs.enriching import enrich, enrich_document
+    from odmiana.indexer.jobs.reindexing import reindex
     from odmiana.indexer.readers import read
-    from odmiana.indexer.reindexing import reindex
-    from odmiana.lab.evaluation import evaluate
+    from odmiana.lab.evaluation.scoring import evaluate
     from odmiana.lab.namesakes.evaluation import evaluate_namesakes
-    from odmiana.lab.review import Review
     from odmiana.lab.teaching import train
     from odmiana.labels import Label
     from odmiana.model import Document, Mention, Reading, Rejection
     from odmiana.namesakes.evidence import Group, Namesakes
-    from odmiana.plugin.grouping import group_namesakes
-    from odmiana.plugin.matcher import Match, Matcher, match
+    from odmiana.people.bearers import group_namesakes
+    from odmiana.people.matcher import Match, Matcher, match
     from odmiana.plugin.results import Hit, Results
     from odmiana.plugin.rewriting.rewriter import Rewriter
     from odmiana.plugin.rewriting.synonyms import synonyms
+    from odmiana.review import Review
     from odmiana.web.proxy import proxy
     from odmiana.web.search import serve
 
@@ -77,18 +77,18 @@ _HOMES = {
     "analyzers.language": ("Language", "load"),
     "analyzers.taxa.extraction": ("Taxa",),
     "index": ("Index",),
-    "indexer.enriching": ("enrich", "enrich_document"),
+    "indexer.jobs.enriching": ("enrich", "enrich_document"),
     "indexer.readers": ("read",),
-    "indexer.reindexing": ("reindex",),
-    "lab.evaluation": ("evaluate",),
+    "indexer.jobs.reindexing": ("reindex",),
+    "lab.evaluation.scoring": ("evaluate",),
     "lab.namesakes.evaluation": ("evaluate_namesakes",),
-    "lab.review": ("Review",),
+    "review": ("Review",),
     "lab.teaching": ("train",),
     "labels": ("Label",),
     "model": ("Document", "Mention", "Reading", "Rejection"),
     "namesakes.evidence": ("Group", "Namesakes"),
-    "plugin.grouping": ("group_namesakes",),
-    "plugin.matcher": ("Match", "Matcher", "match"),
+    "people.bearers": ("group_namesakes",),
+    "people.matcher": ("Match", "Matcher", "match"),
     "plugin.results": ("Hit", "Results"),
     "plugin.rewriting.rewriter": ("Rewriter",),
     "plugin.rewriting.synonyms": ("synonyms",),

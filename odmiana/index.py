@@ -14,18 +14,19 @@ from odmiana.analyzers.analysis import WITHOUT_PACK, Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
+from odmiana.engines.directory import OwnDirectory
 from odmiana.engines.protocol import Filters, Order
 from odmiana.errors import InputError
-from odmiana.indexer.adding import Added, Adding
+from odmiana.indexer.jobs.adding import Added, Adding
 from odmiana.indexer.readers import parse_date, read_lines
 from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
-from odmiana.plugin.aliases import Aliases
+from odmiana.people.aliases import Aliases
+from odmiana.people.known_names import KnownNames
+from odmiana.people.listing import people
+from odmiana.people.results import Entry
 from odmiana.plugin.parsing import Understanding, understand
-from odmiana.plugin.people.listing import people
-from odmiana.plugin.people.results import Entry
-from odmiana.plugin.register import Register
 from odmiana.plugin.results import Results
 from odmiana.plugin.search import Search
 from odmiana.plugin.taxa import understand_taxa
@@ -192,10 +193,10 @@ class Index:
         """What a query means does not depend on its filters, so the whole index decides."""
         settings, analysis = self._as_saved()
         if analysis.kind == "taxon":
-            return understand_taxa(query, Register(self._engine, Filters()), exact=exact)
+            return understand_taxa(query, KnownNames(OwnDirectory(self._engine)), exact=exact)
         is_multilingual = bool(settings.get(WITHOUT_PACK)) or len(self.languages) > 1
-        register = Register(self._engine, Filters(), is_multilingual=is_multilingual)
-        return understand(query, self.languages, register, self._current_aliases(), exact=exact, eponyms=eponyms)
+        known_names = KnownNames(OwnDirectory(self._engine), is_multilingual=is_multilingual)
+        return understand(query, self.languages, known_names, self._current_aliases(), exact=exact, eponyms=eponyms)
 
     def people(
         self,

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Set
 from functools import lru_cache
 
+LONGEST_QUERY = 1000
+"""In characters, for anything typed into a search box."""
 APOSTROPHES = "'’ʼ‘`´"
 HYPHENS = "-‐‑"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"

@@ -5,8 +5,8 @@ import pytest
 
 import odmiana
 from odmiana import packs
-from odmiana.lab.material import Recipe
-from odmiana.lab.sources import LABELLED
+from odmiana.lab.packs.material import Recipe
+from odmiana.lab.packs.sources import LABELLED
 
 
 @pytest.mark.parametrize("lang", packs.languages())

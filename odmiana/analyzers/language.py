@@ -8,35 +8,31 @@ from typing import TYPE_CHECKING
 
 from odmiana import packs
 from odmiana.analyzers.cascade import Cascade, Draft
-from odmiana.analyzers.corrections import CorrectedReader
-from odmiana.analyzers.declension import Declension
-from odmiana.analyzers.inflection import inflected, nominative
-from odmiana.analyzers.names import Name
-from odmiana.analyzers.readings import MOST_PIECES, Parse, Reader
-from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
 from odmiana.labels import Labels, LabelSource, key_of, labels_about, read_labels, with_digest
 from odmiana.model import Case, Gender, Mention, Part, Reading
+from odmiana.names.lexicon import Lexicon, declension_of
+from odmiana.names.morphology.inflection import inflected, nominative
+from odmiana.names.morphology.labelled import CorrectedReader
+from odmiana.names.morphology.readings import MOST_PIECES, Parse, Reader
+from odmiana.names.name import Name
+from odmiana.names.written import Written
 from odmiana.packs.schema import CASES
-from odmiana.text import fold, is_cyrillic
+from odmiana.text import fold
 
 if TYPE_CHECKING:
-    from odmiana.analyzers.persons import Persons
+    from odmiana.analyzers.persons.extraction import Persons
 
 LONGEST_NAME = 200
 AS_GIVEN = 20
 """People give a name in the nominative far more often than running text has it so."""
 
 
-class Language:
+class Language(Lexicon):
     def __init__(self, pack: packs.Pack, labels: Labels = ()) -> None:
-        self.pack, self.labels = pack, labels
-        self.code = pack.manifest.lang
+        super().__init__(pack)
+        self.labels = labels
         self.fingerprint = with_digest(pack.manifest.fingerprint, labels)
-
-    @cached_property
-    def declension(self) -> Declension:
-        return _declension(self.pack)
 
     @cached_property
     def reader(self) -> Reader:
@@ -44,10 +40,6 @@ class Language:
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
-
-    @cached_property
-    def is_cyrillic(self) -> bool:
-        return any(is_cyrillic(pattern.add) for pattern in self.pack.grammar.patterns)
 
     def base(self, name: str) -> str:
         """The likeliest base form."""
@@ -120,7 +112,7 @@ class Language:
 
     @cached_property
     def _persons(self) -> "Persons":
-        from odmiana.analyzers.persons import Persons  # numpy takes longer to import than all the rest
+        from odmiana.analyzers.persons.extraction import Persons  # numpy takes longer to import than all the rest
 
         return Persons(self.pack, self.declension, self.reader, self.labels)
 
@@ -131,13 +123,13 @@ def load(lang: str | Path = "pl", *, labels: LabelSource = None) -> Language:
     return _language(pack, labels_about(read_labels(labels), "person", pack.manifest.lang))
 
 
-_pack, _declension = cache(packs.Pack), cache(Declension)
+_pack = cache(packs.Pack)
 _language = lru_cache(maxsize=32)(Language)
 
 
 @cache
 def _reader(pack: packs.Pack) -> Reader:
-    return Reader(pack, _declension(pack))
+    return Reader(pack, declension_of(pack))
 
 
 def _reading(base: str, parses: list[Parse], total: float) -> Reading:

@@ -10,7 +10,7 @@ from odmiana.cli import options
 from odmiana.cli.output import Rejections, plural, print_json, progress_bar, warn
 
 if TYPE_CHECKING:
-    from odmiana.indexer.enriching import Enriched
+    from odmiana.indexer.jobs.enriching import Enriched
 
 _POSITIVE = click.FloatRange(min=0, min_open=True)
 

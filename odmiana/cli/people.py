@@ -12,7 +12,7 @@ from odmiana.cli import options
 from odmiana.cli.output import decoded, print_json, print_table, printable, warn
 
 if TYPE_CHECKING:
-    from odmiana.plugin.people.results import Entry
+    from odmiana.people.results import Entry
 
 SHOWN_IN_TABLE = 3
 COLUMNS = ("name", "documents", "forms", "mentioned with")

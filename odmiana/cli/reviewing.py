@@ -13,7 +13,7 @@ from odmiana.errors import InputError
 from odmiana.model import Kind
 
 if TYPE_CHECKING:
-    from odmiana.lab.review import Question, Review
+    from odmiana.review import Question, Review
 
 KEYS = {"y": "yes", "n": "no", "b": "yes, with another base form", "s": "skip", "u": "undo", "q": "quit"}
 

@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from odmiana.analyzers.analysis import Analysis
-from odmiana.analyzers.literal import literal_names
-from odmiana.analyzers.names import name_of
+from odmiana.analyzers.persons.literal import literal_names
 from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
 from odmiana.model import Document, Mention, field_tags
+from odmiana.names.name import name_of
 from odmiana.text import tidy
 
 LEAD = 300

@@ -18,12 +18,12 @@ import msgspec
 from msgspec.structs import replace
 
 from odmiana.analyzers.analysis import Analysis, document_batches
-from odmiana.analyzers.caches import keep_fewer_names
 from odmiana.engines.common import well_formed
 from odmiana.engines.protocol import Record
 from odmiana.errors import InputError, OdmianaError
 from odmiana.indexer.records import records
 from odmiana.model import Document, field_tags
+from odmiana.names.caches import keep_fewer_names
 
 MOST_BY_DEFAULT = 4
 """One writer cannot keep up with more, and each takes memory."""

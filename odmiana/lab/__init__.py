@@ -1,0 +1,1 @@
+"""Building packs and measuring them. Searching and indexing need nothing from here."""

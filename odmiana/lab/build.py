@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from odmiana import packs
 from odmiana.errors import OdmianaError
-from odmiana.lab.material import Material, Recipe
-from odmiana.lab.sources import LABELLED, gather
-from odmiana.lab.tables import build_tables
-from odmiana.lab.training import Language, Trainer
+from odmiana.lab.packs.material import Material, Recipe
+from odmiana.lab.packs.sources import LABELLED, gather
+from odmiana.lab.packs.tables import build_tables
+from odmiana.lab.tagger.training import Language, Trainer
 from odmiana.packs.schema import FORMAT_VERSION, Manifest, Models, Source
 
 

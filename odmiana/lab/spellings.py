@@ -11,9 +11,9 @@ import msgspec
 from rapidfuzz.distance import Indel
 
 from odmiana import packs
-from odmiana.analyzers.sounds import sound
-from odmiana.lab.gold import read_gold, read_lines
+from odmiana.lab.evaluation.gold import read_gold, read_lines
 from odmiana.matching.correspondences import learn
+from odmiana.names.alphabet import sound
 from odmiana.packs.schema import FORMAT_VERSION, Source, Spellings
 
 SOURCES = (

@@ -12,9 +12,9 @@ from odmiana.analyzers.language import Language
 from odmiana.errors import InputError
 from odmiana.indexer.readers import read_lines
 from odmiana.lab.build import build
-from odmiana.lab.gold import read_gold
-from odmiana.lab.material import ORIGINS, Forms, Material, Recipe, RecipeSource
-from odmiana.lab.sources.corpora import read_news
+from odmiana.lab.evaluation.gold import read_gold
+from odmiana.lab.packs.material import ORIGINS, Forms, Material, Recipe, RecipeSource
+from odmiana.lab.packs.sources.corpora import read_news
 from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, SURNAME_M, Conventions, Source
 from odmiana.text import tidy
 

@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from odmiana.namesakes.evidence import Evidence
-from odmiana.namesakes.words import Array, Words, combined
+from odmiana.namesakes.tokens import Array, Words, combined
 
 BEFORE, AFTER, CLOSE, NEAR, AROUND = 3, 4, 7, 25, 120
 """In words from the name."""

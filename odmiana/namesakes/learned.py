@@ -6,12 +6,12 @@ from zlib import crc32
 import numpy as np
 
 from odmiana.namesakes.bags import Bags
+from odmiana.namesakes.captions import Labeller
 from odmiana.namesakes.evidence import Evidence, Group
-from odmiana.namesakes.labels import Labeller
 from odmiana.namesakes.merging import MERGE, Clusters, pair_features, seeds
 from odmiana.namesakes.space import Likeness, Space, Vectors
+from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import Weights, bundled
-from odmiana.namesakes.words import Array
 
 SAMPLE, BATCH, ROUNDS = 250, 750, 4
 """Each round samples the documents that the earlier ones left over."""

@@ -7,8 +7,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from odmiana.namesakes.space import Likeness
+from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import Network
-from odmiana.namesakes.words import Array
 
 SEED, MERGE = 0.8, 0.5
 """The chances from which documents start in one group, and from which two groups become one."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from odmiana.namesakes.bags import Bags, Terms
-from odmiana.namesakes.words import Array
+from odmiana.namesakes.tokens import Array
 from odmiana.text import fold
 
 BLEND = {"words": 1, "near": 1, "close": 2, "phrases": 3, "occupations": 0.3, "people": 0.3}

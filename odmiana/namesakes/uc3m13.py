@@ -12,11 +12,11 @@ from scipy.sparse.csgraph import connected_components
 
 from odmiana.errors import InputError
 from odmiana.namesakes.bags import Bags
+from odmiana.namesakes.captions import Labeller
 from odmiana.namesakes.evidence import Evidence, Group
-from odmiana.namesakes.labels import Labeller
 from odmiana.namesakes.proper import common_terms, proper_names
 from odmiana.namesakes.stopwords import STOPWORDS
-from odmiana.namesakes.words import SHORTEST, Array
+from odmiana.namesakes.tokens import SHORTEST, Array
 from odmiana.text import folded_words
 
 BAGS = (

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from odmiana.namesakes.words import Array
+from odmiana.namesakes.tokens import Array
 
 BUNDLED = Path(__file__).with_name("weights.json")
 

@@ -1,0 +1,1 @@
+"""Queries: parsing them, searching our own index, and rewriting them for an application's index."""

@@ -7,25 +7,25 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
-from odmiana.analyzers.likeness import DIMINUTIVE, INITIAL
-from odmiana.analyzers.readings import MOST_PIECES
-from odmiana.analyzers.topics import word_forms
-from odmiana.analyzers.written import Written
 from odmiana.errors import InputError
 from odmiana.model import Kind
-from odmiana.plugin.aliases import Aliases
-from odmiana.plugin.contests import Contests
-from odmiana.plugin.found import Found, Resolution
-from odmiana.plugin.register import Register
-from odmiana.plugin.resolution import Resolver
-from odmiana.plugin.respelling import Respeller
+from odmiana.names.compare import DIMINUTIVE, INITIAL
+from odmiana.names.morphology.inflection import inflected
+from odmiana.names.morphology.readings import MOST_PIECES
+from odmiana.names.word_forms import word_forms
+from odmiana.names.written import Written
+from odmiana.people.aliases import Aliases
+from odmiana.people.contests import Contests
+from odmiana.people.found import Found, Resolution
+from odmiana.people.known_names import KnownNames
+from odmiana.people.resolve import Resolver
+from odmiana.people.respelling import Respeller
 from odmiana.plugin.results import Topic
-from odmiana.plugin.words import Word, word_of
-from odmiana.text import SURROGATE, fold, folded_words, is_cyrillic, tidy
+from odmiana.plugin.word import Word, word_of
+from odmiana.text import LONGEST_QUERY, SURROGATE, fold, folded_words, is_cyrillic, tidy
 
-MOST_CHARACTERS, MOST_WORDS = 1000, 32
+MOST_WORDS = 32
 LONGEST_NAME = 5
 PERSON_SHARE = 0.25
 """A lone word is a person if so many of the documents that have it use it as a name."""
@@ -52,8 +52,8 @@ class Understanding(Generic[Named]):
 
 def quoted_apart(query: str, *, exact: bool) -> tuple[list[Topic], str]:
     """The phrases to take as they are, and the rest of the query."""
-    if len(query) > MOST_CHARACTERS or len(folded_words(query).split()) > MOST_WORDS:
-        raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {MOST_CHARACTERS} characters")
+    if len(query) > LONGEST_QUERY or len(folded_words(query).split()) > MOST_WORDS:
+        raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {LONGEST_QUERY} characters")
     if SURROGATE.search(query):
         raise InputError("the query is not valid Unicode: it has a lone surrogate")
     phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
@@ -62,12 +62,12 @@ def quoted_apart(query: str, *, exact: bool) -> tuple[list[Topic], str]:
 
 
 def understand(
-    query: str, languages: Sequence[Language], register: Register, aliases: Aliases, *, exact: bool, eponyms: bool
+    query: str, languages: Sequence[Language], known_names: KnownNames, aliases: Aliases, *, exact: bool, eponyms: bool
 ) -> Understanding[Resolution]:
     """The query as read in the language, among those of its script, that makes the most of it."""
     fitting = [language for language in languages if language.is_cyrillic == is_cyrillic(query)] or languages[:1]
     readings = [
-        (language, IndexParser(language, register, aliases, eponyms=eponyms).understand(query, exact=exact))
+        (language, IndexParser(language, known_names, aliases, eponyms=eponyms).understand(query, exact=exact))
         for language in fitting
     ]
 
@@ -91,9 +91,9 @@ def understand(
 class Parser(ABC):
     """Cuts a query by the look of its words. A subclass answers, in the public methods, what that leaves open."""
 
-    def __init__(self, language: Language, register: Register, aliases: Aliases, *, eponyms: bool = False) -> None:
+    def __init__(self, language: Language, known_names: KnownNames, aliases: Aliases, *, eponyms: bool = False) -> None:
         self._aliases = aliases
-        self._language, self._register, self._eponyms = language, register, eponyms
+        self._language, self._known_names, self._eponyms = language, known_names, eponyms
 
     def understand(self, query: str, *, exact: bool = False) -> Understanding[Resolution]:
         phrases, rest = quoted_apart(query, exact=exact)
@@ -131,8 +131,8 @@ class Parser(ABC):
             and (word.text[-1] == "." or not word.is_particle)
             for word in words[:-1]
         )
-        self._resolver = Resolver(self._language, self._register, self._aliases, eponyms=self._eponyms)
-        self._respeller = Respeller(self._language, self._register, self._resolver)
+        self._resolver = Resolver(self._language, self._known_names, self._aliases, eponyms=self._eponyms)
+        self._respeller = Respeller(self._language, self._known_names, self._resolver)
         self.fetch_names(words)
         at = 0
         while at < len(words):
@@ -224,7 +224,7 @@ class Parser(ABC):
         if word.is_given_name or word.is_ordinary or not (first and word.may_be_a_name):
             return word.is_given_name and not (word.is_particle and not first)
         keys = [f"~{fold(parse.bases[0])}" for _, parse in self._resolver.readings(word.text)[:3]]
-        return sum(self._register.under(keys).values()) > self._resolver.resolve(word.text).support
+        return sum(self._known_names.under(keys).values()) > self._resolver.resolve(word.text).support
 
     def _is_surname(self, word: Word) -> bool:
         if not word.may_be_a_name:
@@ -238,7 +238,7 @@ class IndexParser(Parser):
     """The names in an index decide."""
 
     def settle(self, person: Resolution) -> None:
-        Contests(self._language, self._register).settle(person)
+        Contests(self._language, self._known_names).settle(person)
 
     def fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""
@@ -254,13 +254,13 @@ class IndexParser(Parser):
             if not word.is_ordinary
             for _, parse in self._resolver.readings(word.text)
         ]
-        self._register.under(keys)
+        self._known_names.under(keys)
 
     def in_other_spellings(self, person: Resolution) -> Resolution:
         """A typo is tried first, because it is the commoner cause of a miss."""
         if not person.is_found:
             person = self._respeller.correct(person, widely=True)
-        if self._register.is_multilingual or not person.is_found:
+        if self._known_names.is_multilingual or not person.is_found:
             person = self._respeller.transcribe(person)
         return person if person.is_found else self._respeller.correct_by_text(person)
 
@@ -290,12 +290,12 @@ class IndexParser(Parser):
             return person
         if word.is_ordinary and not person.accepted:
             return None
-        with_word = self._register.documents_with([folded_words(word.text)])
+        with_word = self._known_names.documents_with([folded_words(word.text)])
         if person.accepted:
             is_meant = word.is_capitalised and word.is_surname and "place" not in word.tags
             is_person = person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word
             return self.in_other_spellings(person) if is_person else None
-        if with_word or self._register.documents_with(_topic(word.text, self._language).forms):
+        if with_word or self._known_names.documents_with(_topic(word.text, self._language).forms):
             return None
         person = self.in_other_spellings(person)
         return person if person.is_found else None

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from odmiana.model import Kind
 from odmiana.namesakes.evidence import Group
-from odmiana.plugin.people.results import Panel
+from odmiana.people.results import Panel
 
 
 class Match(Struct, frozen=True):

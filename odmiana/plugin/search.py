@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from odmiana.analyzers.names import Name
+from odmiana.engines.directory import OwnDirectory
 from odmiana.engines.protocol import (
     MAX_PROMINENCE,
     Detail,
@@ -18,15 +18,16 @@ from odmiana.engines.protocol import (
     WordClause,
 )
 from odmiana.errors import InputError
+from odmiana.names.name import Name
 from odmiana.namesakes.evidence import Method, Namesakes
+from odmiana.people.bearers import group_hits
+from odmiana.people.context import Verdict
+from odmiana.people.found import Found
+from odmiana.people.known_names import KnownNames
+from odmiana.people.panel import panel
+from odmiana.people.results import Panel
 from odmiana.plugin import highlighting
-from odmiana.plugin.context import Verdict
-from odmiana.plugin.found import Found
-from odmiana.plugin.grouping import group_hits
 from odmiana.plugin.parsing import Named, Understanding
-from odmiana.plugin.people.panel import panel
-from odmiana.plugin.people.results import Panel
-from odmiana.plugin.register import Register
 from odmiana.plugin.results import Hit, Match, Person, Reason, Results
 
 
@@ -38,7 +39,7 @@ class Search:
         self._persons: list[Found] = list(understanding.persons)
         self._topics, self._kind = understanding.topics, understanding.kind
         for person in self._persons if filters != Filters() else ():
-            person.restrict(Register(engine, filters))
+            person.restrict(KnownNames(OwnDirectory(engine, filters)))
         self._found = [person for person in self._persons if not person.as_words]
         self._phrases = [topic.forms for topic in self._topics]
         self._phrases += [person.as_words for person in self._persons if person.as_words]

@@ -2,14 +2,14 @@
 
 import re
 
-from odmiana.analyzers.likeness import INITIAL, SAME, Likeness
-from odmiana.analyzers.names import Name
-from odmiana.analyzers.sounds import skeleton
 from odmiana.analyzers.taxa import grammar
 from odmiana.analyzers.taxa.words import FAMILIAR, LATIN, look, zipf
-from odmiana.plugin.found import Found
+from odmiana.names.alphabet import skeleton
+from odmiana.names.compare import INITIAL, SAME, Likeness
+from odmiana.names.name import Name
+from odmiana.people.found import Found
+from odmiana.people.known_names import KnownNames
 from odmiana.plugin.parsing import Understanding, quoted_apart
-from odmiana.plugin.register import Register
 from odmiana.plugin.results import Topic
 from odmiana.text import fold, folded_words
 
@@ -19,11 +19,11 @@ _SUBGENUS = re.compile(r"\([A-Z][a-z]*\.?\)")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
-def understand_taxa(query: str, register: Register, *, exact: bool) -> Understanding[Found]:
+def understand_taxa(query: str, known_names: KnownNames, *, exact: bool) -> Understanding[Found]:
     """The index decides which words are a taxon, so letter case does not matter. Its authors are left out."""
     phrases, rest = quoted_apart(query, exact=exact)
     typed = _WORD.findall(_without_authors(_SUBGENUS.sub("", rest)))
-    known = register.under(skeleton(part) for word in typed for part in folded_words(word).split())
+    known = known_names.under(skeleton(part) for word in typed for part in folded_words(word).split())
     understanding = Understanding[Found](topics=phrases, kind="taxon")
     at = 0
     while at < len(typed):

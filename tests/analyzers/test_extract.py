@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import odmiana
-from odmiana.analyzers import extraction
 from odmiana.analyzers.language import Language
+from odmiana.analyzers.tagger import extraction
 from odmiana.packs import Pack
 
 polish = odmiana.load("pl")

@@ -1,9 +1,9 @@
 import pytest
 
 import odmiana
-from odmiana.analyzers.likeness import likeness
-from odmiana.analyzers.names import name_of
-from odmiana.analyzers.topics import word_forms
+from odmiana.names.compare import likeness
+from odmiana.names.name import name_of
+from odmiana.names.word_forms import word_forms
 
 polish = odmiana.load("pl")
 

@@ -13,7 +13,7 @@ import pytest
 import odmiana
 from odmiana.engines.server import shards
 from odmiana.engines.server.documents import INDEX_DEFINITION
-from odmiana.indexer.reindexing import copying
+from odmiana.indexer.jobs.reindexing import copying
 from scripts import servers
 from tests.conftest import call_server, lacking
 from tests.maintenance.indexes import build, contents
@@ -84,8 +84,8 @@ def test_all_jobs_end_the_same_after_a_node_is_killed(nodes, name, monkeypatch, 
     create(news, shards=4, mappings=INDEX_DEFINITION["mappings"])
     create(f"{news}-more", shards=4, mappings=INDEX_DEFINITION["mappings"])
     expected = build(news, DOCUMENTS)
-    monkeypatch.setattr("odmiana.indexer.adding.BATCH_CHARACTERS", 1000)
-    monkeypatch.setattr("odmiana.indexer.adding.BATCH_DOCUMENTS", 10)
+    monkeypatch.setattr("odmiana.indexer.jobs.adding.BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr("odmiana.indexer.jobs.adding.BATCH_DOCUMENTS", 10)
     monkeypatch.setattr("odmiana.analyzers.analysis.BATCH_CHARACTERS", 4000)
     monkeypatch.setattr(shards, "PAGE", 10)
     monkeypatch.setattr(copying, "BATCH", 10)

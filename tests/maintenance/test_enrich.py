@@ -8,14 +8,14 @@ import pytest
 from click.testing import CliRunner
 
 import odmiana
-from odmiana.analyzers.names import name_of as read_name
 from odmiana.cli import main
 from odmiana.engines.protocol import Filters, NameClause, Query
 from odmiana.engines.server import enriched
 from odmiana.engines.server.connection import connect
 from odmiana.engines.server.names import names_under
 from odmiana.engines.server.queries import to_query
-from odmiana.indexer.enriching import job
+from odmiana.indexer.jobs.enriching import job
+from odmiana.names.name import name_of as read_name
 from tests.conftest import call_server
 from tests.maintenance.sites import BUSY, KOWALSKI, NOWAK, articles, create, hits, name_of, naming, sources, write
 

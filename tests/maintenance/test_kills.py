@@ -11,7 +11,7 @@ import pytest
 import odmiana
 from odmiana.engines.server import shards
 from odmiana.engines.server.senders import DirectSender
-from odmiana.indexer.reindexing import copying
+from odmiana.indexer.jobs.reindexing import copying
 from tests.maintenance.indexes import build, contents, edit
 from tests.maintenance.sites import NOWAK, articles, create, sources
 

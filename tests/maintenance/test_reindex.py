@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import odmiana
 from odmiana.cli import main
 from odmiana.engines import open_engine
-from odmiana.indexer.reindexing import copying
+from odmiana.indexer.jobs.reindexing import copying
 from tests.maintenance.indexes import build, contents, edit, finding
 
 LETTER = "List od Piotra Zielińskiego."

@@ -10,8 +10,8 @@ from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.evidence import METHODS, Evidence
 from odmiana.namesakes.grouping import group
 from odmiana.namesakes.markup import parse_page
-from odmiana.namesakes.words import Words
-from odmiana.plugin.grouping import LONGEST_TEXT, gather
+from odmiana.namesakes.tokens import Words
+from odmiana.people.bearers import LONGEST_TEXT, gather
 from tests.namesakes.articles import ENGLISH, POLISH, people_in, rows
 
 

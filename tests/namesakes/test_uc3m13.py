@@ -5,7 +5,7 @@ import odmiana
 from odmiana.namesakes import uc3m13
 from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.proper import are_alike, proper_names
-from odmiana.plugin.grouping import gather
+from odmiana.people.bearers import gather
 
 
 def test_every_bag_is_filled():

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import odmiana
 from odmiana.cli import main
-from odmiana.plugin.people.results import Entry, Form
+from odmiana.people.results import Entry, Form
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ from math import log2
 import pytest
 
 import odmiana
-from odmiana.plugin.people.results import Companion, Form, Period
+from odmiana.people.results import Companion, Form, Period
 
 ARTICLES = [
     ("2020-01-05", "Poseł Jan Kowalski spotkał się z Ewą Żółtowską. Zdaniem Kowalskiego rozmowa była dobra."),

@@ -4,8 +4,8 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from odmiana.plugin.people.grouping import people_among
-from odmiana.plugin.people.timeline import MOST_PERIODS, timeline
+from odmiana.people.grouping import people_among
+from odmiana.people.timeline import MOST_PERIODS, timeline
 
 
 def test_spellings_fold_into_people():

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from odmiana.analyzers.cascade import Decision, Sequence
-from odmiana.analyzers.names import Name
 from odmiana.analyzers.taxa import grammar
 from odmiana.analyzers.taxa.plain import PlainText
 from odmiana.analyzers.taxa.words import FAMILIAR, author_at, zipf
 from odmiana.model import Mention, Part, Role
+from odmiana.names.name import Name
 from odmiana.text import fold
 
 EPITHETS: tuple[Role, ...] = ("species", "subspecies", "variety")

@@ -143,12 +143,17 @@ def fetch_options(detail: Detail) -> Json:
     return options if detail == "id" else options | {"docvalue_fields": ["odmiana.ranked_names"]}
 
 
+def prominences_of(hit: Json) -> dict[str, int]:
+    """The names of a hit that was fetched with the doc values of `ranked_names`."""
+    ranked = (term.rpartition(SEPARATOR) for term in hit.get("fields", {}).get("odmiana.ranked_names", ()))
+    return {name: int(prominence) for name, _, prominence in ranked}
+
+
 def to_hit(hit: Json) -> EngineHit:
     """A hit of a search whose last sort key is the id."""
     # The server prints the shortest decimal for its 32-bit score; this gives the exact value back.
     (score,) = struct.unpack("f", struct.pack("f", hit["_score"]))
-    ranked = (term.rpartition(SEPARATOR) for term in hit.get("fields", {}).get("odmiana.ranked_names", ()))
-    names = {name: int(prominence) for name, _, prominence in ranked}
+    names = prominences_of(hit)
     if "_source" not in hit:
         return EngineHit(hit["sort"][-1], score, names)
     document = to_document(hit["_source"])

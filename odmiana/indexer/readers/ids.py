@@ -7,7 +7,7 @@ import msgspec
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.limits import MAX_ID_BYTES
-from odmiana.indexer.readers.sources import File, printable
+from odmiana.indexer.readers.transport.sources import File, printable
 from odmiana.model import Document
 
 

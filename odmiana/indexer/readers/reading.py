@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 
 from odmiana.errors import InputError
-from odmiana.indexer.readers.decoding import check_encoding
 from odmiana.indexer.readers.duplicates import SeenIds
 from odmiana.indexer.readers.fields import USUAL, DateOrder, Layout, absent_names, make_layout
-from odmiana.indexer.readers.formats import read_rows
-from odmiana.indexer.readers.plain import read_text, split_lines
+from odmiana.indexer.readers.formats.plain import read_text, split_lines
+from odmiana.indexer.readers.recognition import read_rows
 from odmiana.indexer.readers.rows import Row, to_document
-from odmiana.indexer.readers.sources import File, Source, find_files
-from odmiana.indexer.readers.streams import READ_ERRORS, describe, open_stream
+from odmiana.indexer.readers.transport.decoding import check_encoding
+from odmiana.indexer.readers.transport.sources import File, Source, find_files
+from odmiana.indexer.readers.transport.streams import READ_ERRORS, describe, open_stream
 from odmiana.model import Document, Rejection
 
 OnReject = Callable[[Rejection], object]

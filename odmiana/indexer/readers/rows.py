@@ -51,7 +51,7 @@ def to_document(row: Mapping[str, Any], layout: Layout = USUAL) -> Document:
     if layout.keeps_html and (html := _string(found, "html")):
         others["html"] = html
     elif not text and (html := _string(found, "html")):
-        from odmiana.indexer.readers.html import html_to_text
+        from odmiana.indexer.readers.formats.html import html_to_text
 
         text = html_to_text(html)
     for key, value in others.items():

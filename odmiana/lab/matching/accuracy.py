@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from odmiana.analyzers.sounds import skeleton
 from odmiana.matching.contexts import plain
 from odmiana.matching.metrics import sorted_words
+from odmiana.names.alphabet import skeleton
 from odmiana.text import fold
 
 ErrorType = Literal["A", "B", "C", "D", "E", "none"]

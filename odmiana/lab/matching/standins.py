@@ -8,12 +8,12 @@ from itertools import tee
 
 from rapidfuzz.distance import Prefix
 
-from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
-from odmiana.analyzers.shape import ROMAN_NUMERAL
-from odmiana.lab.gold import GoldRow
+from odmiana.lab.evaluation.gold import GoldRow
 from odmiana.lab.matching.accuracy import Question
 from odmiana.matching.contexts import plain
+from odmiana.names.morphology.inflection import inflected
+from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.text import fold, tidy
 
 SPACE = 22_000

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from odmiana.errors import InputError
 from odmiana.indexer.readers import read
 from odmiana.namesakes.evidence import Evidence
-from odmiana.plugin.grouping import gather
+from odmiana.people.bearers import gather
 
 SHARED_NAME = "Xan Xowalski"
 

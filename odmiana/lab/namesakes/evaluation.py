@@ -3,7 +3,7 @@
 from pathlib import Path
 from statistics import mean
 
-from odmiana.lab.evaluation import Evaluation, Mistake
+from odmiana.lab.evaluation.scoring import Evaluation, Mistake
 from odmiana.lab.namesakes.cases import gold_files, read_case
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes.evidence import Method

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
+from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import Network
-from odmiana.namesakes.words import Array
 
 STEPS = 150
 

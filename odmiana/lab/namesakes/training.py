@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from odmiana.lab.gold import read_gold
+from odmiana.lab.evaluation.gold import read_gold
 from odmiana.lab.namesakes.cases import Case, conflated, gold_files, mixed, read_case
 from odmiana.lab.namesakes.fitting import Examples, averaged, fit
 from odmiana.namesakes.bags import Bags
@@ -24,8 +24,8 @@ from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.learned import SAMPLE
 from odmiana.namesakes.merging import Clusters, pair_features, seeds
 from odmiana.namesakes.space import Likeness, Space
+from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import BUNDLED, Model, Network, Weights
-from odmiana.namesakes.words import Array
 
 MIXTURES = 10
 NEWS_CASES, FEWEST_ARTICLES, EXCERPT = 90, 15, 700

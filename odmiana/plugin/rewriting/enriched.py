@@ -4,7 +4,7 @@ from odmiana.engines.protocol import NameClause
 from odmiana.engines.server.connection import Json
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.queries import name_query
-from odmiana.plugin.found import Resolution
+from odmiana.people.found import Resolution
 from odmiana.plugin.rewriting.expansion import Breadth, Named, in_text, with_other_words
 from odmiana.plugin.rewriting.forms import Forms
 from odmiana.plugin.rewriting.leaves import Leaf, reads

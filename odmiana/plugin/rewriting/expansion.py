@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from odmiana.engines.server.connection import Json
-from odmiana.plugin.found import Resolution
+from odmiana.people.found import Resolution
 from odmiana.plugin.rewriting.forms import Forms, distinct
 from odmiana.plugin.rewriting.leaves import Leaf
 from odmiana.plugin.rewriting.tree import best_of

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from odmiana.analyzers.inflection import inflected
 from odmiana.analyzers.language import Language
-from odmiana.analyzers.names import Name
-from odmiana.analyzers.readings import Parse
+from odmiana.engines.directory import EmptyDirectory
+from odmiana.names.morphology.inflection import inflected
+from odmiana.names.morphology.readings import Parse
+from odmiana.names.name import Name
 from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_M
-from odmiana.plugin.aliases import Aliases
-from odmiana.plugin.found import Resolution
-from odmiana.plugin.resolution import Resolver
+from odmiana.people.aliases import Aliases
+from odmiana.people.found import Resolution
+from odmiana.people.known_names import KnownNames
+from odmiana.people.resolve import Resolver
 from odmiana.plugin.rewriting.diacritics import accented, guessed
-from odmiana.plugin.rewriting.people import EmptyRegister, is_also_a_word
+from odmiana.plugin.rewriting.people import is_also_a_word
 from odmiana.text import fold
 
 LIKELY = 0.1
@@ -50,7 +52,7 @@ class _Declined(NamedTuple):
 
 
 def forms_of(person: Resolution, language: Language) -> Forms:
-    resolver = Resolver(language, EmptyRegister(), Aliases((), language), eponyms=False)
+    resolver = Resolver(language, KnownNames(EmptyDirectory()), Aliases((), language), eponyms=False)
     typed = [str(person.name)] * person.corrected + [person.typed, *(alias.typed for alias in person.aliases)]
     parses = [
         spelling

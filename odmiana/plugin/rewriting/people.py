@@ -1,21 +1,19 @@
 """The persons in a query's text, by the pack alone where no index can be asked."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from heapq import nsmallest
-from typing import cast
 
 from odmiana.analyzers.language import Language
-from odmiana.analyzers.names import Name
-from odmiana.engines.protocol import Engine, Filters
+from odmiana.engines.directory import EmptyDirectory
 from odmiana.errors import InputError
 from odmiana.packs.schema import GIVEN_M, SURNAME_M
-from odmiana.plugin.aliases import Aliases
-from odmiana.plugin.found import Resolution
+from odmiana.people.aliases import Aliases
+from odmiana.people.found import Resolution
+from odmiana.people.known_names import KnownNames
 from odmiana.plugin.parsing import Parser
-from odmiana.plugin.register import Register
 from odmiana.plugin.rewriting.diacritics import accented
-from odmiana.plugin.words import Word, word_of
+from odmiana.plugin.word import Word, word_of
 from odmiana.text import tidy
 
 WELL_KNOWN = 2e-5
@@ -28,25 +26,11 @@ _TOKEN = re.compile(r"[^\W_]+")
 _THINGS = frozenset({"noun:m2", "noun:m3"})
 
 
-class EmptyRegister(Register):
-    def __init__(self) -> None:
-        super().__init__(cast(Engine, None), Filters())
-
-    def under(self, keys: Iterable[str]) -> dict[Name, int]:
-        return {}
-
-    def with_given(self, keys: Iterable[str], skeletons: Iterable[str]) -> dict[Name, int]:
-        return {}
-
-    def documents_with(self, phrases: Iterable[str]) -> int:
-        return 0
-
-
 class PackParser(Parser):
     """What the index would settle is settled by the pack's lists."""
 
     def __init__(self, language: Language, aliases: Aliases) -> None:
-        super().__init__(language, EmptyRegister(), aliases)
+        super().__init__(language, KnownNames(EmptyDirectory()), aliases)
 
     def fetch_names(self, words: list[Word]) -> None:
         """There is nobody to ask."""

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from odmiana.analyzers.language import Language
-from odmiana.analyzers.likeness import BARE, likeness
-from odmiana.analyzers.names import Name
 from odmiana.engines.server.connection import Json
 from odmiana.errors import InputError
-from odmiana.plugin.resolution import PLAUSIBLE
+from odmiana.names.compare import BARE, likeness
+from odmiana.names.name import Name
+from odmiana.people.resolve import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
-from odmiana.plugin.words import word_of
+from odmiana.plugin.word import word_of
 from odmiana.text import fold
 
 WINDOW = 20

@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from odmiana.analyzers.language import load
 from odmiana.engines.server.connection import Json, connect
+from odmiana.engines.server.directory import EnrichedDirectory
 from odmiana.errors import InputError
 from odmiana.labels import LabelSource
-from odmiana.plugin.aliases import Aliases
+from odmiana.people.aliases import Aliases
+from odmiana.people.known_names import KnownNames
 from odmiana.plugin.parsing import IndexParser, Parser
 from odmiana.plugin.rewriting import enriched
 from odmiana.plugin.rewriting.expansion import Breadth, Named, expand
 from odmiana.plugin.rewriting.forms import forms_of
 from odmiana.plugin.rewriting.leaves import Leaf, count_clauses, is_identifier, reads
-from odmiana.plugin.rewriting.lookup import EnrichedRegister, Lookup
+from odmiana.plugin.rewriting.lookup import Lookup
 from odmiana.plugin.rewriting.people import PackParser, around, common_names, find_persons
 from odmiana.plugin.rewriting.reranking import Asked, Reranker, asked_in, hits_of, score_of, unmarked
 from odmiana.plugin.rewriting.tree import best_of, check_depth, map_leaves
@@ -183,8 +185,8 @@ class Rewriter:
         return self._read(PackParser(self.language, self._aliases), text)
 
     def _read_by_index(self, text: str, lookup: Lookup) -> Named | None:
-        register = EnrichedRegister(lookup.connection, lookup.enrichments())
-        return self._read(IndexParser(self.language, register, self._aliases), text)
+        known_names = KnownNames(EnrichedDirectory(lookup.connection, lookup.enrichments()))
+        return self._read(IndexParser(self.language, known_names, self._aliases), text)
 
     def _read(self, parser: Parser, text: str) -> Named | None:
         persons = find_persons(parser, text)

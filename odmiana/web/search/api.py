@@ -14,7 +14,7 @@ from odmiana.errors import InputError
 from odmiana.index import LARGEST_PAGE, Index
 from odmiana.indexer.readers import parse_date
 from odmiana.model import Kind
-from odmiana.plugin.people.results import Entry
+from odmiana.people.results import Entry
 from odmiana.plugin.results import Results
 
 LAST_PAGE, MOST_PEOPLE, MOST_FIELDS = 100_000, 100, 50

@@ -1,0 +1,119 @@
+"""Mending the extractor's spans with what only a reading shows: where a name ends, and if it names a thing."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from odmiana.analyzers.tagger.extraction import Span
+from odmiana.model import Mention
+from odmiana.names.morphology.readings import Reader
+from odmiana.packs import Pack
+from odmiana.packs.schema import CASES, SLOTS
+
+NEIGHBOURS = 0.003
+"""The chance that a name stands right after another, with nothing between."""
+ONE_NAME = 3
+"""How much likelier neighbours must be as one name than as two, to overrule the extractor."""
+FAMILIAR = 1e-9
+"""The odds of a name whose words are both well known."""
+NOT_NAMES = frozenset({"common", "nation", "acronym", "place", "organisation"})
+
+_GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
+_SPACE = re.compile(r"(?<=\w\w)\s+")
+
+
+class Bounds:
+    def __init__(self, pack: Pack, reader: Reader) -> None:
+        self._pack, self._reader = pack, reader
+
+    def mend(self, text: str, spans: list[Span]) -> tuple[list[Span], list[Mention]]:
+        """The spans of people, and the eponyms."""
+        eponyms = list(self._eponyms(text, [span for span in spans if span.names_a_thing]))
+        text = text.replace("\u00a0", " ").replace("\u202f", " ")
+        taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
+        joined = self._joined(text, self._of_people(text, spans))
+        parts = (part for span in joined if span.start not in taken for part in self._split(text, span))
+        return [self._with_dot(text, part) for part in parts], eponyms
+
+    def _of_people(self, text: str, spans: list[Span]) -> list[Span]:
+        found = {at for span in spans if not span.names_a_thing for at in (span.start, span.end)}
+        return [
+            span._replace(stage="sure") if span.names_a_thing else span
+            for span in spans
+            if not span.names_a_thing or (found.isdisjoint(span[:2]) and self._is_bystander(text, span))
+        ]
+
+    def _with_dot(self, text: str, span: Span) -> Span:
+        is_dotted = text.startswith(".", span.end) and self._is_abbreviated(text[span.start : span.end])
+        return span._replace(end=span.end + 1) if is_dotted else span
+
+    def _eponyms(self, text: str, proposed: list[Span]) -> Iterator[Mention]:
+        """Those that read as somebody's genitive."""
+        done = 0
+        for start, end, stage, *_ in proposed:
+            parses = self._reader.parse(text[start:end])
+            parse = max(parses, key=lambda parse: parse.odds_in(_GENITIVE))
+            is_genitive = parse.odds_in(_GENITIVE) > 0.1 * parses[0].odds
+            if start >= done and is_genitive and (parse.is_listed or stage == "dedication"):
+                done, names = end, (replace(parse.name, is_eponym=True).spelling,)
+                yield Mention(start, end, text[start:end], parse.base, parse.base, names, True, stage)
+
+    def _is_bystander(self, text: str, span: Span) -> bool:
+        """A street takes the genitive, so a full name in the nominative is someone in it: na ulicy *Anna Nowak*."""
+        if span.stage != "dedication" or not text[span.start - 2 : span.start].rstrip(" ").isalpha():
+            return False
+        parse = self._reader.parse(text[span.start : span.end])[0]
+        is_nominative = {slot % len(CASES) for slot in parse.slots} == {0}
+        return is_nominative and parse.surnames == (False, True) and parse.odds > FAMILIAR
+
+    def _joined(self, text: str, spans: list[Span]) -> list[Span]:
+        """Neighbours that read far better as one name are one: Кузнецовой Ольги Сергеевны."""
+        joined: list[Span] = []
+        for span in spans:
+            gap = text[joined[-1].end : span.start] if joined and span.start - joined[-1].end < 4 else "?"
+            # Across a wrapped line only a given name goes on.
+            is_wrapped = gap.strip(" \r") == "\n" and not any(
+                self._reader.parse(text[slice(*joined[-1][:2])])[0].surnames
+            )
+            if (gap == " " or is_wrapped) and text.count(" ", joined[-1].start, span.end) < 3:
+                left, right = text[joined[-1].start : joined[-1].end], text[span.start : span.end]
+                apart = self._reader.parse(left)[0].odds * self._reader.parse(right)[0].odds
+                if self._odds(f"{left} {right}") > ONE_NAME * apart:
+                    joined[-1] = joined[-1]._replace(end=span.end)
+                    continue
+            joined.append(span)
+        return joined
+
+    def _split(self, text: str, span: Span) -> list[Span]:
+        """Two names whose cases or roles clash are two people: doradca *Donalda Trumpa Jared Kushner*."""
+        if text.count(" ", span.start, span.end) < 2:
+            return [span]
+        best, best_odds = None, self._odds(text[span.start : span.end]) / NEIGHBOURS
+        for gap in _SPACE.finditer(text, span.start, span.end):
+            left, right = text[span.start : gap.start()], text[gap.end() : span.end]
+            if (
+                left.rsplit(None, 1)[-1][0].isupper()
+                and right[0].isupper()
+                and (odds := self._odds(left) * self._odds(right)) > best_odds
+            ):
+                best, best_odds = gap, odds
+        if best is None:
+            return [span]
+        shares = list(self._pack.grammar.slot_shares)
+        parts = span._replace(end=best.start(), context=shares), span._replace(start=best.end(), context=shares)
+        return [part for part in parts if not self._is_ordinary(text[part.start : part.end])]
+
+    def _odds(self, name: str) -> float:
+        parse = self._reader.parse(name)[0]
+        is_fragment = "word" not in parse.written.shapes or (len(parse.bases) == 1 and not parse.surnames[0])
+        return 0.0 if is_fragment else parse.odds
+
+    def _is_ordinary(self, name: str) -> bool:
+        tags = self._pack.words.get(name.lower()) or ()
+        return not NOT_NAMES.isdisjoint(tags) and self._odds(name) < 1e-5
+
+    def _is_abbreviated(self, name: str) -> bool:
+        written = self._reader.parse(name)[0].written
+        last = written.words[-1]
+        return written.shapes[-1] == "initial" or (len(last) < 4 and last in self._pack.manifest.conventions.suffixes)

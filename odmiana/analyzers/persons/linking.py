@@ -1,0 +1,161 @@
+"""From a document's name spans to its mentions: each one read in its context and linked to its person."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from odmiana.analyzers.persons.evidence import PLAUSIBLE, Spelling, plausible_names, weigh_other_mentions
+from odmiana.analyzers.tagger.extraction import Span
+from odmiana.model import Mention
+from odmiana.names.compare import likeness
+from odmiana.names.morphology.declension import Declension
+from odmiana.names.morphology.inflection import nominative
+from odmiana.names.morphology.readings import Parse, Reader
+from odmiana.names.name import Name
+from odmiana.packs import Pack
+from odmiana.packs.schema import CASES, PLURAL, SLOTS
+
+SURNAME_LINK, GIVEN_LINK = 1e-5, 1e-2
+"""How unlikely a lone word's reading may be, and still be taken because it names one of the document's people."""
+MOST_BEARERS = 50
+"""Of one surname in one document. Only a list has more, and work on them would be quadratic."""
+
+_FAMILY = [1.0 if slot >= PLURAL else 0.001 for slot in range(SLOTS)]
+
+
+class Linker:
+    def __init__(self, pack: Pack, declension: Declension, reader: Reader) -> None:
+        self._conventions, self._diminutives = pack.manifest.conventions, pack.grammar.diminutives
+        self._declension, self._reader = declension, reader
+        self._likeness = lru_cache(maxsize=1 << 14)(lambda one, other: likeness(one, other, self._diminutives))
+
+    def link(self, text: str, spans: list[Span], eponyms: list[Mention]) -> list[Mention]:
+        """Mentions and eponyms, in order."""
+        spellings: dict[str, Spelling] = {}
+        placed: list[tuple[Span, str, Spelling]] = []
+        for span in spans:
+            written = text[span.start : span.end]
+            spelling = spellings.get(written)
+            if spelling is None:
+                spelling = spellings[written] = Spelling(self._reader.parse(written))
+            spelling.contexts.append(span.context)
+            placed.append((span, written, spelling))
+
+        couples = self._couples(text, placed)
+        for spelling in spellings.values():
+            spelling.weigh_contexts()
+        if len(spellings) > 1:
+            weigh_other_mentions(list(spellings.values()))
+        families = {placed[at][2] for at in couples}
+        full = [spelling for spelling in spellings.values() if spelling.is_full and spelling not in families]
+        for at, (_, name) in couples.items():
+            full.append(Spelling(self._reader.parse(str(name))))
+            full[-1].contexts.append(placed[at][0].context)
+        people = self._people(full)
+
+        mentions = []
+        names: tuple[str, ...]
+        for at, (span, written, spelling) in enumerate(placed):
+            parse, bearer = (None, None) if spelling.is_full else _bearer(spelling, span.context, people)
+            parse = parse or spelling.ranked()[0][1]
+            if at in couples:
+                parse, name = couples[at]
+                person, names = str(name), (name.spelling,)
+            else:
+                person, names = self._identity(bearer or spelling)
+            base = nominative(parse, self._declension)
+            mentions.append(Mention(span.start, span.end, written, base, person, names, False, span.stage))
+        return sorted(mentions + eponyms, key=lambda mention: mention.start) if eponyms else mentions
+
+    def _couples(self, text: str, placed: list[tuple[Span, str, Spelling]]) -> dict[int, tuple[Parse, Name]]:
+        """`Anna i Jan Kowalscy`: the reading and the person of both mentions, by their places."""
+        couples = {}
+        for at in range(1, len(placed)):
+            (before, _, first), (span, _, second) = placed[at - 1], placed[at]
+            if (
+                span.start - before.end < 8
+                and text[before.end : span.start].strip().lower() in self._conventions.conjunctions
+            ):
+                family = max(second.parses, key=lambda parse: parse.odds_in(_FAMILY))
+                partners = [parse for parse in first.parses if not any(parse.surnames)]
+                if family.is_plural and family.name.given and partners:
+                    shared = {slot % len(CASES) for slot in family.slots}
+                    cases = [float(slot % len(CASES) in shared) for slot in range(SLOTS)]
+                    partner = max(partners, key=lambda parse: parse.odds_in(cases))
+                    couples[at - 1] = partner, self._member(partner.name.given, partner.gender, family)
+                    couples[at] = family, self._member(family.name.given, family.gender, family)
+        return couples
+
+    def _member(self, given: str, gender: str, family: Parse) -> Name:
+        surname = family.name.surname
+        return Name(given, self._conventions.feminine(surname) if gender == "f" else surname, gender=gender)
+
+    def _people(self, full: list[Spelling]) -> dict[tuple[str, str], list[Spelling]]:
+        """Give each full name its fullest form, and list who bears each (base word, gender)."""
+        bearers: dict[tuple[str, str], list[Spelling]] = defaultdict(list)
+        by_surname: dict[str, list[tuple[Name, Spelling]]] = defaultdict(list)
+        for spelling in full:
+            ranked = spelling.ranked()
+            for share, parse in ranked:
+                if share >= PLAUSIBLE or parse is ranked[0][1]:
+                    for base in parse.bases:
+                        bearers[base, parse.gender].append(spelling)
+            name = ranked[0][1].name
+            for word in name.surname_words:
+                by_surname[word].append((name, spelling))
+        for group in by_surname.values():
+            if len(group) > 1:
+                self._join_namesakes(group[:MOST_BEARERS])
+        return bearers
+
+    def _join_namesakes(self, group: list[tuple[Name, Spelling]]) -> None:
+        """`J. Kowalski` is the document's `Jan Kowalski`, unless it has a `Józef Kowalski` too."""
+        for name, spelling in group:
+            fuller = {
+                other.words: bearer
+                for other, bearer in reversed(group)
+                if other.given and _fullness(other) > _fullness(name) and self._likeness(name, other)
+            }
+            fullest = max(fuller, key=len, default=None)
+            if fullest is not None and all(words <= fullest for words in fuller):
+                own = self._identity(spelling)[1] if min(map(len, name.given_words), default=0) > 1 else ()
+                spelling.person, names = self._identity(fuller[fullest])
+                spelling.names = tuple(dict.fromkeys(names + own))
+
+    def _identity(self, spelling: Spelling) -> tuple[str, tuple[str, ...]]:
+        if not spelling.person:
+            ranked = spelling.ranked()
+            share, best = ranked[0]
+            if best.is_plural and best.name.given:
+                member = self._member(best.name.given, best.gender, best)
+                spelling.person, spelling.names = str(member), (member.spelling,)
+            else:
+                spelling.person = nominative(best, self._declension)
+                is_settled = share > 1 - PLAUSIBLE and not best.is_plural
+                spelling.names = (best.name.spelling,) if is_settled else plausible_names(ranked)
+        return spelling.person, spelling.names
+
+
+def _fullness(name: Name) -> tuple[int, int]:
+    return sum(len(word) > 1 for word in name.words), len(name.words) + bool(name.suffix)
+
+
+def _bearer(
+    spelling: Spelling, context: list[float], people: dict[tuple[str, str], list[Spelling]]
+) -> tuple[Parse | None, Spelling | None]:
+    """The reading of a lone word that names one of the document's people, and that person."""
+    options = [
+        (parse, bearer)
+        for parse in spelling.parses
+        if not parse.is_plural
+        for bearer in people.get((parse.bases[0], parse.gender), ())[:MOST_BEARERS]
+    ]
+    best: tuple[Parse | None, Spelling | None] = None, None
+    best_odds = 0.0
+    for parse, bearer in options:
+        full = bearer.ranked()[0][1]
+        is_surname = parse.bases[0] not in full.bases or full.surnames[full.bases.index(parse.bases[0])]
+        if parse.odds >= spelling.parses[0].odds * (SURNAME_LINK if is_surname else GIVEN_LINK):
+            odds = parse.odds_in(context) * len(bearer.contexts) * (10 if is_surname else 1) if len(options) > 1 else 1
+            if odds > best_odds:
+                best, best_odds = (parse, bearer), odds
+    return best

@@ -1,0 +1,181 @@
+"""What the extractor knows of a word. It is worked out once for each distinct word."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from math import log
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from odmiana.analyzers.tagger.network import Matrix, Network
+from odmiana.names.morphology.declension import Declension
+from odmiana.names.shape import ROMAN_NUMERAL
+from odmiana.names.word_forms import word_forms
+from odmiana.packs import Pack
+from odmiana.packs.schema import CASES, PLURAL, SURNAME_M, mask_of
+from odmiana.text import fold, tidy
+
+Number = TypeVar("Number", bound=np.generic)
+
+MOST_FEATURES = 24
+KNOWN_SURNAME = 1e-6
+JOINT = "<->"
+"""Stands for a hyphen inside a word."""
+
+IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
+IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE = 64, 128, 256
+
+_SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
+_POSSESSIVE = mask_of(SURNAME_M, 1 << CASES.index("gen"))
+
+
+class Vocabulary:
+    """Numbers words as they come. `number_of` turns a feature into a row of the networks' embeddings."""
+
+    def __init__(
+        self,
+        pack: Pack,
+        declension: Declension,
+        number_of: Callable[[str], int | None],
+        networks: Mapping[str, Network],
+        sure_negatives: frozenset[str] = frozenset(),
+    ) -> None:
+        self._words, self._conventions = pack.words, pack.manifest.conventions
+        self._declension, self._number_of, self._networks = declension, number_of, networks
+        self.sure_negatives = sure_negatives
+        self._tag_numbers = cache(
+            # With no reference to `self`, a vocabulary that is replaced is freed at once.
+            lambda tags: _numbers(number_of, [f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_FEATURES - 11])
+        )
+        self._landmarks = {
+            form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))
+        }
+        self._landmark_starts = {word[:3] for word in self._conventions.landmarks}
+        self._known: dict[str, int] = {}
+        self._stems: dict[str, int] = {}
+        self.features: NDArray[np.int32] = np.zeros((0, MOST_FEATURES), np.int32)
+        """Kept only for training, when there is no network yet to turn them into vectors."""
+        self.vectors: dict[str, Matrix] = {name: network.embeddings[:0] for name, network in networks.items()}
+        self.flags: NDArray[np.uint16] = np.zeros(0, np.uint16)
+        self.stems: NDArray[np.int32] = np.zeros(0, np.int32)
+        """Equal for the forms of one name."""
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def numbers(self, words: list[str]) -> NDArray[np.intp]:
+        known = self._known
+        first = len(known)
+        numbers = np.array([known.get(word, -1) for word in words], np.intp)
+        unknown = np.flatnonzero(numbers < 0).tolist()
+        if unknown:
+            new = list(dict.fromkeys([words[at] for at in unknown]))
+            self._learn(new, first)
+            known.update(zip(new, range(first, first + len(new)), strict=True))
+            numbers[unknown] = [known[words[at]] for at in unknown]
+        return numbers
+
+    def are_two_words(self, first: str, second: str) -> bool:
+        """Whether a capital inside a word starts a new sentence."""
+        before, after = self._words.get(first.lower()) or (), self._words.get(second.lower()) or ()
+        return "common" in before if first.islower() else "common" in after or "given" in after
+
+    def _learn(self, words: list[str], first: int) -> None:
+        rows, flags, stems = zip(*map(self._describe, words), strict=True)
+        features = np.zeros((len(words), MOST_FEATURES), np.int32)
+        features[np.arange(MOST_FEATURES) < np.array([len(row) for row in rows])[:, None]] = [
+            n for row in rows for n in row
+        ]
+        self.flags = _extended(self.flags, first, np.array(flags, np.uint16))
+        self.stems = _extended(self.stems, first, np.array(stems, np.int32))
+        for name, network in self._networks.items():
+            self.vectors[name] = _extended(self.vectors[name], first, network.embed(features))
+        if not self._networks:
+            self.features = _extended(self.features, first, features)
+
+    def _describe(self, written: str) -> tuple[list[int], int, int]:
+        word = tidy(written)
+        lower = word.lower()
+        conventions = self._conventions
+        flags = (
+            IS_PARTICLE * (lower in conventions.particles)
+            | IS_DEDICATION * (lower in conventions.dedications)
+            | IS_LANDMARK * (lower[:3] in self._landmark_starts and fold(lower) in self._landmarks)
+        )
+        if word.islower() and word[0].isalpha():
+            features = ["lower", f"w:{lower}", f"p:{lower[:6]}", f"s:{lower[-3:]}"]
+            return (
+                _numbers(self._number_of, features) + self._tag_numbers(self._words.get(lower) or ("none",)),
+                flags,
+                0,
+            )
+        if not word[:1].isalpha():
+            mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
+            return _numbers(self._number_of, [mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
+
+        names, stem, is_possessive = self._as_a_name(lower)
+        features = [
+            _shape(word),
+            f"W:{lower}",
+            f"P:{lower[:3]}",
+            f"S:{lower[-2:]}",
+            f"S:{lower[-3:]}",
+            f"S:{lower[-4:]}",
+            *names,
+        ]
+        flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
+        tags = self._words.get(lower) or ("none",)
+        flags |= IS_POSSESSIVE * (is_possessive and "place" not in tags and "town" not in tags)
+        flags |= IS_COMMON_NOUN * ("common" in tags and "given" not in tags and not _has_only_other_classes(tags))
+        return (
+            _numbers(self._number_of, features) + self._tag_numbers(tags),
+            flags,
+            self._stems.setdefault(stem, len(self._stems) + 1),
+        )
+
+    def _as_a_name(self, word: str) -> tuple[list[str], str, bool]:
+        """How common the word is in each list of names, its stem, and whether it is a known surname's possessive."""
+        odds = [0.0] * 4
+        best, best_odds, best_mask, best_kind = word, 0.0, 0, 0
+        for mask, native, foreign, base, kind, is_listed in self._declension.listed(word):
+            if is_listed:
+                weight = 0.05 if mask >= 1 << PLURAL and not mask % (1 << PLURAL) else 1.0
+                column = 2 * (kind >= SURNAME_M)
+                odds[column] += native * weight
+                odds[column + 1] += foreign * weight
+                if (likelihood := (native + foreign) * weight) > best_odds:
+                    best, best_odds, best_mask, best_kind = base, likelihood, mask, kind
+        features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
+        features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
+        is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_SURNAME
+        if best == word and best_odds < 1e-6:
+            best = self._declension.stem(word)
+        return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best, is_possessive
+
+
+def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:
+    return list(filter(None, map(number_of, features)))
+
+
+def _has_only_other_classes(tags: tuple[str, ...]) -> bool:
+    """Some dictionaries give no word classes."""
+    return "class:subst" not in tags and any(tag.startswith("class:") for tag in tags)
+
+
+def _shape(word: str) -> str:
+    if ROMAN_NUMERAL.fullmatch(word):
+        return f"roman:{len(word) > 1}"
+    if word.isupper():
+        return f"upper:{min(len(word), 5)}" if word.isalpha() else "code"
+    return f"title:{min(len(word), 4)}" if word.istitle() and word.isalpha() else "elided" if "'" in word else "mixed"
+
+
+def _extended(array: NDArray[Number], used: int, rows: NDArray[Number]) -> NDArray[Number]:
+    """The array with the rows put after its used part. It doubles when full, to keep growth linear."""
+    if used + len(rows) > len(array):
+        grown = np.empty((2 * (used + len(rows)), *array.shape[1:]), array.dtype)
+        grown[:used] = array[:used]
+        array = grown
+    array[used : used + len(rows)] = rows
+    return array

@@ -1,6 +1,0 @@
-"""Our name fields in an application's own index."""
-
-from odmiana.indexer.enriching.fields import enrich_document
-from odmiana.indexer.enriching.job import Enriched, enrich
-
-__all__ = ["Enriched", "enrich", "enrich_document"]

@@ -1,0 +1,1 @@
+"""The jobs that write to an index: add, enrich and reindex."""

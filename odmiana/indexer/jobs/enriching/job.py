@@ -1,0 +1,207 @@
+"""Enriching an index in place. The documents themselves say what is done, so there is no state to lose."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from odmiana.analyzers.analysis import Analysis
+from odmiana.engines import is_server
+from odmiana.engines.changes import Mark, Slice, chunks, parse_slice
+from odmiana.engines.server import enriched, foreign, shards, updating
+from odmiana.engines.server.connection import Connection, Json, connect
+from odmiana.engines.server.enriched import Enrichment
+from odmiana.engines.server.shards import ConcreteIndex
+from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
+from odmiana.errors import EngineError, InputError
+from odmiana.indexer.jobs.enriching.fields import LANG, digest, read_text
+from odmiana.indexer.records import records
+from odmiana.labels import LabelSource
+from odmiana.model import Rejection
+
+
+class Enriched(Struct, frozen=True):
+    location: str
+    fields: tuple[str, ...]
+    """The `_source` paths that are read."""
+    read: int
+    changed: int
+    """In a dry run, how many would be."""
+    rejected: int
+
+
+def enrich(
+    target: str,
+    fields: str | Sequence[str] = (),
+    *,
+    lang: str | Path | None = None,
+    labels: LabelSource = None,
+    client: object | None = None,
+    remove: bool = False,
+    dry_run: bool = False,
+    rate: float | None = None,
+    follow: float | None = None,
+    slice: str | None = None,
+    on_reject: Callable[[Rejection], None] | None = None,
+    on_progress: Callable[[int, int | None], None] | None = None,
+    on_pass: Callable[[Enriched], None] | None = None,
+) -> Enriched:
+    """Add our name fields to the new and changed documents of an application's index, or `remove` them.
+
+    `fields`, `lang` and `labels` default to those of the last run; with no language, each document's own is detected.
+    `rate` is the most documents to write a second.
+    `follow` never returns: it looks for changes at this interval in seconds, and reports to `on_pass`.
+    `slice` is `I/N`: one of N shares of the documents. A document that cannot be changed goes to `on_reject`.
+    Without that, the others are changed all the same, and then InputError names the first.
+    """
+    if client is None and not is_server(target):
+        raise InputError("enrich works on a server's index, such as http://localhost:9200/news")
+    if not all(number is None or 0 < number < 1e9 for number in (rate, follow)):
+        raise InputError("the rate and the interval must be positive numbers")
+    if follow and (remove or dry_run):
+        raise InputError("following goes with neither removing nor a dry run")
+    part, names = parse_slice(slice), [fields] if isinstance(fields, str) else list(fields)
+    labels = labels if labels is None or isinstance(labels, str | Path) else tuple(labels)
+    connection = connect(target, client)
+    with closing(connection.sender):
+        job = _Job(connection, part, dry_run, rate, on_reject, on_progress)
+        while True:
+            result = job.remove() if remove else job.add(names, lang, labels)
+            if on_pass:
+                on_pass(result)
+            if job.unreported:
+                raise InputError(f"{job.unreported[0]} ({result.rejected} left out, {result.changed} changed)")
+            if follow is None:
+                return result
+            time.sleep(follow)
+
+
+class _Job:
+    def __init__(
+        self,
+        connection: Connection,
+        part: Slice,
+        dry_run: bool,
+        rate: float | None,
+        on_reject: Callable[[Rejection], None] | None,
+        on_progress: Callable[[int, int | None], None] | None,
+    ) -> None:
+        self._connection, self._part, self._dry_run, self._rate = connection, part, dry_run, rate
+        self.unreported: list[Rejection] = []
+        self._on_reject, self._on_progress = on_reject or self.unreported.append, on_progress
+        # A second's worth under a rate limit, so that the load is even and the scroll stays alive.
+        self._page = max(1, int(min(rate or shards.PAGE, shards.PAGE)))
+        self._enrichment: Enrichment | None = None
+        self._since = Mark()
+        self._read = self._changed = self._rejected = 0
+        self._total: int | None = None
+
+    def add(self, names: Sequence[str], lang: str | Path | None, labels: LabelSource) -> Enriched:
+        indexes, location = self._begin(), self._connection.location
+        saved = [enriched.enrichment_of(index.mappings, location) for index in indexes]
+        known = [enrichment for enrichment in saved if enrichment]
+        if self._enrichment and self._enrichment not in known:
+            raise EngineError(f"{location} no longer has the fields that this run was keeping up: run it again")
+        if not names and len({frozenset(enrichment.fields) for enrichment in known}) != 1:
+            raise InputError(f"name the fields to read; {location} has {', '.join(foreign.text_fields(indexes)[:20])}")
+        paths = foreign.source_paths(indexes, names, location) if names else known[0].fields
+        before = known[0].settings if known else {}
+        analysis = Analysis({"labels": before.get("labels", "")}, lang=lang or before.get("pack"), labels=labels)
+        settings = analysis.settings([analysis.chosen.code] if analysis.chosen else [], {})
+        if self._enrichment and self._enrichment.settings != settings:  # a review has added labels
+            self._since = Mark()
+        self._enrichment = Enrichment(paths, settings)
+
+        now = shards.mark(indexes, self._since)
+        for index, enrichment in zip(indexes, saved, strict=True):
+            if enrichment is None:
+                foreign.check_all_versions(index)
+        if self._on_progress and not self._since.stored:
+            self._total = sum(index.count() for index in indexes) // self._part.of
+        body = updating.digest_request([*paths, LANG])
+        for index in indexes:
+            if not self._dry_run:
+                updating.announce(index, self._enrichment)
+            hits = shards.changed(index, body, self._since, now, self._part, self._page)
+            self._work(index, hits, partial(self._additions, index, paths, analysis))
+        self._since = now
+        return Enriched(location, paths, self._read, self._changed, self._rejected)
+
+    def remove(self) -> Enriched:
+        indexes = self._begin()
+        shards.mark(indexes)
+        if self._on_progress:
+            self._total = sum(index.count(HAS_OUR_FIELDS) for index in indexes) // self._part.of
+        for index in indexes:
+            if not self._dry_run:
+                updating.announce(index, None)  # first, so that queries stop relying on the fields
+            for shard in index.shards:
+                hits = shards.scan_shard(
+                    index, shard, updating.digest_request([]), HAS_OUR_FIELDS, part=self._part, page=self._page
+                )
+                self._work(index, hits, _removals)
+        return Enriched(self._connection.location, (), self._read, self._changed, self._rejected)
+
+    def _begin(self) -> list[ConcreteIndex]:
+        """The indexes are looked up for each pass, since an alias moves. None is touched unless all can be."""
+        self._read = self._changed = self._rejected = 0
+        self._total = None
+        indexes = shards.indexes_behind(self._connection)
+        for index in indexes:
+            enriched.enrichment_of(index.mappings, self._connection.location)  # refuses a newer format
+            foreign.check_updatable(index)
+            if not self._dry_run and index.key(0) not in self._since.stored:
+                updating.check_sees_all_fields(index)
+        return indexes
+
+    def _work(
+        self, index: ConcreteIndex, hits: Iterator[Json], changes_for: Callable[[Sequence[Json]], list[Change]]
+    ) -> None:
+        before = self._changed
+        for batch in chunks(hits, self._page):
+            started = time.monotonic()
+            if self._dry_run:
+                self._changed += len(changes_for(batch))
+            else:
+                written = updating.apply(index, batch, changes_for, self._reject)
+                self._changed += written
+                if self._rate:
+                    time.sleep(max(0, written / self._rate - (time.monotonic() - started)))
+            self._read += len(batch)
+            if self._on_progress:
+                self._on_progress(self._read, self._total)
+        if self._changed > before and not self._dry_run:
+            index.request("POST", "/_refresh")
+
+    def _additions(
+        self, index: ConcreteIndex, paths: Sequence[str], analysis: Analysis, hits: Sequence[Json]
+    ) -> list[Change]:
+        stale, documents = [], []
+        for hit in hits:
+            source = hit.get("_source", {})
+            current = digest(source, paths, analysis)
+            if updating.saved_digest(hit) == current:
+                continue
+            try:
+                documents.append(read_text(hit["_id"], source, paths))
+            except InputError as error:
+                self._reject(Rejection(f"{index.name}/{hit['_id']}", str(error)))
+            else:
+                stale.append((hit, current))
+        if self._dry_run:  # only their number is wanted
+            return [Change(hit, {}) for hit, _ in stale]
+        return [
+            Change(hit, enriched.to_fields(record, paths, current))
+            for (hit, current), record in zip(stale, records(documents, analysis), strict=True)
+        ]
+
+    def _reject(self, rejection: Rejection) -> None:
+        self._rejected += 1
+        self._on_reject(rejection)
+
+
+def _removals(hits: Sequence[Json]) -> list[Change]:
+    return [Change(hit, None) for hit in hits if hit["_source"].get(enriched.FIELD)]

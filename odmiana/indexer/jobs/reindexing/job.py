@@ -1,0 +1,208 @@
+"""A rebuild and its rollback, written once for every engine."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from odmiana.analyzers.analysis import Analysis
+from odmiana.engines import is_server
+from odmiana.engines.changes import Mark, Slice, parse_slice
+from odmiana.engines.protocol import FORMAT_VERSION
+from odmiana.engines.rebuilding import Generation, Generations, Source
+from odmiana.errors import EngineError, InputError, MissingIndexError
+from odmiana.indexer.jobs.reindexing.copying import Copy
+from odmiana.indexer.jobs.reindexing.sources import open_generations, open_source
+from odmiana.labels import LabelSource
+from odmiana.model import Rejection
+
+# The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
+# Empty where there is nothing to roll back.
+_ORIGIN, _IN_PLACE = "rebuilt", "in place"
+
+
+class Reindexed(Struct, frozen=True):
+    location: str
+    documents: int
+    """In the source; for a slice, in its share."""
+    written: int
+    """Fewer where an earlier run had done part of the work."""
+    swapped: bool
+
+
+def reindex(
+    target: str | Path = "odmiana.db",
+    source: str | Path | None = None,
+    *,
+    fields: str | Sequence[str] = (),
+    lang: str | Path | None = None,
+    labels: LabelSource = None,
+    client: object | None = None,
+    dry_run: bool = False,
+    rollback: bool = False,
+    discard_writes: bool = False,
+    slice: str | None = None,
+    on_reject: Callable[[Rejection], None] | None = None,
+    on_progress: Callable[[int, int | None], None] | None = None,
+) -> Reindexed:
+    """Analyse the documents of `source`, or the target's own, into a new index, and put that in the target's place.
+
+    Without `lang`, our own documents keep their languages, and an application's are detected.
+    `labels` replace those that the index has saved.
+    `fields` are those to read in an application's index. With `client`, target and source are names on its server.
+    An interrupted run is resumed by the next. `slice` is `I/N`: it copies one of N shares, and leaves the swap to a
+    run without it. `rollback` undoes the last swap; `discard_writes` lets it drop writes that it cannot carry back.
+    A document that cannot be copied goes to `on_reject`, and then nothing is swapped.
+    """
+    names = [fields] if isinstance(fields, str) else list(fields)
+    if rollback and (source or names or lang or labels or slice):
+        raise InputError("a rollback takes no source, fields, language, labels or slice")
+    if (discard_writes and not rollback) or (names and not source):
+        raise InputError("discarding writes goes with a rollback, and fields go with a source")
+    if slice and client is None and not (is_server(target) and is_server(source or target)):
+        raise InputError("slices need both the source and the target on a server")
+    part = None if slice is None else parse_slice(slice)
+    with ExitStack() as opened:
+        job = _Job(opened.enter_context(closing(open_generations(target, client))), on_reject, on_progress)
+        if rollback:
+            return job.roll_back(dry_run, discard_writes)
+        if source is None or str(source) == str(target):
+            return job.rebuild(job.live, job.live.engine.settings(), lang, labels, dry_run, part)
+        return job.rebuild(*open_source(source, client, names, job.reject, opened), lang, labels, dry_run, part)
+
+
+class _Job:
+    def __init__(
+        self,
+        generations: Generations,
+        on_reject: Callable[[Rejection], None] | None,
+        on_progress: Callable[[int, int | None], None] | None,
+    ) -> None:
+        self._generations, self._on_reject, self._on_progress = generations, on_reject, on_progress
+        self.live = generations.live
+        self._location = self.live.engine.location
+        self._first_rejection: Rejection | None = None
+
+    def reject(self, rejection: Rejection) -> None:
+        self._first_rejection = self._first_rejection or rejection
+        if self._on_reject:
+            self._on_reject(rejection)
+
+    def rebuild(
+        self,
+        source: Source,
+        saved: dict[str, str],
+        lang: str | Path | None,
+        labels: LabelSource,
+        dry_run: bool,
+        part: Slice | None,
+    ) -> Reindexed:
+        live_labels = self._live_labels()  # reading them also refuses an index that is not ours
+        saved = saved | {"labels": live_labels or saved.get("labels", "")}
+        analysis = Analysis(saved, lang=lang, labels=labels)
+        if dry_run:
+            documents = sum(1 for _ in source.changed(Mark(), source.mark(), part or Slice()))
+            self._check_none_rejected()
+            return Reindexed(self._location, documents, 0, False)
+
+        plan = blake2b(f"{FORMAT_VERSION} {analysis.identity}".encode(), digest_size=6).hexdigest()
+        draft = self._generations.draft(plan, shared=part is not None)
+        copy = Copy(source, draft, analysis, self.reject, self._on_progress)
+        if part is not None:
+            documents = copy.copy_changes(part)
+            self._check_none_rejected()
+            return Reindexed(self._location, documents, copy.written, False)
+
+        before = self._live_state()
+        copy.get_close()
+        self._check_none_rejected()
+        if source is not self.live:
+            self._settle(copy)  # a source's writers are not ours to hold back
+
+        def finish() -> None:
+            if labels is None and self._live_labels() != live_labels:
+                raise self._stopped("it was given other labels meanwhile; run this again")
+            if source is self.live:
+                self._settle(copy)
+            elif self._live_state() != before:
+                raise self._stopped("it was written meanwhile, and the source's documents would replace those writes")
+            origin = _IN_PLACE if source is self.live else _state(draft) if before else ""
+            draft.engine.save_settings(saved | analysis.settings(_codes(draft, saved), {}) | {_ORIGIN: origin})
+
+        self._generations.swap(finish)
+        return self._swapped(copy.written)
+
+    def roll_back(self, dry_run: bool, discard_writes: bool) -> Reindexed:
+        saved = self.live.engine.settings()
+        origin = saved.get(_ORIGIN)
+
+        def check_unwritten() -> None:
+            if origin != _IN_PLACE and not discard_writes and _state(self.live) != origin:
+                raise self._stopped("it was written since it replaced other documents (--discard-writes drops that)")
+
+        if not (origin and self._generations.has_previous()):
+            raise EngineError(f"{self._location} has no rebuild to roll back")
+        check_unwritten()
+        if dry_run:
+            self.live.mark()
+            return Reindexed(self._location, self.live.count(), 0, False)
+
+        draft = self._generations.previous()
+        restored = draft.engine.settings() | {_ORIGIN: ""}
+        analysis = Analysis(saved | {"labels": restored.get("labels", "")})
+        copy = Copy(self.live, draft, analysis, self.reject, self._on_progress)
+        if origin == _IN_PLACE:
+            copy.get_close()
+
+        def finish() -> None:
+            check_unwritten()
+            if origin == _IN_PLACE:
+                self._settle(copy)
+            added = analysis.settings(_codes(draft, restored), restored) if copy.written else {}
+            draft.engine.save_settings(restored | added)
+
+        self._generations.swap(finish)
+        return self._swapped(copy.written)
+
+    def _settle(self, copy: Copy) -> None:
+        counts = copy.settle()
+        self._check_none_rejected()
+        if counts is None:
+            raise self._stopped("the source is written without a break; pause its writers and run this again")
+        if counts[0] != counts[1]:
+            raise self._stopped(f"the source has {counts[0]:,} documents and the copy {counts[1]:,}; do ids repeat?")
+
+    def _check_none_rejected(self) -> None:
+        if self._first_rejection:
+            raise self._stopped(f"a document cannot be copied ({self._first_rejection})")
+
+    def _live_labels(self) -> str:
+        with suppress(MissingIndexError):
+            return self.live.engine.settings().get("labels", "")
+        return ""
+
+    def _live_state(self) -> str | None:
+        with suppress(MissingIndexError):
+            return _state(self.live)
+        return None
+
+    def _stopped(self, reason: str) -> EngineError:
+        return EngineError(f"{self._location} stays as it was: {reason}")
+
+    def _swapped(self, written: int) -> Reindexed:
+        self.live.mark()
+        return Reindexed(self._location, self.live.count(), written, True)
+
+
+def _codes(draft: Generation, saved: dict[str, str]) -> list[str]:
+    """Asked of the draft, since other processes may have filled it. Those that the source had keep their order."""
+    held = draft.languages()
+    return list(dict.fromkeys([*(code for code in saved.get("lang", "").split() if code in held), *held]))
+
+
+def _state(generation: Generation) -> str:
+    """Changes with every write and delete."""
+    return blake2b(msgspec.json.encode(generation.mark().begun, order="sorted"), digest_size=12).hexdigest()

@@ -1,0 +1,55 @@
+"""Markdown: the text as it is shown, with the fields of its YAML front matter."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+
+from odmiana.indexer.readers.fields import USUAL, known_keys
+from odmiana.indexer.readers.formats.html import html_to_text
+from odmiana.indexer.readers.formats.plain import read_text
+from odmiana.indexer.readers.ids import file_id
+from odmiana.indexer.readers.rows import Row
+from odmiana.indexer.readers.transport.streams import UNDECODED, Stream
+from odmiana.model import Rejection
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_OPENING_HEADING = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
+    source = read_text(stream)
+    if isinstance(source, Rejection):
+        yield source
+        return
+    values, body = _split_front_matter(source)
+    declared = {field for field, _ in known_keys(tuple(values), USUAL)}
+    html = _PARSER.render(body)
+    if "title" not in declared and (heading := _OPENING_HEADING.match(html)):
+        values["title"], html = html_to_text(heading[1]), html[heading.end() :]
+    if "id" not in declared:
+        values["id"] = file_id(stream.file)
+    yield Row(stream.file.place, values | {"text": html_to_text(html)})
+
+
+def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:
+    """What lies between two rules and is no YAML mapping is part of the text."""
+    match = _FRONT_MATTER.match(source)
+    try:
+        # BaseLoader builds only strings, lists and mappings, so `lang: no` stays Norwegian.
+        matter = yaml.load(match[1], yaml.BaseLoader) if match else None
+    except (yaml.YAMLError, RecursionError):
+        matter = None
+    if not match or not isinstance(matter, dict):
+        return {}, source
+    # Only flat values, since nested aliases can stand for billions of items.
+    return {key: value for key, value in matter.items() if _is_flat(key) and _is_flat(value)}, source[match.end() :]
+
+
+def _is_flat(value: object) -> bool:
+    """An escape such as \\ud800 gives half a character, which no engine can store."""
+    items = value if isinstance(value, list) else [value]
+    return all(isinstance(item, str) and not UNDECODED.search(item) for item in items)

@@ -1,5 +1,0 @@
-"""Building an index anew beside the live one, and swapping the two."""
-
-from odmiana.indexer.reindexing.job import Reindexed, reindex
-
-__all__ = ["Reindexed", "reindex"]

@@ -1,0 +1,1 @@
+"""Measuring extraction and lemmatization against gold data."""

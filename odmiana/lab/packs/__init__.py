@@ -1,0 +1,1 @@
+"""From dictionaries and name lists to the tables of a pack."""

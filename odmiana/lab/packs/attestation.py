@@ -1,0 +1,147 @@
+"""What the words of running text add to the dictionary: more names, their paradigms, and who is well known."""
+
+from collections import Counter
+from collections.abc import Container
+
+from odmiana.lab.packs.lexicon import Lexicon
+from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS, Material
+from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SURNAME_F, SURNAME_M
+
+GENITIVE, INSTRUMENTAL = 1 << CASES.index("gen"), 1 << CASES.index("inst")
+TELLING = (1 << CASES.index("loc")) - 1
+"""The cases before the locative, whose ending men share with things."""
+USUAL_PARADIGM = 15
+"""Dictionary names that a paradigm needs to be tried on any word."""
+POPULAR = 2e-4
+LEAST_FREQUENCY = 3e-8
+
+
+def add_attested_names(lexicon: Lexicon) -> None:
+    """Take as a surname any word outside the dictionary that running text declines like a man's."""
+    material = lexicon.material
+    frequencies, tags = material.frequencies, material.tags
+    unknown = {word for word in frequencies if all(":" in tag or tag in ("city", "town") for tag in tags[word])}
+    uses = Counter(number for (_, kind), numbers in lexicon.listed.items() if kind == SURNAME_M for number in numbers)
+    usual = [
+        number
+        for number, count in uses.most_common()
+        if count >= USUAL_PARADIGM and len(lexicon.paradigms[number].cut) < 2
+    ]
+    found = {}
+    explained: set[str] = set()
+    # Shorter words go first, so that a name's own forms (Шрёдера, Trumpova) are not taken for more names.
+    words = (word for word in unknown if frequencies[word] > LEAST_FREQUENCY and len(word) > 2)
+    for base in sorted(words, key=lambda word: (len(word), word)):
+        if base in explained:
+            continue
+        number, seen = _best_attested(lexicon, base, [*lexicon.guess(base, SURNAME_M), *usual], unknown)
+        # Firms and towns share a man's dative and instrumental, but seldom his genitive.
+        genitive = sum(frequencies[form] for form, cases in seen.items() if cases & GENITIVE)
+        if len(seen) >= 3 and 0.05 < genitive / frequencies[base] < 3:
+            found[base] = frequencies[base] ** 0.5
+            lexicon.listed[base, SURNAME_M] = [number]
+            if material.classes:
+                explained.update(form for own in lexicon.odds(base, SURNAME_M) for form in lexicon.forms(base, own))
+            for form in seen:
+                tags[form].add(f"declined:{min(len(seen), 4)}")
+    material.add_names(found, [SURNAME_M], FOREIGN, 0.08)
+    material.add_surnames(found, FOREIGN, 0.02)
+    material.add_names(found, [GIVEN_M], FOREIGN, 0.02)
+
+
+def add_apostrophes(lexicon: Lexicon) -> None:
+    """Spelling does not show whether a final letter is silent, but one `Mike'a` in running text does."""
+    frequencies = lexicon.material.frequencies
+    apostrophed = [
+        number for number, paradigm in enumerate(lexicon.paradigms) if any("'" in ending for ending in paradigm.endings)
+    ]
+    apostrophed.sort(key=lambda number: -"".join(list(lexicon.paradigms[number].endings)[:6]).count("'"))
+    for base in sorted({word.partition("'")[0] for word in frequencies if "'" in word[3:]}):
+        number, seen = _best_attested(lexicon, base, [*lexicon.guess(base, SURNAME_M), *apostrophed], frequencies, "'")
+        if any(cases & GENITIVE for cases in seen.values()):
+            # Before some endings the silent letter may drop instead: Mikiem.
+            _, shortened = _best_attested(lexicon, base[:-1], list(lexicon.guess(base[:-1], SURNAME_M)), frequencies)
+            variants = {
+                form: cases for form, cases in shortened.items() if cases & TELLING == INSTRUMENTAL and form != base
+            }
+            number = lexicon.number(base, {**lexicon.forms(base, number), **variants})
+            lexicon.listed.setdefault((base, GIVEN_M), [number])
+            lexicon.listed.setdefault((base, SURNAME_M), [number])
+
+
+def _best_attested(
+    lexicon: Lexicon, base: str, numbers: list[int], words: Container[str], mark: str = ""
+) -> tuple[int, dict[str, int]]:
+    """The first of the paradigms with the most forms among the words, and those forms. They must hold `mark`."""
+    options = [
+        (
+            number,
+            {
+                form: cases
+                for form, cases in lexicon.forms(base, number).items()
+                if cases & (EVERY_CASE if mark else TELLING) and form in words and mark in form
+            },
+        )
+        for number in numbers
+        if base.endswith(lexicon.paradigms[number].cut)
+    ]
+    return max(options, key=lambda option: len(option[1]))
+
+
+def add_fame(lexicon: Lexicon) -> None:
+    """Weigh names by their frequency. The instrumental tells, since a base form may be another word's form."""
+    material = lexicon.material
+    frequencies = {word: share for word, share in material.frequencies.items() if "common" not in material.tags[word]}
+    for kind in KINDS:
+        fame = {
+            base: min(frequencies[base], 10 * frequencies[form]) ** 0.7
+            for (base, listed_kind), numbers in lexicon.listed.items()
+            if listed_kind == kind and base in frequencies
+            for form, cases in lexicon.forms(base, numbers[0]).items()
+            if cases & TELLING == INSTRUMENTAL and form in frequencies
+        }
+        material.add_names(fame, [kind], NATIVE, 0.1)
+        material.add_names(fame, [kind], FOREIGN, 0.03)
+
+
+def doubt_oblique_lookalikes(lexicon: Lexicon) -> None:
+    """Пушкина is frequent as a man's genitive. As a name of its own it is only as frequent as Пушкиной says."""
+    material = lexicon.material
+    frequencies, men = (
+        material.frequencies,
+        material.shares[SURNAME_M, FOREIGN].keys() | material.shares[GIVEN_M, FOREIGN].keys(),
+    )
+    unheard = min(frequencies.values(), default=0) / 3
+    for (kind, _), shares in material.shares.items():
+        for base in [base for base in shares if base[:-1] in men and base in frequencies and base[-1] in "aeаея"]:
+            paradigms = [lexicon.forms(base, number) for number in lexicon.odds(base, kind)]
+            if own := [
+                form for forms in paradigms for form, cases in forms.items() if cases & INSTRUMENTAL and form != base
+            ]:
+                telling = max(frequencies.get(form, 0) for form in own) + unheard
+                shares[base] *= min(1, 12 * telling / frequencies[base]) ** 0.7
+
+
+def doubt_given_names_as_surnames(material: Material) -> None:
+    """A popular given name owes its frequency to that role, whatever list of surnames it is in too."""
+    for origin in ORIGINS:
+        men, women = material.shares[GIVEN_M, origin], material.shares[GIVEN_F, origin]
+        for kind in (SURNAME_M, SURNAME_F):
+            shares = material.shares[kind, origin]
+            for base in shares.keys() & (men.keys() | women.keys()):
+                if (given := max(men.get(base, 0), women.get(base, 0))) > POPULAR:
+                    shares[base] = min(shares[base], given / 20)
+
+
+def add_gold_names(material: Material) -> None:
+    bases = {base for _, base in material.pairs} | {span.base for text in material.texts for span in text.spans}
+    surnames = Counter(words[-1] for words in map(str.split, sorted(bases)) if len(words) > 1)
+    given = Counter(words[0] for words in map(str.split, sorted(bases)) if len(words) > 1)
+    material.add_names(
+        {name: 1 for name in given if not material.shares[GIVEN_F, FOREIGN].get(name.lower())},
+        [GIVEN_M],
+        FOREIGN,
+        0.02 * bool(material.classes),
+    )
+    for origin in ORIGINS:
+        material.add_surnames({name.lower(): count for name, count in surnames.items()}, origin, 0.01)

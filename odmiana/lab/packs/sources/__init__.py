@@ -1,0 +1,46 @@
+"""Readers of public data. Each adds one source of a recipe to the material."""
+
+from collections.abc import Callable, Container
+from pathlib import Path
+
+from odmiana.errors import InputError
+from odmiana.lab.packs.material import Material, Recipe, RecipeSource
+from odmiana.lab.packs.sources import classes, corpora, dictionaries, registers, sgjp, treebanks, wordlists
+
+READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
+    "nkjp": corpora.read_nkjp,
+    "kpwr": corpora.read_kpwr,
+    "news": corpora.read_news,
+    "pairs": corpora.read_pairs,
+    "conllu": treebanks.read_conllu,
+    "uner": treebanks.read_uner,
+    "factrueval": treebanks.read_factrueval,
+    "declension": classes.read_classes,
+    "given-names": registers.read_given_names,
+    "surnames": registers.read_surnames,
+    "short-names": registers.read_own_diminutives,
+    "simplemma": dictionaries.read_simplemma,
+    "opencorpora": dictionaries.read_opencorpora,
+    "pesel": registers.read_pesel,
+    "popular-names": registers.read_popular_names,
+    "diminutives": registers.read_diminutives,
+    "faker": wordlists.read_faker,
+    "geonames": wordlists.read_geonames,
+    "wordfreq": wordlists.read_wordfreq,
+    "sgjp": sgjp.read_sgjp,
+}
+
+
+LABELLED = frozenset({"nkjp", "kpwr", "news", "conllu", "uner", "factrueval"})
+"""The formats that bring labelled texts."""
+
+
+def gather(recipe: Recipe, data: Path, only: Container[str] = READERS) -> Material:
+    sources = [source for source in recipe.sources if source.format in only]
+    for source in sources:
+        if not (data / source.path).exists():
+            raise InputError(f"{data / source.path} is missing: it should hold {source.name}")
+    material = Material(recipe)
+    for source in sources:
+        READERS[source.format](data / source.path, source, material)
+    return material

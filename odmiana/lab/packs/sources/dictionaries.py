@@ -1,0 +1,95 @@
+"""Dictionaries of inflected forms that come as Python packages."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from odmiana.lab.packs.material import FOREIGN, NATIVE, Forms, Material, RecipeSource
+from odmiana.lab.packs.sources.tags import grammar_tags
+from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
+
+_CASE_OF = {"nomn": "nom", "gent": "gen", "datv": "dat", "accs": "acc", "ablt": "inst", "loct": "loc"}
+_CLASS_OF = {
+    "NOUN": "NOUN",
+    "ADJF": "ADJ",
+    "VERB": "VERB",
+    "PREP": "ADP",
+    "CONJ": "CCONJ",
+    "PRCL": "PART",
+    "ADVB": "ADV",
+}
+_PROPER = {
+    "Name": "given",
+    "Surn": "surname",
+    "Patr": "given",
+    "Geox": "place",
+    "Orgn": "organisation",
+    "Trad": "organisation",
+}
+LEAST_FREQUENCY = 2e-8
+
+
+def read_simplemma(_path: Path, _source: RecipeSource, material: Material) -> None:
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    by_lemma = defaultdict(list)
+    for form, lemma in DefaultDictionaryFactory().get_dictionary(material.recipe.lang).items():
+        if form.isalpha():
+            by_lemma[lemma].append(form)
+    proper = {}
+    for lemma, forms in sorted(by_lemma.items()):
+        lower = list(dict.fromkeys([lemma.lower(), *sorted(map(str.lower, forms))]))
+        if any(form in material.frequencies for form in lower) or len(material.frequencies) < 100_000:
+            for form in lower:
+                material.tags[form].add(
+                    "common" if lemma.islower() else "acronym" if lemma.isupper() else "proper:listed"
+                )
+            if lemma.islower():
+                material.common_words.append(lower)
+        if lemma.istitle() and len(forms) > 1:
+            proper[lemma.lower()] = material.frequencies.get(lemma.lower(), 1e-7) ** 0.5
+    # It does not say which are people, but a proper noun's base form is a likely name's all the same.
+    material.add_surnames(proper, NATIVE, 0.2)
+    material.add_surnames(proper, FOREIGN, 0.05)
+    material.add_names(proper, [GIVEN_M, GIVEN_F], NATIVE, 0.02)
+
+
+def read_opencorpora(_path: Path, _source: RecipeSource, material: Material) -> None:
+    from pymorphy3 import MorphAnalyzer
+    from pymorphy3.units import DictionaryAnalyzer
+
+    analyzer = MorphAnalyzer(units=[DictionaryAnalyzer()])
+    by_lemma: dict[str, dict[str, None]] = defaultdict(dict)
+    names: dict[int, dict[str, float]] = defaultdict(dict)
+    for word in sorted(word for word, share in material.frequencies.items() if share > LEAST_FREQUENCY):
+        for parse in analyzer.parse(word):
+            tag = parse.tag
+            proper = [label for grammeme, label in _PROPER.items() if grammeme in tag] or ["acronym"] * ("Abbr" in tag)
+            material.tags[word].update(proper or _common_tags(tag))
+            if not {"given", "surname"}.intersection(proper):
+                by_lemma[parse.normal_form].update({parse.normal_form: None, word: None})
+            elif {"nomn", "sing"} in tag:
+                for gender in ("masc", "femn") if tag.gender is None else (tag.gender,):
+                    kind = (GIVEN_F if gender == "femn" else GIVEN_M) + SURNAME_M * ("Surn" in tag)
+                    names[kind][word] = material.frequencies[word] ** 0.5
+                    if "Name" in tag and (word, kind) not in material.paradigms:
+                        material.paradigms[word, kind].append(_paradigm(word, parse))
+    material.common_words += map(list, by_lemma.values())
+    for kind, counts in names.items():
+        material.add_names(counts, [kind], NATIVE, 0.3)
+        material.add_names(counts, [kind], FOREIGN, 0.15)
+
+
+def _common_tags(tag: Any) -> list[str]:
+    gender = {"masc": "Masc", "femn": "Fem", "neut": "Neut"}.get(tag.gender, "")
+    number, is_past = "Plur" if tag.number == "plur" else "Sing", tag.tense == "past"
+    return grammar_tags(_CLASS_OF.get(tag.POS, "X"), gender, number, _CASE_OF.get(tag.case, ""), "anim" in tag, is_past)
+
+
+def _paradigm(word: str, parse: Any) -> Forms:
+    forms = {word: 1}
+    for form in parse.lexeme:
+        if "sing" in form.tag and form.tag.case in _CASE_OF:
+            spelt = form.word if "ё" in word else form.word.replace("ё", "е")
+            forms[spelt] = forms.get(spelt, 0) | 1 << list(map(str, CASES)).index(_CASE_OF[form.tag.case])
+    return forms

@@ -1,0 +1,1 @@
+"""Training the tagger's networks."""

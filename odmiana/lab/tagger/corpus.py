@@ -1,0 +1,165 @@
+"""One language's labelled texts, as the examples that the networks learn from."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from odmiana.analyzers.tagger.candidates import BEGINS, CLASSES, CONTINUES, NOTHING, OTHER, PLACE, Candidates
+from odmiana.analyzers.tagger.extraction import CORPUS_MARKS, context_windows, join
+from odmiana.analyzers.tagger.network import Matrix
+from odmiana.analyzers.tagger.tokens import Indices, Tokens
+from odmiana.analyzers.tagger.vocabulary import Vocabulary
+from odmiana.lab.packs.material import LabelledText
+from odmiana.lab.tagger.augmentation import augmented
+from odmiana.lab.tagger.fitting import Examples
+from odmiana.names.morphology.declension import Declension
+from odmiana.names.morphology.readings import Reader
+from odmiana.packs import Pack
+from odmiana.packs.schema import SLOTS
+
+SURE_NEGATIVE_COUNT = 15
+THRESHOLDS = (0.5, 0.6, 0.7, 0.8)
+IGNORED = -1
+
+
+class Corpus:
+    """`number_of` numbers the features, and is shared by the languages that learn together."""
+
+    def __init__(self, pack: Pack, texts: list[LabelledText], number_of: Callable[[str], int], copies: int) -> None:
+        self.pack, self._declension = pack, Declension(pack)
+        self._originals = len(texts)
+        self._texts = [*texts, *augmented(texts, pack, self._declension, copies)]
+        vocabulary = Vocabulary(pack, self._declension, number_of, {})
+        self._tokens = Tokens([text.text for text in self._texts], vocabulary.are_two_words)
+        self._labels = self._token_labels()
+        self.sure_negatives = vocabulary.sure_negatives = self._find_sure_negatives()
+        self.candidates = Candidates(self._tokens, vocabulary)
+        self.labels = self._labels[self.candidates.at]
+        self.topics = np.array([text.topic for text in self._texts])[self.candidates.texts]
+        self.examples = self._examples()
+        self.grammar_examples = self._governed_names()
+        self.features = vocabulary.features[: len(vocabulary)]
+
+    def _examples(self) -> Examples:
+        windows = self.candidates.windows()
+        corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][self.candidates.texts]
+        marks = np.eye(CORPUS_MARKS, dtype=np.float32)[corpora % CORPUS_MARKS]
+        # Half the texts go unmarked, as all do in use.
+        marks[self.candidates.texts % 2 == 0] = 1 / CORPUS_MARKS
+        # A topic's few politicians must not outweigh everyone else.
+        topics = np.unique(self.topics, return_inverse=True)[1]
+        _, group, repeats = np.unique(topics << 32 | windows[:, 0], return_inverse=True, return_counts=True)
+        weights = (np.maximum(repeats[group], 4) / 4) ** -0.6
+        return Examples(windows, marks, np.eye(len(CLASSES), dtype=np.float32)[self.labels], weights.astype(np.float32))
+
+    def score(self, verdicts: Matrix, threshold: float) -> dict[str, float]:
+        """F1 by corpus. A name counts once in its topic, or one firm that looks like a man would swamp the figure."""
+        found, wanted = (
+            {
+                span
+                for span in zip(*join(self.candidates, given, threshold), strict=True)
+                if self.labels[span[0]] != IGNORED
+            }
+            for given in (verdicts, self.examples.targets)
+        )
+        outcomes = {
+            (
+                self._texts[number].corpus,
+                self.topics[span[0]],
+                self.examples.windows[span[1], 0],
+                span in found,
+                span in wanted,
+            )
+            for span in found | wanted
+            if (number := self.candidates.texts[span[0]]) < self._originals
+        }
+        counts: dict[str, Counter[str]] = {corpus: Counter() for corpus, *_ in sorted(outcomes)}
+        for corpus, _, _, is_found, is_wanted in outcomes:
+            counts[corpus].update(found=is_found, wanted=is_wanted, right=is_found and is_wanted)
+        return {name: 200 * n["right"] / (n["found"] + n["wanted"]) for name, n in counts.items()}
+
+    def best_threshold(self, held_out: Matrix) -> float:
+        """By the mean F1 of the corpora, in which news counts double."""
+        scores = {threshold: self.score(held_out, threshold) for threshold in THRESHOLDS}
+        return max(scores, key=lambda threshold: sum(scores[threshold].values()) + scores[threshold].get("news", 0))
+
+    def _spans(self) -> Iterator[tuple[int, int, int, str, str]]:
+        """Each labelled span's text, first and last token, label and base form."""
+        starts, ends = self._tokens.starts, self._tokens.ends
+        for number, (text, offset) in enumerate(zip(self._texts, self._tokens.text_starts, strict=True)):
+            firsts = np.searchsorted(ends, [offset + span.start for span in text.spans], side="right")
+            lasts = np.searchsorted(starts, [offset + span.end for span in text.spans]) - 1
+            for span, first, last in zip(text.spans, firsts.tolist(), lasts.tolist(), strict=True):
+                yield number, first, last, span.label, span.base
+
+    def _token_labels(self) -> Indices:
+        labels = np.full(len(self._tokens.starts), NOTHING)
+        particles = self.pack.manifest.conventions.particles
+        for _, first, last, label, _ in self._spans():
+            labels[first : last + 1] = {
+                "person": CONTINUES,
+                "place": PLACE,
+                "other": OTHER,
+                "unsure": IGNORED,
+            }[label]
+            if label == "person":
+                # A title inside the span, as in "św. Jerzy", is no candidate.
+                while (
+                    first < last
+                    and not self._tokens.is_capitalised[first]
+                    and self._tokens.words(np.array([first]))[0] not in particles
+                ):
+                    first += 1
+                labels[first] = BEGINS
+        return labels
+
+    def _find_sure_negatives(self) -> frozenset[str]:
+        capitalised = self._tokens.is_capitalised
+        alone = np.flatnonzero(capitalised & ~np.roll(capitalised, 1))
+        words, is_person = (
+            self._tokens.words(alone),
+            np.isin(self._labels[alone], (BEGINS, CONTINUES, IGNORED)),
+        )
+        names = {word for word, is_name in zip(words, is_person, strict=True) if is_name}
+        return frozenset(
+            word
+            for word, count in Counter(words).items()
+            if count >= SURE_NEGATIVE_COUNT
+            and word not in names
+            and len(word) > 1
+            and not self._could_be_a_name(word.lower())
+        )
+
+    def _could_be_a_name(self, word: str) -> bool:
+        tags = self.pack.words.get(word) or ()
+        if word in self.pack.manifest.conventions.particles or "given" in tags:
+            return True
+        return any(
+            native + foreign > 1e-5
+            for _, native, foreign, _, _, _ in self._declension.listed(word)
+            if "surname" in tags
+        )
+
+    def _governed_names(self) -> Examples:
+        """Each name's surroundings, with the slots that its own endings and its gold base form allow."""
+        reader, tokens = Reader(self.pack, self._declension), self._tokens
+        bounds, targets = [], []
+        for number, first, last, label, base in self._spans():
+            if label == "person" and number < self._originals and 0 <= last - first < 6:
+                parses = reader.parse(tokens.text[tokens.starts[first] : tokens.ends[last]])
+                fits = np.zeros(SLOTS)
+                for parse in [parse for parse in parses if parse.base == base] or parses:
+                    for slots, likelihood in parse.likelihoods:
+                        fits[list(slots)] += likelihood
+                if fits.any():
+                    bounds.append((first, last))
+                    targets.append(fits / fits.max())
+        windows = context_windows(self.candidates, *np.array(bounds).T)
+        count = len(windows)
+        return Examples(
+            windows,
+            np.zeros((count, 0), np.float32),
+            np.array(targets, np.float32),
+            np.ones(count, np.float32),
+        )

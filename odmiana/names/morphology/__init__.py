@@ -1,0 +1,1 @@
+"""From a written name to its base form, and back to any case."""

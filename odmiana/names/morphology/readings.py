@@ -1,0 +1,234 @@
+"""A whole name's readings: base forms, roles and gender on which all its words agree."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from math import prod
+from operator import attrgetter
+
+from msgspec import Struct
+
+from odmiana.model import Gender
+from odmiana.names import shape
+from odmiana.names.caches import cached_names
+from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Analysis, Declension
+from odmiana.names.name import Name
+from odmiana.names.written import Written
+from odmiana.packs import Pack
+from odmiana.packs.schema import (
+    EVERY_CASE,
+    EVERY_SLOT,
+    FEMININE,
+    GENDERS,
+    MASCULINE,
+    PLURAL,
+    SURNAME_M,
+    bits,
+)
+
+MOST_PIECES = 12
+NATIVE_SHARE = 0.6
+BEAM = 24
+WORD_MARGIN = 1e-6
+"""A word's analyses that are this much less likely than its best are dropped."""
+READING_MARGIN = {True: 1e-5, False: 2e-4}
+"""The same for readings, by whether the name is one word: the document may yet explain an odd one."""
+NO_READING = 1e-100
+COUPLE = 0.02
+"""How much rarer a plural surname is beside a given name than alone."""
+
+
+Options = tuple[float, tuple[Analysis, ...]]
+"""A word's analyses in one role, after the highest probability among them."""
+Path = tuple[int, float, float, tuple[str, ...], int, bool]
+"""Analyses that agree so far: mask, probabilities by origin, base forms, first kind, and whether all are listed."""
+Key = tuple[tuple[str, ...], tuple[bool, ...], Gender, bool]
+
+
+# Caches hold very many parses. They make no cycles, so the garbage collector is spared them.
+class Parse(Struct, gc=False, eq=False):
+    """One reading of a written name."""
+
+    written: Written
+    bases: tuple[str, ...]
+    surnames: tuple[bool, ...]
+    """Which pieces belong to the surname."""
+    gender: Gender
+    is_plural: bool
+    likelihoods: tuple[tuple[tuple[int, ...], float], ...] = ()
+    """The slots that the name may stand in, with the chance of it being written so there."""
+    odds: float = 0.0
+    """With no context."""
+    is_listed: bool = False
+    is_labelled: bool = False
+    _base: str = ""
+    _name: Name | None = None
+
+    def odds_in(self, context: Sequence[float]) -> float:
+        odds = 0.0
+        for slots, likelihood in self.likelihoods:
+            for slot in slots:
+                odds += likelihood * context[slot]
+        return odds
+
+    @property
+    def slots(self) -> list[int]:
+        """Those that fit well."""
+        strongest = max(likelihood for _, likelihood in self.likelihoods)
+        return sorted({slot for slots, likelihood in self.likelihoods if likelihood > strongest / 20 for slot in slots})
+
+    @property
+    def base(self) -> str:
+        """Each word in the nominative singular."""
+        if not self._base:
+            self._base = self.written.joined(self.written.respelt(self.bases))
+        return self._base
+
+    @property
+    def name(self) -> Name:
+        if self._name is None:
+            written = self.written
+            self._name = Name.of(written.respelt(self.bases), written.gaps, written.shapes, self.surnames, self.gender)
+        return self._name
+
+
+class Reader:
+    def __init__(self, pack: Pack, declension: Declension) -> None:
+        self._conventions, self._declension = pack.manifest.conventions, declension
+        self._slot_shares = pack.grammar.slot_shares
+        self._groups = cache(self._split)
+        self._options = lru_cache(maxsize=cached_names())(self._likely_options)
+        self._typed_options = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._options_as_typed)
+        self.parse = lru_cache(maxsize=cached_names())(self._parse)
+        self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
+
+    def _parse(self, name: str) -> tuple[Parse, ...]:
+        """The plausible readings, best first."""
+        written = Written.of(name, self._conventions)
+        options = list(map(self._options, written.words))
+        return (
+            self._agree(written, options, BEAM, READING_MARGIN[len(options) == 1]) or self.parse_fully(name, BEAM)[:1]
+        )
+
+    def _parse_typed(self, name: str) -> tuple[Parse, ...]:
+        """The same for a query, whose endings may have lost their diacritics."""
+        written = Written.of(name, self._conventions)
+        options = list(map(self._typed_options, written.words))
+        return self._agree(written, options, BEAM, READING_MARGIN[True]) or self.parse_fully(name)[:1]
+
+    def parse_fully(self, name: str, beam: int = 2000) -> tuple[Parse, ...]:
+        """Every reading, however far-fetched, best first."""
+        written, declension = Written.of(name, self._conventions), self._declension
+        options = [
+            _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0) for word in written.words
+        ]
+        found = self._agree(written, options, beam=beam if len(options) < 4 else min(beam, 100), margin=0)
+        if found or not options:
+            return found
+        # In a long run of unrelated words, the beam can lose every reading on which they agree.
+        surnames = (False,) * (len(options) - 1) + (True,)
+        return (Parse(written, written.words, surnames, "m", False, ((bits(EVERY_SLOT), NO_READING),), NO_READING),)
+
+    def _likely_options(self, word: str) -> tuple[Options, Options]:
+        return _by_role(self._declension.analyses(word), WORD_MARGIN)
+
+    def _options_as_typed(self, word: str) -> tuple[Options, Options]:
+        restored = self._declension.with_diacritics_restored(word)
+        return _by_role(self._declension.analyses(word) + restored, WORD_MARGIN) if restored else self._options(word)
+
+    def _split(self, mask: int) -> list[tuple[int, float, tuple[int, ...]]]:
+        """A mask's men's, women's and family's slots: each group's first slot, share and slots."""
+        groups = [(first, bits(mask & EVERY_CASE << first)) for first in (MASCULINE, FEMININE, PLURAL)]
+        return [(first, sum(self._slot_shares[slot] for slot in slots), slots) for first, slots in groups if slots]
+
+    def _agree(
+        self, written: Written, options: list[tuple[Options, Options]], beam: int, margin: float
+    ) -> tuple[Parse, ...]:
+        if not options:
+            return ()
+        options = [
+            both if kind == "word" else ((1.0, ((EVERY_SLOT, 1.0, 1.0, word, -1, True),)),) * 2
+            for word, kind, both in zip(written.words, written.shapes, options, strict=True)
+        ]
+        layouts = []
+        for surnames, odds in shape.layouts(written.shapes, written.hyphens):
+            chosen = [both[is_surname] for both, is_surname in zip(options, surnames, strict=True)]
+            layouts.append((odds * prod([top for top, _ in chosen]), odds, surnames, chosen))
+        layouts.sort(reverse=True)
+
+        found: list[tuple[float, Key, float, tuple[int, ...], bool]] = []
+        least = 0.0
+        for ceiling, odds, surnames, chosen in layouts:
+            if ceiling <= least:
+                break
+            # Only a surname takes the plural, and beside a given name only in a couple.
+            plural = 0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
+            for mask, native, foreign, bases, first_kind, is_listed in _paths(odds, chosen, ceiling, least, beam):
+                for group, share, slots in self._groups(mask):
+                    likelihood = (native + foreign) * (plural if group == PLURAL else 1.0)
+                    if likelihood * share > least:
+                        least = max(least, likelihood * share * margin)
+                        gender = GENDERS[first_kind] if group == PLURAL else "f" if group else "m"
+                        found.append(
+                            (
+                                likelihood * share,
+                                (bases, surnames, gender, group == PLURAL),
+                                likelihood,
+                                slots,
+                                is_listed,
+                            )
+                        )
+
+        parses: dict[Key, Parse] = {}
+        for odds, key, likelihood, slots, is_listed in found:
+            if odds >= least:
+                parse = parses.get(key)
+                if parse is None:
+                    parse = parses[key] = Parse(written, *key)
+                parse.likelihoods += ((slots, likelihood),)
+                parse.odds += odds
+                parse.is_listed |= is_listed
+        return tuple(sorted(parses.values(), key=attrgetter("odds"), reverse=True))
+
+
+def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, beam: int) -> list[Path]:
+    """The ways to take one analysis of each word so that all share a slot, but for those that cannot reach `least`."""
+    paths: list[Path] = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
+    floor = least * odds / ceiling
+    for top, analyses in chosen:
+        if len(paths) > beam:
+            paths = sorted(paths, key=lambda path: -path[1] - path[2])[:beam]
+        floor *= top
+        paths = [
+            (
+                slots & mask,
+                natives * native,
+                foreigners * foreign,
+                (*bases, base),
+                kind if first < 0 else first,
+                known and listed,
+            )
+            for slots, natives, foreigners, bases, first, known in paths
+            for mask, native, foreign, base, kind, listed in analyses
+            if slots & mask and natives * native + foreigners * foreign > floor
+        ]
+    return paths
+
+
+def _by_role(analyses: list[Analysis], margin: float) -> tuple[Options, Options]:
+    """As a given name and as a surname, likeliest first, with equal analyses added up."""
+    least = margin * max([native + foreign for _, native, foreign, _, _, _ in analyses], default=0)
+    roles: tuple[dict[tuple[int, str, int], Analysis], ...] = {}, {}
+    for analysis in analyses:
+        mask, native, foreign, base, kind, is_listed = analysis
+        if native + foreign >= least:
+            role, key = roles[kind >= SURNAME_M], (mask, base, kind)
+            same = role.get(key)
+            role[key] = (
+                (mask, native + same[1], foreign + same[2], base, kind, is_listed or same[5]) if same else analysis
+            )
+    return _ranked(roles[0].values()), _ranked(roles[1].values())
+
+
+def _ranked(analyses: Iterable[Analysis]) -> Options:
+    ranked = sorted(analyses, key=lambda analysis: -analysis[1] - analysis[2])
+    return ranked[0][1] + ranked[0][2] if ranked else 0.0, tuple(ranked)

@@ -1,0 +1,52 @@
+"""A name as it stands in a text, and how to write it again with other endings."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from msgspec import Struct
+
+from odmiana.names import shape
+from odmiana.packs.schema import Conventions
+from odmiana.text import tidy
+
+
+class Written(Struct, frozen=True, gc=False):
+    pieces: tuple[str, ...]
+    gaps: tuple[str, ...]
+    """Before, between and after the pieces."""
+    shapes: tuple[shape.Shape, ...]
+    words: tuple[str, ...]
+    """The pieces in lower case."""
+
+    @classmethod
+    def of(cls, name: str, conventions: Conventions) -> "Written":
+        pieces, gaps = shape.cut(" ".join(tidy(name).split()))
+        return cls(pieces, gaps, shape.shapes(pieces, gaps, conventions), tuple(map(str.lower, pieces)))
+
+    @property
+    def hyphens(self) -> tuple[bool, ...]:
+        """Which pieces follow one."""
+        return tuple(map("-".__eq__, self.gaps))
+
+    def respelt(self, words: Sequence[str]) -> list[str]:
+        """Other forms of the pieces, with the capitals that the name has or should have."""
+        return [self.respelt_piece(at, word) for at, word in enumerate(words)]
+
+    def respelt_piece(self, at: int, word: str) -> str:
+        piece, kind = self.pieces[at], self.shapes[at]
+        if kind == "particle" or (kind != "word" and not (piece.islower() and self.pieces[0].islower())):
+            return piece
+        if kind != "word":
+            return piece.upper() if shape.ROMAN_NUMERAL.fullmatch(piece.upper()) else piece.capitalize()
+        is_tail = self.gaps[at] == "-" and not self.pieces[0].islower()  # Ban Ki-moon
+        if piece.isupper() or (piece.islower() and not is_tail):
+            return word[:3].upper() + word[3:] if word[1:2] == "'" else word.capitalize()
+        if word == self.words[at]:
+            return piece
+        if piece[1:].islower():
+            return piece[0] + word[1:]
+        stem = max(1, len(commonprefix([word, self.words[at]])))  # McDonald keeps its second capital
+        return piece[:stem] + word[stem:]
+
+    def joined(self, pieces: Sequence[str]) -> str:
+        return "".join(map(str.__add__, self.gaps, pieces)) + self.gaps[-1]

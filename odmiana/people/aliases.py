@@ -1,0 +1,41 @@
+"""A user's list of names that mean one person. It is applied to queries, so no index has to be rebuilt."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from odmiana.analyzers.language import Language
+from odmiana.errors import InputError
+from odmiana.names.name import Name
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Aliases:
+    """Lines such as `Bolesław Prus = Aleksander Głowacki`. Names on different lines are never chained."""
+
+    def __init__(self, lines: Iterable[str], language: Language, place: str = "aliases") -> None:
+        self._others: dict[frozenset[str], list[str]] = {}
+        for number, line in enumerate(lines, start=1):
+            if not line.strip() or line.lstrip().startswith("#"):
+                continue
+            names = [" ".join(name.split()) for name in line.partition(" #")[0].split("=")]
+            try:
+                if len(names) < 2:
+                    raise InputError("expected two names or more, with = between them")
+                if _CONTROL.search("".join(names)):
+                    raise InputError("a name has a control character in it")
+                for name in names:
+                    self._others.setdefault(language.name(name).words, []).extend(
+                        other for other in names if other != name
+                    )
+            except InputError as error:
+                raise InputError(f"{place}:{number}: {error}") from error
+
+    def of(self, name: Name) -> Iterator[str]:
+        """The person's other names. A one-word alias also replaces that word in a longer name."""
+        yield from self._others.get(name.words, ())
+        words = [*name.given_words, *name.surname_words]
+        for word in words if len(name.words) > 1 else ():
+            for other in self._others.get(frozenset([word]), ()):
+                if " " not in other:
+                    yield " ".join(other if own == word else name.unfolded(own).capitalize() for own in words)

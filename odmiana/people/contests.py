@@ -1,0 +1,118 @@
+"""Names that more than one person may claim: a bare surname, one with an initial, a reading in doubt.
+
+The document alone could not settle these, so the rest of the index does, at query time.
+"""
+
+from collections import defaultdict
+
+from odmiana.analyzers.language import Language
+from odmiana.names.compare import BARE, INITIAL, Likeness, likeness
+from odmiana.names.name import Name, name_of
+from odmiana.people.context import COMPANIONS, Profile, weigh
+from odmiana.people.found import Resolution
+from odmiana.people.known_names import KnownNames
+
+# Below a half, because a lost document is worse than a stray one at the end of the list.
+LEAST_CHANCE = {BARE: 0.35, INITIAL: 0.2}
+DOUBTFUL_CHANCE = 0.2
+"""Low, so that a reading is dropped only where the other one is clearly right."""
+FOREGONE = 0.85
+"""With this share of the bearers' documents, context is not worth its queries."""
+MOST_RIVALS = 3
+STRAY = 0.02
+MOST_DOCUMENTS = 2000
+"""Past this, too, the bearers' shares decide alone."""
+
+
+class Contests:
+    def __init__(self, language: Language, known_names: KnownNames) -> None:
+        self._diminutives, self._known_names = language.pack.grammar.diminutives, known_names
+        self._profiles: dict[frozenset[Name], Profile] = {frozenset(): Profile((), 0, {})}
+
+    def settle(self, person: Resolution) -> None:
+        for alias in person.aliases:
+            self.settle(alias)
+        if _is_full(person.name):
+            self._settle_doubts(person)
+            self._settle_short_names(person)
+        person.merge_aliases()
+
+    def _profiles_of(self, people: list[dict[Name, int]]) -> list[Profile]:
+        # Without its stray spellings, a well-known person needs one profile for all their contests.
+        main = [{name: count for name, count in own.items() if count >= STRAY * max(own.values())} for own in people]
+        if new := {frozenset(own): own for own in main if frozenset(own) not in self._profiles}:
+            for (key, own), companions in zip(new.items(), self._known_names.companions(new, COMPANIONS), strict=True):
+                self._profiles[key] = Profile(key, sum(own.values()), companions)
+        return [self._profiles[frozenset(own)] for own in main]
+
+    def _settle_short_names(self, person: Resolution) -> None:
+        wanted, documents = person.name, person.documents
+        people = {name: count for name, count in documents.items() if _is_full(name) and name.is_person}
+        for short in documents:
+            alike = None if not short.is_person or _is_full(short) else likeness(wanted, short, self._diminutives)
+            if alike not in LEAST_CHANCE or (short in person.accepted and alike is BARE):
+                continue
+            person.accepted.pop(short, None)
+            is_part = short.words <= wanted.words
+            # Another word beside the surname, with no hyphen, may be a given name that the pack lacks.
+            if alike is BARE and not is_part and "-" not in short.surname:
+                continue
+            bearers = {name: count for name, count in people.items() if likeness(name, short, self._diminutives)}
+            is_claimed = (
+                bool(bearers) if alike is INITIAL else not is_part or any(short.words <= name.words for name in people)
+            )
+            if is_claimed:
+                self._contest(person, short, alike, bearers)
+            else:
+                person.accepted[short] = alike  # it is all that the index knows of the person
+
+    def _contest(self, person: Resolution, short: Name, alike: Likeness, bearers: dict[Name, int]) -> None:
+        ours = {name: count for name, count in bearers.items() if name in person.accepted}
+        share = sum(ours.values()) / max(1, sum(bearers.values()))
+        if share >= FOREGONE or not ours or person.documents[short] > MOST_DOCUMENTS:
+            if share >= LEAST_CHANCE[alike]:
+                person.accepted[short] = alike
+            return
+        rivals: dict[frozenset[str], dict[Name, int]] = defaultdict(dict)
+        for name in bearers:
+            if name not in ours:
+                rivals[name.words][name] = bearers[name]
+        strongest = sorted(rivals.values(), key=lambda names: -sum(names.values()))[:MOST_RIVALS]
+        wanted, *others = self._profiles_of([ours, *strongest])
+        # The lesser rivals get no profile, but their documents still count against the person.
+        counted = sum(profile.documents for profile in (wanted, *others)) / sum(bearers.values())
+        verdicts = {hit.id: weigh(hit.names, wanted, others) for hit in self._known_names.documents_naming(short)}
+        kept = {
+            found: verdict for found, verdict in verdicts.items() if verdict.chance * counted >= LEAST_CHANCE[alike]
+        }
+        if kept:
+            person.accepted[short], person.only_in[short] = alike, kept
+
+    def _settle_doubts(self, person: Resolution) -> None:
+        """`Aleksandra Wata` is a man or a woman: the one whom other documents name beyond doubt."""
+        sure = {name: count for name, count in person.documents.items() if not name.is_doubtful and not name.is_eponym}
+        ours = {name: count for name, count in sure.items() if name in person.accepted and _is_full(name)}
+        for doubtful in [name for name in person.accepted if name.is_doubtful]:
+            # The other readings share a key with this one, so they are among the names looked at.
+            rivals = {
+                name: {other: count for other, count in sure.items() if other.words == name.words}
+                for name in person.documents
+                if name.is_doubtful and name not in person.accepted
+            }
+            if not any(rivals.values()) or person.documents[doubtful] > MOST_DOCUMENTS:
+                continue
+            kept = {}
+            for hit in self._known_names.documents_naming(doubtful):
+                present = [names for spelling in hit.names if (names := rivals.get(name_of(spelling)))]
+                wanted, *others = self._profiles_of([ours, *present])
+                verdict = weigh(hit.names, wanted, others)
+                if verdict.chance >= DOUBTFUL_CHANCE:
+                    kept[hit.id] = verdict
+            person.only_in[doubtful] = kept
+            if not kept:
+                del person.accepted[doubtful], person.only_in[doubtful]
+                person.is_known = True
+
+
+def _is_full(name: Name) -> bool:
+    return bool(name.surname) and any(len(word) > 1 for word in name.given_words)

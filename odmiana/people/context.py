@@ -1,0 +1,67 @@
+"""Telling people apart by whom they are mentioned with, from the index's own counts."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from math import exp, log
+from typing import NamedTuple
+
+from odmiana.names.name import Name, name_of
+
+COMPANIONS = 200
+CIRCLE = 20
+"""A person's commonest companions, against which Jaccard's coefficient is taken."""
+SMOOTHING = 10
+"""How many documents of a person it takes for their own counts to weigh as much as all the candidates'."""
+PMI_WEIGHT, JACCARD_WEIGHT = 1.0, 5.0
+
+
+class Verdict(NamedTuple):
+    chance: float
+    pmi: float
+    """In nats, summed over the document's other people and damped, since they come in groups."""
+    jaccard: float
+
+
+class Profile:
+    """One candidate: the documents that name them in full, and who else is in those."""
+
+    def __init__(self, names: Collection[Name], documents: int, companions: Mapping[str, int]) -> None:
+        self.documents = documents
+        own = {word for name in names for word in name.surname_words}
+        self.companions: Counter[str] = Counter()
+        for spelling, count in companions.items():
+            if (surname := _surname(spelling)) and surname not in own:
+                self.companions[surname] += count
+        self.circle = {surname for surname, _ in self.companions.most_common(CIRCLE)}
+
+
+@lru_cache(maxsize=1 << 16)
+def _surname(spelling: str) -> str:
+    """Companions go by surname, because a text that gives one person only a surname does so for others too."""
+    name = name_of(spelling)
+    return name.surname_words[-1] if name.is_person and name.surname_words else ""
+
+
+def weigh(spellings: Collection[str], wanted: Profile, rivals: Sequence[Profile]) -> Verdict:
+    """How likely a document with these names is to mean the wanted person, and not one of the rivals."""
+    profiles = [wanted, *rivals]
+    present = set(map(_surname, spellings))
+    counts = [profile.companions for profile in profiles]
+    everyone = sum(profile.documents for profile in profiles)
+    usual = {name: count / everyone for name in present if (count := sum(c.get(name, 0) for c in counts))}
+    evidence = []
+    for profile in profiles:
+        shares = {
+            name: (profile.companions.get(name, 0) + SMOOTHING * share) / (profile.documents + SMOOTHING)
+            for name, share in usual.items()
+        }
+        pmi = sum(log(shares[name] / usual[name]) for name in sorted(usual)) / max(1, len(usual)) ** 0.5
+        # One shared name in a tiny circle is chance, so the union counts as a full circle at least.
+        union = max(CIRCLE, len(usual.keys() | profile.circle))
+        evidence.append((pmi, len(usual.keys() & profile.circle) / union))
+    odds = [
+        (profile.documents + 0.5) * exp(PMI_WEIGHT * pmi + JACCARD_WEIGHT * jaccard)
+        for profile, (pmi, jaccard) in zip(profiles, evidence, strict=True)
+    ]
+    return Verdict(odds[0] / sum(odds), *evidence[0])

@@ -1,0 +1,137 @@
+"""From a name that the index lacks as typed to the one meant: a typo put right, or another language's spelling."""
+
+import math
+from collections.abc import Iterator
+
+from odmiana.analyzers.language import Language
+from odmiana.names import across as transcription
+from odmiana.names.alphabet import skeleton, skeletons_elsewhere
+from odmiana.names.misspelling import LONG, OWN_SURNAME, is_close, is_slip, near_keys, slips
+from odmiana.names.name import Name
+from odmiana.people.found import Resolution
+from odmiana.people.known_names import KnownNames
+from odmiana.people.resolve import PLAUSIBLE, Resolver
+from odmiana.text import fold, folded_words, is_cyrillic
+
+NEARLY_AS_CLOSE = 0.5
+"""In nats a letter. In one script, only the spellings this near to the closest one count."""
+
+
+class Respeller:
+    def __init__(self, language: Language, known_names: KnownNames, resolver: Resolver) -> None:
+        self._language, self._known_names, self._resolver = language, known_names, resolver
+
+    def transcribe(self, resolution: Resolution) -> Resolution:
+        """Add the name as other languages and scripts write it."""
+        written = resolution.parse.written
+        forms = dict.fromkeys([written.words, resolution.parse.bases])
+        spellings = [
+            [word for word, shape in zip(form, written.shapes, strict=True) if shape == "word"] for form in forms
+        ]
+        if not 0 < len(spellings[0]) <= transcription.MOST_WORDS:
+            return resolution
+        if len(spellings[0]) == 3:  # a middle name is often left out
+            spellings.append(spellings[0][::2])
+        distances: dict[bool, dict[Name, float]] = {False: {}, True: {}}
+        for known in self._names_elsewhere(resolution, spellings):
+            for name in known:
+                suffixes_agree = not (name.suffix and resolution.name.suffix) or name.suffix == resolution.name.suffix
+                if name not in resolution.accepted and not name.is_eponym and suffixes_agree:
+                    found = (transcription.distance(words, name, self._language) for words in spellings)
+                    if (least := min((own for own in found if own is not None), default=None)) is not None:
+                        distances[is_cyrillic(str(name))][name] = least
+            if any(distances.values()):
+                break
+        taken = {name.words for name in resolution.accepted}
+        scripts = {is_cyrillic(str(name)) for name in resolution.accepted}
+        for script, group in distances.items():
+            # Where the name is found as typed, its neighbours in that script are other people: Kubiak, Kubík.
+            most = math.inf if script not in scripts else transcription.SURELY_ONE_NAME * (len(spellings[0]) > 1)
+            for name in sorted(group, key=lambda name: (group[name], -known[name])):
+                wanted = name if len(spellings[0]) > 1 else Name("", name.surname, gender=name.gender)
+                if group[name] <= min(most, min(group.values()) + NEARLY_AS_CLOSE) and wanted.words not in taken:
+                    taken.add(wanted.words)
+                    resolution.aliases.append(self._resolver.of_name(wanted, resolution.parse))
+        return resolution
+
+    def _names_elsewhere(self, resolution: Resolution, spellings: list[list[str]]) -> Iterator[dict[Name, int]]:
+        """Where the other spellings may be. The second place costs more, and is seldom needed."""
+        known_names = self._known_names
+        if resolution.is_found and resolution.name.surname_words:  # the common case must stay cheap
+            yield known_names.under(skeletons_elsewhere(resolution.name.unfolded(resolution.name.surname_words[-1])))
+            return
+        keys = [key for words in spellings for key in transcription.keys_elsewhere(words)]
+        if len(spellings[0]) > 1:
+            given = (key for words in spellings for word in words for key in skeletons_elsewhere(word))
+            yield resolution.documents | known_names.with_given(keys, given)
+            keys = [key for words in spellings for key in skeletons_elsewhere(words[-1])]
+        yield known_names.under(keys)
+
+    def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:
+        """The commonest near spelling, if there is one. `widely` looks under other keys too, at some cost."""
+        if is_cyrillic(resolution.typed) != self._language.is_cyrillic:
+            return resolution
+        readings = self._resolver.readings(resolution.typed)
+        *given, surname = map(str.capitalize, resolution.parse.written.words)
+        as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words] or [
+            Name(" ".join(given), surname)
+        ]
+        names = list(dict.fromkeys([parse.name for odds, parse in readings[:3] if odds >= PLAUSIBLE] + as_typed[:1]))
+        known: dict[Name, int] = {}
+        near: list[Name] = []
+        for found in self._near_names(resolution, names[:2], widely):
+            known |= found
+            near += [other for other in found if not other.is_eponym and is_slip(names, other, self._language)]
+            if near:
+                break
+        if not near:
+            return resolution
+        commonest = max(near, key=known.__getitem__)
+        whole_name = len(resolution.name.words) > 1
+        typed = {word for name in names for word in name.words}
+        # The indexed name may have more words than were typed, and some of them wrongly.
+        own = [
+            word
+            for word in str(commonest).split()
+            if not word.isalpha()
+            or word.islower()
+            or any(is_close(fold(word), other) or fold(word) == other for other in typed)
+        ]
+        corrected = self._resolver.resolve(
+            " ".join(own)
+            if whole_name and len(own) > 1
+            else str(commonest)
+            if whole_name
+            else commonest.surname or commonest.given
+        )
+        corrected.typed, corrected.corrected = resolution.typed, True
+        return corrected
+
+    def _near_names(self, resolution: Resolution, names: list[Name], widely: bool) -> Iterator[dict[Name, int]]:
+        """Where the right spelling may be. The second place costs more, and is seldom needed."""
+        words, known_names = resolution.parse.written.words, self._known_names
+        keys = (key for name in names for word in name.surname_words for key in near_keys(word))
+        if len(resolution.name.words) == 1:
+            yield resolution.documents | (known_names.under(keys) if widely else {})
+            return
+        if widely or not resolution.parse.is_listed:
+            given = {word for name in names for word in name.given_words} | {fold(words[0])}
+            given.update([other for word in given for other in self._language.pack.grammar.diminutives.get(word, ())])
+            yield resolution.documents | known_names.with_given(keys, map(skeleton, given))
+        else:
+            yield resolution.documents
+        if not resolution.parse.is_listed and max(map(len, words[1:]), default=0) >= LONG:
+            yield known_names.under([f"~{fold(words[0])}"])
+
+    def correct_by_text(self, resolution: Resolution) -> Resolution:
+        """A full name that extraction missed may still be in the text, but for two swapped letters or an extra one."""
+        given, _, surname = resolution.typed.rpartition(" ")
+        if not given or self._language.declension.commonness(surname.lower(), given=False) >= OWN_SURNAME:
+            return resolution
+        spellings = {folded_words(name := f"{given} {other}"): name for other in slips(surname)}
+        has = self._known_names.documents_with
+        if not spellings or not has(spellings) or has([folded_words(resolution.typed)]):
+            return resolution
+        corrected = self._resolver.resolve(spellings[max(spellings, key=lambda phrase: has([phrase]))])
+        corrected.typed, corrected.corrected = resolution.typed, True
+        return corrected

@@ -1,0 +1,71 @@
+"""A word of a query, and what the pack says of it."""
+
+from functools import cached_property, lru_cache
+
+from odmiana.analyzers.language import Language
+from odmiana.names.morphology.declension import CACHED_TYPED_WORDS
+from odmiana.names.shape import ROMAN_NUMERAL
+from odmiana.names.word_forms import word_forms
+from odmiana.packs.schema import SURNAME_M
+from odmiana.text import fold
+
+GIVEN_NAME, SURNAME = 2e-5, 1e-6
+"""From what share of people a word counts as one, with no help from the index."""
+
+
+class Word:
+    """Hyphens and all."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        is_abbreviation = text.endswith(".") and len(text) <= 3
+        self.text = text if is_abbreviation else text.rstrip(".")
+        self._language, self._conventions = language, language.pack.manifest.conventions
+        self.lower = text.rstrip(".").lower()
+        self.is_capitalised = text[0].isupper()
+        self.is_initial = len(self.lower) == 1 and self.lower.isalpha() and (is_abbreviation or self.is_capitalised)
+        self.is_particle = self.lower in self._conventions.particles
+        self.is_suffix = self.lower in self._conventions.suffixes or (
+            (self.lower != "i" or self.is_capitalised) and bool(ROMAN_NUMERAL.fullmatch(self.lower.upper()))
+        )
+        self.may_be_a_name = (
+            len(self.lower) > 1
+            and not any(map(str.isdigit, self.lower))
+            and self.lower.count("-") < 4
+            and len(text) < 60
+        )
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        return self._language.pack.words.get(self.lower) or ()
+
+    @cached_property
+    def is_ordinary(self) -> bool:
+        """In the dictionary as something other than a name, with or without its diacritics."""
+        return bool(
+            {"common", "place"}.intersection(self.tags)
+            or (not self.tags and word_forms(self._language.pack, fold(self.lower)))
+        )
+
+    @cached_property
+    def _shares(self) -> tuple[float, float]:
+        declension, word = self._language.declension, self.lower.split("-")[0]
+        analyses, shares = (*declension.listed(word), *declension.with_diacritics_restored(word)), [0.0, 0.0]
+        for _, native, foreign, _, kind, is_listed in analyses:
+            shares[kind >= SURNAME_M] += max(native, foreign) * is_listed
+        return shares[0], shares[1]
+
+    @cached_property
+    def is_given_name(self) -> bool:
+        given, surname = self._shares
+        is_grammar = any(tag in ("class:prep", "class:conj", "class:comp", "class:part") for tag in self.tags)
+        least = GIVEN_NAME * (1 if self.is_capitalised or not self.is_ordinary else 20)
+        if self.is_suffix and not self.is_initial:  # the lists have Ii and Xi
+            return self.text.istitle() and given >= least
+        return self.is_initial or (given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar))
+
+    @property
+    def is_surname(self) -> bool:
+        return self._shares[1] >= SURNAME
+
+
+word_of = lru_cache(maxsize=CACHED_TYPED_WORDS)(Word)
