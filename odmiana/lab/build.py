@@ -15,7 +15,7 @@ from odmiana.lab.packs.material import Material, Recipe
 from odmiana.lab.packs.sources import LABELLED, gather
 from odmiana.lab.packs.tables import build_tables
 from odmiana.lab.tagger.training import Language, Trainer
-from odmiana.packs.schema import FORMAT_VERSION, Manifest, Models, Source
+from odmiana.packs.schema import FORMAT_VERSION, Attribution, Manifest, Models
 
 
 def build(
@@ -44,7 +44,7 @@ def build(
 def _manifest(recipe: Recipe, members: dict[str, bytes]) -> Manifest:
     conventions = msgspec.json.encode(recipe.conventions, order="deterministic")
     fingerprint = hashlib.sha256(b"".join([conventions, *members.values()])).hexdigest()[:12]
-    sources = tuple(Source(source.name, source.credit, source.licence) for source in recipe.sources)
+    sources = tuple(Attribution(source.name, source.credit, source.licence) for source in recipe.sources)
     return Manifest(FORMAT_VERSION, recipe.lang, recipe.language, fingerprint, sources, recipe.conventions)
 
 

@@ -14,11 +14,11 @@ from odmiana import packs
 from odmiana.lab.evaluation.gold import read_gold, read_lines
 from odmiana.matching.correspondences import learn
 from odmiana.names.alphabet import sound
-from odmiana.packs.schema import FORMAT_VERSION, Source, Spellings
+from odmiana.packs.schema import FORMAT_VERSION, Attribution, Spellings
 
 SOURCES = (
-    Source("SlavicNER", "Piskorski, Marcińczuk and Yangarber 2024, and its annotators"),
-    Source("NTREX-128", "Microsoft Translator", "CC BY-SA 4.0"),
+    Attribution("SlavicNER", "Piskorski, Marcińczuk and Yangarber 2024, and its annotators"),
+    Attribution("NTREX-128", "Microsoft Translator", "CC BY-SA 4.0"),
 )
 _CAPITALISED = re.compile(r"(?<=[^.!?\"] )[^\W\d_]{3,}")
 

@@ -15,7 +15,7 @@ from odmiana.lab.build import build
 from odmiana.lab.evaluation.gold import read_gold
 from odmiana.lab.packs.material import ORIGINS, Forms, Material, Recipe, RecipeSource
 from odmiana.lab.packs.sources.corpora import read_news
-from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, SURNAME_M, Conventions, Source
+from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, SURNAME_M, Attribution, Conventions
 from odmiana.text import tidy
 
 LEAST_PAIRS = 20
@@ -49,9 +49,9 @@ def train(
         raise InputError(f"{pairs} has {len(read)} pairs, and patterns need {LEAST_PAIRS} at the very least")
     teacher = packs.Pack(packs.find(TEACHER))
     labelled = tuple(
-        Source(f"extractor of the {TEACHER} pack: {s.name}", s.credit, s.licence) for s in teacher.manifest.sources
+        Attribution(f"extractor of the {TEACHER} pack: {s.name}", s.credit, s.licence) for s in teacher.manifest.sources
     )
-    sources = (Source(Path(pairs).name, "the pack's maker"), *labelled)
+    sources = (Attribution(Path(pairs).name, "the pack's maker"), *labelled)
     marked = {CASES[bit] for _, _, cases, _ in read for bit in range(len(CASES)) if cases == 1 << bit}
     conventions = Conventions(
         tuple(case for case in CASES if case in marked or case == "nom"), teacher.manifest.conventions.particles

@@ -4,14 +4,14 @@ from hashlib import sha256
 from math import log10
 
 from odmiana import packs
-from odmiana.packs.schema import FORMAT_VERSION, Conventions, Manifest, Source
+from odmiana.packs.schema import FORMAT_VERSION, Attribution, Conventions, Manifest
 from odmiana.packs.table import encode_table
 from odmiana.text import fold
 
 LEAST_SHARES = {"en": 1e-7, "de": 1e-5, "es": 1e-5, "fr": 1e-5, "it": 1e-5, "pt": 1e-5}
 """Papers in English have abstracts, labels and references in the others."""
 FOREIGN = 35
-_SOURCE = Source("wordfreq", "Robyn Speer, and the sources that it credits", "CC BY-SA 4.0")
+_SOURCE = Attribution("wordfreq", "Robyn Speer, and the sources that it credits", "CC BY-SA 4.0")
 
 
 def zipf_by_word() -> dict[str, int]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
+from odmiana.names.lexicon import word_facts
 from odmiana.packs import Pack
 
 SHORTEST_GUESSED = 4
@@ -23,7 +24,7 @@ def word_forms(pack: Pack, word: str, *, guess: bool = False) -> list[str]:
         # A guess that the dictionary knows is some other word: Meloni is no form of melon.
         return [word, *(form for form in guessed if form != word and not word_forms(pack, form))]
     # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
-    is_common = "common" in (pack.words.get(word) or ())
+    is_common = word_facts(pack, word).is_common
     as_base = [(stem, endings) for stem, endings in readings if is_common and stem + endings[0] == word]
     return list(dict.fromkeys(stem + ending for stem, endings in as_base or readings for ending in endings))
 

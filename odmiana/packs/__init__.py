@@ -10,7 +10,7 @@ import msgspec
 
 from odmiana.errors import PackError
 from odmiana.packs.schema import FORMAT_VERSION, Ending, Entry, Grammar, Guess, Manifest, Models, Spellings
-from odmiana.packs.table import Table
+from odmiana.packs.table import TrieTable
 
 BUNDLED = Path(__file__).parent
 SPELLINGS = BUNDLED / "spellings.json"
@@ -98,44 +98,44 @@ class Pack:
         return msgspec.msgpack.decode(self.read("grammar"), type=Grammar)
 
     @cached_property
-    def names(self) -> Table[tuple[Entry, ...]]:
+    def names(self) -> TrieTable[tuple[Entry, ...]]:
         """By base form, in lower case."""
-        return Table(self.read("names"), tuple[Entry, ...])
+        return TrieTable(self.read("names"), tuple[Entry, ...])
 
     @cached_property
-    def rules(self) -> Table[tuple[int, ...]]:
+    def rules(self) -> TrieTable[tuple[int, ...]]:
         """Every pattern that any paradigm allows, by the reversed ending that it strips."""
-        return Table(self.read("rules"), tuple[int, ...])
+        return TrieTable(self.read("rules"), tuple[int, ...])
 
     @cached_property
-    def endings(self) -> Table[Ending]:
+    def endings(self) -> TrieTable[Ending]:
         """The likely patterns of unlisted names, by the form's reversed ending."""
-        return Table(self.read("endings"), Ending)
+        return TrieTable(self.read("endings"), Ending)
 
     @cached_property
-    def guesses(self) -> Table[Guess]:
+    def guesses(self) -> TrieTable[Guess]:
         """The likely paradigms of unlisted names, by the base form's reversed ending."""
-        return Table(self.read("guesses"), Guess)
+        return TrieTable(self.read("guesses"), Guess)
 
     @cached_property
-    def words(self) -> Table[tuple[str, ...]]:
+    def words(self) -> TrieTable[tuple[str, ...]]:
         """What dictionaries and word lists say of a word, by its form in lower case."""
-        return Table(self.read("words"), tuple[str, ...])
+        return TrieTable(self.read("words"), tuple[str, ...])
 
     @cached_property
-    def stems(self) -> Table[tuple[tuple[str, ...], ...]]:
+    def stems(self) -> TrieTable[tuple[tuple[str, ...], ...]]:
         """The sets of endings that a common word takes, all folded, by its stem."""
-        return Table(self.read("stems"), tuple[tuple[str, ...], ...])
+        return TrieTable(self.read("stems"), tuple[tuple[str, ...], ...])
 
     @cached_property
-    def analogies(self) -> Table[tuple[tuple[int, tuple[str, ...]], ...]]:
+    def analogies(self) -> TrieTable[tuple[tuple[int, tuple[str, ...]], ...]]:
         """How many letters to strip from an unknown common word, and the endings to add, by its reversed ending."""
-        return Table(self.read("analogies"), tuple[tuple[int, tuple[str, ...]], ...])
+        return TrieTable(self.read("analogies"), tuple[tuple[int, tuple[str, ...]], ...])
 
     @cached_property
-    def frequencies(self) -> Table[int]:
+    def frequencies(self) -> TrieTable[int]:
         """In tenths of a Zipf value, by folded word."""
-        return Table(self.read("frequencies"), int)
+        return TrieTable(self.read("frequencies"), int)
 
     @cached_property
     def models(self) -> Models:

@@ -47,7 +47,7 @@ def mask_of(kind: int, cases: int) -> int:
     return singular << (FEMININE if GENDERS[kind] == "f" else MASCULINE) | family << PLURAL
 
 
-class Source(Struct, frozen=True):
+class Attribution(Struct, frozen=True):
     name: str
     credit: str
     licence: str | None = None
@@ -84,7 +84,7 @@ class Manifest(Struct, frozen=True):
     language: str
     fingerprint: str
     """A hash of the pack's tables: indexes record it."""
-    sources: tuple[Source, ...]
+    sources: tuple[Attribution, ...]
     conventions: Conventions
 
 
@@ -124,7 +124,7 @@ class Grammar(Struct, frozen=True):
     """How often names stand in each slot."""
 
 
-class Weights(Struct, frozen=True, array_like=True):
+class StoredMatrix(Struct, frozen=True, array_like=True):
     """A matrix of signed bytes, to be multiplied by `scale`."""
 
     rows: int
@@ -135,7 +135,7 @@ class Weights(Struct, frozen=True, array_like=True):
 class Models(Struct, frozen=True):
     features: list[str]
     sure_negatives: list[str]
-    networks: dict[str, list[Weights]]
+    networks: dict[str, list[StoredMatrix]]
     threshold: float = 0.5
     """How likely a word must be to be taken for part of a person's name."""
 
@@ -144,5 +144,5 @@ class Spellings(Struct, frozen=True):
     """What all languages share: the cost of writing one piece of a name as another."""
 
     format_version: int
-    sources: tuple[Source, ...]
+    sources: tuple[Attribution, ...]
     costs: dict[str, dict[str, float]]

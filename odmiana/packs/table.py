@@ -17,7 +17,7 @@ class _Stored(msgspec.Struct, array_like=True):
     values: list[msgspec.Raw]
 
 
-class Table(Generic[Value]):
+class TrieTable(Generic[Value]):
     """Keys live in a trie and values are decoded on first use, so a large table opens in milliseconds."""
 
     def __init__(self, data: bytes, value_type: Any) -> None:

@@ -202,7 +202,9 @@ class Parser(ABC):
         given = next((at for at, word in enumerate(words) if not self.is_given(word, first=at == 0)), len(words))
         if not given:
             first = words[0]
-            is_title = first.is_ordinary and (not first.is_capitalised or "noun:m1" in first.tags)  # papież Franciszek
+            is_title = first.is_ordinary and (
+                not first.is_capitalised or first.facts.is_noun_for_man
+            )  # papież Franciszek
             is_inverted = (
                 len(words) > 1 and not is_title and self._is_surname(first) and self.is_given(words[1], first=True)
             )
@@ -230,7 +232,7 @@ class Parser(ABC):
         if not word.may_be_a_name:
             return False
         if word.is_capitalised or not word.is_ordinary:
-            return "place" not in word.tags or word.is_surname or bool(self._resolver.resolve(word.text).accepted)
+            return not word.facts.is_place or word.is_surname or bool(self._resolver.resolve(word.text).accepted)
         return word.is_surname
 
 
@@ -292,7 +294,7 @@ class IndexParser(Parser):
             return None
         with_word = self._known_names.documents_with([folded_words(word.text)])
         if person.accepted:
-            is_meant = word.is_capitalised and word.is_surname and "place" not in word.tags
+            is_meant = word.is_capitalised and word.is_surname and not word.facts.is_place
             is_person = person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word
             return self.in_other_spellings(person) if is_person else None
         if with_word or self._known_names.documents_with(_topic(word.text, self._language).forms):

@@ -3,6 +3,7 @@
 from functools import cached_property, lru_cache
 
 from odmiana.analyzers.language import Language
+from odmiana.names.lexicon import WordFacts
 from odmiana.names.morphology.declension import CACHED_TYPED_WORDS
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.names.word_forms import word_forms
@@ -35,33 +36,35 @@ class Word:
         )
 
     @cached_property
-    def tags(self) -> tuple[str, ...]:
-        return self._language.pack.words.get(self.lower) or ()
+    def facts(self) -> WordFacts:
+        return self._language.facts(self.lower)
 
     @cached_property
     def is_ordinary(self) -> bool:
         """In the dictionary as something other than a name, with or without its diacritics."""
         return bool(
-            {"common", "place"}.intersection(self.tags)
-            or (not self.tags and word_forms(self._language.pack, fold(self.lower)))
+            self.facts.is_common
+            or self.facts.is_place
+            or (not self.facts.is_known and word_forms(self._language.pack, fold(self.lower)))
         )
 
     @cached_property
     def _shares(self) -> tuple[float, float]:
         declension, word = self._language.declension, self.lower.split("-")[0]
         analyses, shares = (*declension.listed(word), *declension.with_diacritics_restored(word)), [0.0, 0.0]
-        for _, native, foreign, _, kind, is_listed in analyses:
-            shares[kind >= SURNAME_M] += max(native, foreign) * is_listed
+        for own in analyses:
+            shares[own.kind >= SURNAME_M] += max(own.native, own.foreign) * own.is_listed
         return shares[0], shares[1]
 
     @cached_property
     def is_given_name(self) -> bool:
         given, surname = self._shares
-        is_grammar = any(tag in ("class:prep", "class:conj", "class:comp", "class:part") for tag in self.tags)
         least = GIVEN_NAME * (1 if self.is_capitalised or not self.is_ordinary else 20)
         if self.is_suffix and not self.is_initial:  # the lists have Ii and Xi
             return self.text.istitle() and given >= least
-        return self.is_initial or (given >= least and given > surname / 3 and (self.is_capitalised or not is_grammar))
+        return self.is_initial or (
+            given >= least and given > surname / 3 and (self.is_capitalised or not self.facts.is_function_word)
+        )
 
     @property
     def is_surname(self) -> bool:

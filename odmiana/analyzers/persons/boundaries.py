@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from odmiana.analyzers.tagger.extraction import Span
 from odmiana.model import Mention
+from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
 from odmiana.packs.schema import CASES, SLOTS
@@ -17,7 +18,8 @@ ONE_NAME = 3
 """How much likelier neighbours must be as one name than as two, to overrule the extractor."""
 FAMILIAR = 1e-9
 """The odds of a name whose words are both well known."""
-NOT_NAMES = frozenset({"common", "nation", "acronym", "place", "organisation"})
+RARE_NAME = 1e-5
+"""Below these odds as a name, a word that also has an ordinary meaning is taken in that meaning."""
 
 _GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
 _SPACE = re.compile(r"(?<=\w\w)\s+")
@@ -110,8 +112,8 @@ class Bounds:
         return 0.0 if is_fragment else parse.odds
 
     def _is_ordinary(self, name: str) -> bool:
-        tags = self._pack.words.get(name.lower()) or ()
-        return not NOT_NAMES.isdisjoint(tags) and self._odds(name) < 1e-5
+        facts = word_facts(self._pack, name.lower())
+        return (facts.is_common or facts.is_place or facts.is_other_name) and self._odds(name) < RARE_NAME
 
     def _is_abbreviated(self, name: str) -> bool:
         written = self._reader.parse(name)[0].written

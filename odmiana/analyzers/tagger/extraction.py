@@ -23,7 +23,7 @@ from odmiana.analyzers.tagger.candidates import (
     SURROUNDINGS,
     Candidates,
 )
-from odmiana.analyzers.tagger.network import Matrix, Network
+from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
 from odmiana.analyzers.tagger.tokens import LOWER, PUNCTUATION, Indices, Tokens
 from odmiana.analyzers.tagger.vocabulary import (
     IS_DEDICATION,
@@ -71,7 +71,7 @@ class Span(NamedTuple):
 class Extractor:
     def __init__(self, pack: Pack, declension: Declension) -> None:
         self._pack, self._declension = pack, declension
-        self._networks = {name: Network.from_weights(stored) for name, stored in pack.models.networks.items()}
+        self._networks = {name: WindowNetwork.from_weights(stored) for name, stored in pack.models.networks.items()}
         self._number_of = {feature: number for number, feature in enumerate(pack.models.features)}.get
         self._vocabulary = self._new_vocabulary()
 

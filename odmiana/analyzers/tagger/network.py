@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from odmiana.packs.schema import Weights
+from odmiana.packs.schema import StoredMatrix
 
 Matrix = NDArray[np.float32]
 
 
-class Network:
+class WindowNetwork:
     """A word's vector is the sum of its features' rows. The window's vectors feed one hidden layer."""
 
     def __init__(
@@ -21,14 +21,14 @@ class Network:
         self.output, self.output_bias = output, output_bias
 
     @classmethod
-    def from_weights(cls, stored: Sequence[Weights]) -> "Network":
+    def from_weights(cls, stored: Sequence[StoredMatrix]) -> "WindowNetwork":
         return cls(*(np.frombuffer(w.data, np.int8).reshape(w.rows, -1) * np.float32(w.scale) for w in stored))
 
-    def weights(self) -> list[Weights]:
+    def weights(self) -> list[StoredMatrix]:
         matrices = self.embeddings, self.hidden, self.hidden_bias, self.output, self.output_bias
         scales = [float(np.abs(matrix).max()) / 127 or 1.0 for matrix in matrices]
         return [
-            Weights(len(matrix), scale, np.rint(matrix / scale).astype(np.int8).tobytes())
+            StoredMatrix(len(matrix), scale, np.rint(matrix / scale).astype(np.int8).tobytes())
             for matrix, scale in zip(matrices, scales, strict=True)
         ]
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from odmiana.analyzers.tagger.network import Matrix, Network
+from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
+from odmiana.names.lexicon import facts_of_tags, word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.names.word_forms import word_forms
@@ -19,7 +20,10 @@ from odmiana.text import fold, tidy
 Number = TypeVar("Number", bound=np.generic)
 
 MOST_FEATURES = 24
-KNOWN_SURNAME = 1e-6
+KNOWN_NAME = 1e-6
+"""From this share of people, a listed name is trusted over a guess by the word's ending."""
+ONLY_PLURAL = 0.05
+"""The weight of an analysis that fits only a family's plural."""
 JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
@@ -38,10 +42,10 @@ class Vocabulary:
         pack: Pack,
         declension: Declension,
         number_of: Callable[[str], int | None],
-        networks: Mapping[str, Network],
+        networks: Mapping[str, WindowNetwork],
         sure_negatives: frozenset[str] = frozenset(),
     ) -> None:
-        self._words, self._conventions = pack.words, pack.manifest.conventions
+        self._pack, self._words, self._conventions = pack, pack.words, pack.manifest.conventions
         self._declension, self._number_of, self._networks = declension, number_of, networks
         self.sure_negatives = sure_negatives
         self._tag_numbers = cache(
@@ -78,8 +82,10 @@ class Vocabulary:
 
     def are_two_words(self, first: str, second: str) -> bool:
         """Whether a capital inside a word starts a new sentence."""
-        before, after = self._words.get(first.lower()) or (), self._words.get(second.lower()) or ()
-        return "common" in before if first.islower() else "common" in after or "given" in after
+        if first.islower():
+            return word_facts(self._pack, first.lower()).is_common
+        after = word_facts(self._pack, second.lower())
+        return after.is_common or after.is_given
 
     def _learn(self, words: list[str], first: int) -> None:
         rows, flags, stems = zip(*map(self._describe, words), strict=True)
@@ -126,8 +132,9 @@ class Vocabulary:
         ]
         flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._words.get(lower) or ("none",)
-        flags |= IS_POSSESSIVE * (is_possessive and "place" not in tags and "town" not in tags)
-        flags |= IS_COMMON_NOUN * ("common" in tags and "given" not in tags and not _has_only_other_classes(tags))
+        facts = facts_of_tags(tags)
+        flags |= IS_POSSESSIVE * (is_possessive and not facts.is_place and not facts.is_town)
+        flags |= IS_COMMON_NOUN * (facts.is_common and not facts.is_given and facts.may_be_noun)
         return (
             _numbers(self._number_of, features) + self._tag_numbers(tags),
             flags,
@@ -138,29 +145,24 @@ class Vocabulary:
         """How common the word is in each list of names, its stem, and whether it is a known surname's possessive."""
         odds = [0.0] * 4
         best, best_odds, best_mask, best_kind = word, 0.0, 0, 0
-        for mask, native, foreign, base, kind, is_listed in self._declension.listed(word):
-            if is_listed:
-                weight = 0.05 if mask >= 1 << PLURAL and not mask % (1 << PLURAL) else 1.0
-                column = 2 * (kind >= SURNAME_M)
-                odds[column] += native * weight
-                odds[column + 1] += foreign * weight
-                if (likelihood := (native + foreign) * weight) > best_odds:
-                    best, best_odds, best_mask, best_kind = base, likelihood, mask, kind
+        for own in self._declension.listed(word):
+            if own.is_listed:
+                weight = ONLY_PLURAL if own.mask >= 1 << PLURAL and not own.mask % (1 << PLURAL) else 1.0
+                column = 2 * (own.kind >= SURNAME_M)
+                odds[column] += own.native * weight
+                odds[column + 1] += own.foreign * weight
+                if (likelihood := (own.native + own.foreign) * weight) > best_odds:
+                    best, best_odds, best_mask, best_kind = own.base, likelihood, own.mask, own.kind
         features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
-        is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_SURNAME
-        if best == word and best_odds < 1e-6:
+        is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
+        if best == word and best_odds < KNOWN_NAME:
             best = self._declension.stem(word)
         return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best, is_possessive
 
 
 def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:
     return list(filter(None, map(number_of, features)))
-
-
-def _has_only_other_classes(tags: tuple[str, ...]) -> bool:
-    """Some dictionaries give no word classes."""
-    return "class:subst" not in tags and any(tag.startswith("class:") for tag in tags)
 
 
 def _shape(word: str) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 
-from odmiana.lab.packs.lexicon import Lexicon
+from odmiana.lab.packs.lexicon import NameInventory
 from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS, Material
 from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SURNAME_F, SURNAME_M
 
@@ -16,7 +16,7 @@ POPULAR = 2e-4
 LEAST_FREQUENCY = 3e-8
 
 
-def add_attested_names(lexicon: Lexicon) -> None:
+def add_attested_names(lexicon: NameInventory) -> None:
     """Take as a surname any word outside the dictionary that running text declines like a man's."""
     material = lexicon.material
     frequencies, tags = material.frequencies, material.tags
@@ -49,7 +49,7 @@ def add_attested_names(lexicon: Lexicon) -> None:
     material.add_names(found, [GIVEN_M], FOREIGN, 0.02)
 
 
-def add_apostrophes(lexicon: Lexicon) -> None:
+def add_apostrophes(lexicon: NameInventory) -> None:
     """Spelling does not show whether a final letter is silent, but one `Mike'a` in running text does."""
     frequencies = lexicon.material.frequencies
     apostrophed = [
@@ -70,7 +70,7 @@ def add_apostrophes(lexicon: Lexicon) -> None:
 
 
 def _best_attested(
-    lexicon: Lexicon, base: str, numbers: list[int], words: Container[str], mark: str = ""
+    lexicon: NameInventory, base: str, numbers: list[int], words: Container[str], mark: str = ""
 ) -> tuple[int, dict[str, int]]:
     """The first of the paradigms with the most forms among the words, and those forms. They must hold `mark`."""
     options = [
@@ -88,7 +88,7 @@ def _best_attested(
     return max(options, key=lambda option: len(option[1]))
 
 
-def add_fame(lexicon: Lexicon) -> None:
+def add_fame(lexicon: NameInventory) -> None:
     """Weigh names by their frequency. The instrumental tells, since a base form may be another word's form."""
     material = lexicon.material
     frequencies = {word: share for word, share in material.frequencies.items() if "common" not in material.tags[word]}
@@ -104,7 +104,7 @@ def add_fame(lexicon: Lexicon) -> None:
         material.add_names(fame, [kind], FOREIGN, 0.03)
 
 
-def doubt_oblique_lookalikes(lexicon: Lexicon) -> None:
+def doubt_oblique_lookalikes(lexicon: NameInventory) -> None:
     """Пушкина is frequent as a man's genitive. As a name of its own it is only as frequent as Пушкиной says."""
     material = lexicon.material
     frequencies, men = (

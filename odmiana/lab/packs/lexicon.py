@@ -33,7 +33,7 @@ Odds = dict[int, float]
 """The probability of each paradigm."""
 
 
-class Lexicon:
+class NameInventory:
     def __init__(self, material: Material) -> None:
         self.material = material
         self.paradigms: list[Paradigm] = []

@@ -12,7 +12,7 @@ import msgspec
 
 from odmiana.errors import PackError
 from odmiana.lab.packs.cyrillic import in_cyrillic
-from odmiana.packs.schema import KINDS, SURNAME_F, SURNAME_M, Conventions, Source
+from odmiana.packs.schema import KINDS, SURNAME_F, SURNAME_M, Attribution, Conventions
 from odmiana.text import fold
 
 RECIPES = Path(__file__).parent / "recipes"
@@ -24,7 +24,7 @@ Forms = dict[str, int]
 """A word's forms, each with its cases as bits (singular, then plural). The usual ones come first."""
 
 
-class RecipeSource(Source, frozen=True, kw_only=True):
+class RecipeSource(Attribution, frozen=True, kw_only=True):
     format: str
     path: str = ""
     native: float = 0.0
@@ -73,7 +73,7 @@ class DeclensionClass(msgspec.Struct, frozen=True):
     """Against the other classes that fit a word."""
 
 
-class Span(msgspec.Struct, frozen=True):
+class LabelledSpan(msgspec.Struct, frozen=True):
     start: int
     end: int
     label: Label
@@ -82,7 +82,7 @@ class Span(msgspec.Struct, frozen=True):
 
 class LabelledText(msgspec.Struct, frozen=True):
     text: str
-    spans: list[Span]
+    spans: list[LabelledSpan]
     corpus: str
     topic: str
     """Texts on one topic share their people, so validation keeps them together."""

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from math import log
 from os.path import commonprefix
 
-from odmiana.lab.packs.lexicon import CROSSOVER, Lexicon
+from odmiana.lab.packs.lexicon import CROSSOVER, NameInventory
 from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS
 from odmiana.packs.schema import KINDS, SURNAME_M, Ending, Entry, Pattern, cost_of, mask_of
 
@@ -29,7 +29,7 @@ Shares = dict[tuple[int, int], float]
 
 
 class Patterns:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: NameInventory) -> None:
         self.lexicon = lexicon
         self._numbers: dict[Pattern, int] = {}
 

@@ -8,7 +8,7 @@ from os.path import commonprefix
 import msgspec
 
 from odmiana.lab.packs import attestation
-from odmiana.lab.packs.lexicon import Lexicon
+from odmiana.lab.packs.lexicon import NameInventory
 from odmiana.lab.packs.material import Material
 from odmiana.lab.packs.patterns import Patterns
 from odmiana.packs.schema import Grammar
@@ -43,8 +43,8 @@ def build_tables(material: Material) -> dict[str, bytes]:
     return {"grammar": msgspec.msgpack.encode(grammar)} | {name: encode_table(table) for name, table in tables.items()}
 
 
-def _lexicon(material: Material) -> Lexicon:
-    lexicon = Lexicon(material)
+def _lexicon(material: Material) -> NameInventory:
+    lexicon = NameInventory(material)
     attestation.add_attested_names(lexicon)
     attestation.add_apostrophes(lexicon)
     # The dictionary's names are mostly native, and the attested ones show how foreign names decline.

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from odmiana.lab.packs.material import LabelledText, Span
+from odmiana.lab.packs.material import LabelledSpan, LabelledText
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
@@ -39,18 +39,24 @@ def _headlines(text: LabelledText, chance: random.Random) -> Iterator[LabelledTe
     sentences = [match for match in _SENTENCE.finditer(text.text) if len(match[0].upper()) == len(match[0])]
     for match in chance.sample(sentences, min(2, len(sentences))):
         start, end = match.span()
-        spans = [Span(s.start - start, s.end - start, s.label) for s in text.spans if start <= s.start and s.end <= end]
+        spans = [
+            LabelledSpan(s.start - start, s.end - start, s.label)
+            for s in text.spans
+            if start <= s.start and s.end <= end
+        ]
         yield LabelledText(match[0].upper(), spans, text.corpus, text.topic)
 
 
-def _rewritten(text: LabelledText, changes: list[tuple[Span, str]], unmarked: set[Span]) -> LabelledText:
+def _rewritten(
+    text: LabelledText, changes: list[tuple[LabelledSpan, str]], unmarked: set[LabelledSpan]
+) -> LabelledText:
     """The text with new words in these spans, which become its labels unless they are among `unmarked`."""
     pieces, spans, done, shift = [], [], 0, 0
     for span, new in sorted(changes, key=lambda change: change[0].start):
         if span.start >= done:
             pieces += [text.text[done : span.start], new]
             if span not in unmarked:
-                spans.append(Span(span.start + shift, span.start + shift + len(new), span.label))
+                spans.append(LabelledSpan(span.start + shift, span.start + shift + len(new), span.label))
             done, shift = span.end, shift + len(new) - (span.end - span.start)
     return LabelledText("".join(pieces) + text.text[done:], spans, text.corpus, text.topic)
 
@@ -98,7 +104,7 @@ class Renamer:
                     if genders[0] == "noun:m3" and "noun:m2" in nouns and self._chance.random() < 0.5
                     else genders[0]
                 )
-                swaps.append((Span(*match.span(), "unsure"), nouns[gender].capitalize()))
+                swaps.append((LabelledSpan(*match.span(), "unsure"), nouns[gender].capitalize()))
         kept = [(span, text.text[span.start : span.end]) for span in text.spans]
         return _rewritten(text, kept + swaps, unmarked={span for span, _ in swaps})
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from odmiana.analyzers.persons.boundaries import RARE_NAME
 from odmiana.analyzers.tagger.candidates import BEGINS, CLASSES, CONTINUES, NOTHING, OTHER, PLACE, Candidates
 from odmiana.analyzers.tagger.extraction import CORPUS_MARKS, context_windows, join
 from odmiana.analyzers.tagger.network import Matrix
@@ -12,7 +13,8 @@ from odmiana.analyzers.tagger.tokens import Indices, Tokens
 from odmiana.analyzers.tagger.vocabulary import Vocabulary
 from odmiana.lab.packs.material import LabelledText
 from odmiana.lab.tagger.augmentation import augmented
-from odmiana.lab.tagger.fitting import Examples
+from odmiana.lab.tagger.fitting import WindowExamples
+from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
@@ -41,7 +43,7 @@ class Corpus:
         self.grammar_examples = self._governed_names()
         self.features = vocabulary.features[: len(vocabulary)]
 
-    def _examples(self) -> Examples:
+    def _examples(self) -> WindowExamples:
         windows = self.candidates.windows()
         corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][self.candidates.texts]
         marks = np.eye(CORPUS_MARKS, dtype=np.float32)[corpora % CORPUS_MARKS]
@@ -51,7 +53,9 @@ class Corpus:
         topics = np.unique(self.topics, return_inverse=True)[1]
         _, group, repeats = np.unique(topics << 32 | windows[:, 0], return_inverse=True, return_counts=True)
         weights = (np.maximum(repeats[group], 4) / 4) ** -0.6
-        return Examples(windows, marks, np.eye(len(CLASSES), dtype=np.float32)[self.labels], weights.astype(np.float32))
+        return WindowExamples(
+            windows, marks, np.eye(len(CLASSES), dtype=np.float32)[self.labels], weights.astype(np.float32)
+        )
 
     def score(self, verdicts: Matrix, threshold: float) -> dict[str, float]:
         """F1 by corpus. A name counts once in its topic, or one firm that looks like a man would swamp the figure."""
@@ -132,16 +136,12 @@ class Corpus:
         )
 
     def _could_be_a_name(self, word: str) -> bool:
-        tags = self.pack.words.get(word) or ()
-        if word in self.pack.manifest.conventions.particles or "given" in tags:
+        facts = word_facts(self.pack, word)
+        if word in self.pack.manifest.conventions.particles or facts.is_given:
             return True
-        return any(
-            native + foreign > 1e-5
-            for _, native, foreign, _, _, _ in self._declension.listed(word)
-            if "surname" in tags
-        )
+        return facts.is_surname and any(own.native + own.foreign > RARE_NAME for own in self._declension.listed(word))
 
-    def _governed_names(self) -> Examples:
+    def _governed_names(self) -> WindowExamples:
         """Each name's surroundings, with the slots that its own endings and its gold base form allow."""
         reader, tokens = Reader(self.pack, self._declension), self._tokens
         bounds, targets = [], []
@@ -157,7 +157,7 @@ class Corpus:
                     targets.append(fits / fits.max())
         windows = context_windows(self.candidates, *np.array(bounds).T)
         count = len(windows)
-        return Examples(
+        return WindowExamples(
             windows,
             np.zeros((count, 0), np.float32),
             np.array(targets, np.float32),

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from odmiana.analyzers.tagger.network import Matrix, Network
+from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
 
 BATCH = 256
 DENSE_RATE, SPARSE_RATE = 2e-3, 0.03
 
 
 @dataclass(frozen=True)
-class Examples:
+class WindowExamples:
     windows: NDArray[np.intp]
     """Word numbers."""
     extras: Matrix
@@ -21,8 +21,8 @@ class Examples:
     """How well each class fits. Several may: the loss is on their sum."""
     weights: Matrix
 
-    def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Examples":
-        return Examples(self.windows[rows], self.extras[rows], self.targets[rows], self.weights[rows])
+    def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "WindowExamples":
+        return WindowExamples(self.windows[rows], self.extras[rows], self.targets[rows], self.weights[rows])
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,12 @@ class Size:
 
 
 def fit(
-    examples: Examples, features: NDArray[np.int32], forgetting: Matrix, size: Size, start: Network | None = None
-) -> Network:
+    examples: WindowExamples,
+    features: NDArray[np.int32],
+    forgetting: Matrix,
+    size: Size,
+    start: WindowNetwork | None = None,
+) -> WindowNetwork:
     """`features` has a row for each word. `forgetting` is each feature's chance to be hidden in a step."""
     random = np.random.default_rng(0)
     slots, classes = examples.windows.shape[1], examples.targets.shape[1]
@@ -45,7 +49,7 @@ def fit(
         return random.normal(0, scale, (rows, columns)).astype(np.float32)
 
     inputs = width + examples.extras.shape[1]
-    network = Network(
+    network = WindowNetwork(
         noise(len(forgetting), size.embedding, 0.02),
         noise(inputs, size.hidden, inputs**-0.5),
         noise(1, size.hidden, 0),

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from odmiana.analyzers.tagger.candidates import NEAR, SURROUNDINGS
-from odmiana.analyzers.tagger.network import Matrix, Network
+from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
 from odmiana.analyzers.tagger.tokens import Indices
 from odmiana.lab.packs.material import LabelledText
 from odmiana.lab.tagger.corpus import IGNORED, Corpus
-from odmiana.lab.tagger.fitting import Examples, Size, fit
+from odmiana.lab.tagger.fitting import Size, WindowExamples, fit
 from odmiana.packs import Pack
 from odmiana.packs.schema import Models
 
@@ -83,7 +83,7 @@ class Trainer:
             models.append(self._models(at, networks, threshold))
         return models
 
-    def _grammars(self) -> list[Network]:
+    def _grammars(self) -> list[WindowNetwork]:
         """The languages that have cases govern them much alike, and so share one network."""
         has_cases = [len(corpus.pack.manifest.conventions.cases) > 1 for corpus in self._corpora]
         examples = self._joined([corpus.grammar_examples for corpus in self._corpora])
@@ -91,8 +91,8 @@ class Trainer:
         networks = {kind: self._fit("grammar", examples[kinds == kind]) for kind in set(has_cases[: self._pupils])}
         return [networks[kind] for kind in has_cases[: self._pupils]]
 
-    def _joined(self, parts: list[Examples]) -> Examples:
-        return Examples(
+    def _joined(self, parts: list[WindowExamples]) -> WindowExamples:
+        return WindowExamples(
             np.concatenate([part.windows + first for part, first in zip(parts, self._first_words, strict=False)]),
             *(np.concatenate([getattr(part, field) for part in parts]) for field in ("extras", "targets", "weights")),
         )
@@ -100,11 +100,11 @@ class Trainer:
     def _apart(self, rows: Matrix) -> list[Matrix]:
         return np.split(rows, np.cumsum([len(corpus.labels) for corpus in self._corpora])[:-1])
 
-    def _fit(self, name: str, examples: Examples) -> Network:
-        start = Network.from_weights(self._start.networks[name]) if self._start else None
+    def _fit(self, name: str, examples: WindowExamples) -> WindowNetwork:
+        start = WindowNetwork.from_weights(self._start.networks[name]) if self._start else None
         return fit(examples, self._features, self._forgetting, SIZES[name], start)
 
-    def _cross_fit(self, name: str, examples: Examples) -> tuple[Network, Matrix]:
+    def _cross_fit(self, name: str, examples: WindowExamples) -> tuple[WindowNetwork, Matrix]:
         """A network, and the verdicts of its like on topics that they never met, as the next stage will get them."""
         folds = self._folds()
         held_out = np.zeros(examples.targets.shape, np.float32)
@@ -130,12 +130,12 @@ class Trainer:
         renumbered = ((np.cumsum(is_kept) - 1) * is_kept).astype(np.int32)
         return [name for name, kept in zip(names, is_kept, strict=True) if kept], renumbered[features]
 
-    def _models(self, at: int, networks: dict[str, Network], threshold: float) -> Models:
+    def _models(self, at: int, networks: dict[str, WindowNetwork], threshold: float) -> Models:
         """A pack leaves out the other languages' spellings, but keeps all that they taught about kinds of word."""
         is_kept = np.array([name[1:2] != ":" or name[0] not in "WPSwps" for name in self._feature_names])
         is_kept[self._features[self._first_words[at] : self._first_words[at + 1]]] = True
         weights = {
-            name: Network(n.embeddings[is_kept], n.hidden, n.hidden_bias, n.output, n.output_bias).weights()
+            name: WindowNetwork(n.embeddings[is_kept], n.hidden, n.hidden_bias, n.output, n.output_bias).weights()
             for name, n in networks.items()
         }
         names = [name for name, kept in zip(self._feature_names, is_kept, strict=True) if kept]

@@ -3,6 +3,9 @@
 from functools import cached_property, lru_cache
 from math import exp
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from odmiana.packs import Pack
 from odmiana.packs.schema import (
     CASES,
@@ -18,9 +21,6 @@ from odmiana.packs.schema import (
     mask_of,
 )
 from odmiana.text import fold
-
-Analysis = tuple[int, float, float, str, int, bool]
-"""Mask, probability among natives and among foreigners, base form, kind, and whether a list has it."""
 
 CACHED_WORDS, CACHED_TYPED_WORDS = 1 << 14, 1 << 13
 LONGEST_WORD = 64
@@ -46,8 +46,23 @@ _OBLIQUE = [mask_of(kind, EVERY_CASE & ~1) for kind in KINDS]
 _NOMINATIVE = [mask_of(kind, 1) & _SINGULAR for kind in KINDS]
 
 
+class WordAnalysis(Struct, gc=False):
+    """One way to read a word as a form of a name. Analyses are cached and shared, so none may be changed."""
+
+    mask: int
+    """The slots that the form can stand in. `packs.schema` explains slots, masks and kinds."""
+    native: float
+    """The probability of this form and analysis among the language's own people."""
+    foreign: float
+    """The same probability among foreigners."""
+    base: str
+    kind: int
+    is_listed: bool
+    """Whether the pack lists the name with this very form."""
+
+
 class Declension:
-    """Words go in and come out in lower case."""
+    """Analyses and declines single words of names. Words go in and come out in lower case."""
 
     def __init__(self, pack: Pack) -> None:
         self._pack = pack
@@ -77,7 +92,7 @@ class Declension:
                     masks[kind] |= mask_of(kind, cases)
         return [(strip, add, masks, *self._weights(add)) for (strip, add), masks in edits.items()]
 
-    def _listed(self, word: str) -> tuple[Analysis, ...]:
+    def _listed(self, word: str) -> tuple[WordAnalysis, ...]:
         """The word as a form of the names that the pack lists."""
         found = []
         endings = self._rules.prefixes(word[::-1])
@@ -89,9 +104,11 @@ class Declension:
                 stem = len(base) - len(paradigm.cut)
                 cases = paradigm.endings.get(word[stem:]) if stem <= len(word) - strip else None
                 if cases and (mask := mask_of(kind, cases)):
-                    found.append((mask, native, foreign, base, kind, True))
+                    found.append(WordAnalysis(mask, native, foreign, base, kind, True))
                 elif mask := usual_masks[kind]:
-                    found.append((mask, native * MISDECLINED[0], foreign * MISDECLINED[1], base, kind, False))
+                    found.append(
+                        WordAnalysis(mask, native * MISDECLINED[0], foreign * MISDECLINED[1], base, kind, False)
+                    )
         return tuple(found)
 
     def _decoded_patterns(self, ending: str) -> list[tuple[int, float, float, int, str, int]]:
@@ -103,13 +120,13 @@ class Declension:
             decoded.append((pattern.mask, native, foreign, pattern.strip, pattern.add, pattern.kind))
         return decoded
 
-    def guessed(self, word: str) -> list[Analysis]:
+    def guessed(self, word: str) -> list[WordAnalysis]:
         """The word as a form of some unlisted name, by its ending."""
         size = len(word)
         ending = self._endings.prefixes(word[:0:-1])[-1]
         odds = STEM_ODDS[min(max(size, SHORT_WORD, len(ending)) - len(ending), LONGEST_WORD)]
         return [
-            (mask, native * odds, foreign * odds, word[: size - strip] + add, kind, False)
+            WordAnalysis(mask, native * odds, foreign * odds, word[: size - strip] + add, kind, False)
             for mask, native, foreign, strip, add, kind in self._ending_patterns(ending)
         ]
 
@@ -118,25 +135,27 @@ class Declension:
         patterns = self._ending_patterns(self._endings.prefixes(word[:0:-1])[-1])
         return word[: len(word) - max([pattern[3] for pattern in patterns], default=0)]
 
-    def far_fetched(self, word: str) -> list[Analysis]:
+    def far_fetched(self, word: str) -> list[WordAnalysis]:
         """Whatever else any paradigm allows, so that no form that `forms` makes is left unread."""
         odds = UNSEEN_PATTERN * STEM_ODDS[min(len(word), LONGEST_WORD)]
         return [
-            (pattern.mask, odds, odds, word[: len(word) - pattern.strip] + pattern.add, pattern.kind, False)
+            WordAnalysis(pattern.mask, odds, odds, word[: len(word) - pattern.strip] + pattern.add, pattern.kind, False)
             for pattern in self._allowed(word[::-1])
             if pattern.strip < len(word)
-        ] + [(_NOMINATIVE[kind] | _OBLIQUE[kind], odds, odds, word, kind, False) for kind in KINDS]
+        ] + [WordAnalysis(_NOMINATIVE[kind] | _OBLIQUE[kind], odds, odds, word, kind, False) for kind in KINDS]
 
-    def analyses(self, word: str) -> list[Analysis]:
+    def analyses(self, word: str) -> list[WordAnalysis]:
+        """The word as a listed name, as an unlisted one, and as a name that the writer left undeclined."""
         found = [*self.listed(word), *self.guessed(word)]
-        found += [
-            (_NOMINATIVE[kind - SURNAME_M], 0.0, foreign * SURNAME_AS_GIVEN, word, kind - SURNAME_M, False)
-            for mask, _, foreign, base, kind, is_listed in found
-            if is_listed and kind >= SURNAME_M and base == word and mask & _NOMINATIVE[kind]
+        nominatives = [own for own in found if own.base == word and own.mask & _NOMINATIVE[own.kind]]
+        as_given = [
+            WordAnalysis(_NOMINATIVE[kind], 0.0, own.foreign * SURNAME_AS_GIVEN, word, kind, False)
+            for own in nominatives
+            if own.is_listed and (kind := own.kind - SURNAME_M) >= 0
         ]
-        return found + _undeclined(word, found, word[-1] in self._undeclinable)
+        return found + as_given + _undeclined(word, nominatives + as_given, word[-1] in self._undeclinable)
 
-    def _with_diacritics_restored(self, word: str) -> list[Analysis]:
+    def _with_diacritics_restored(self, word: str) -> list[WordAnalysis]:
         """The analyses that the word would have if its ending had lost diacritics: `pawlem`, `anne`."""
         if word != fold(word):
             return []
@@ -147,15 +166,15 @@ class Declension:
             for ending in self._accented_endings.get(backwards[:length], ())
         }
         return [
-            (mask, native * LOST_DIACRITIC, foreign * LOST_DIACRITIC, base, kind, listed)
+            replace(own, native=own.native * LOST_DIACRITIC, foreign=own.foreign * LOST_DIACRITIC)
             for spelling in sorted(spellings)
-            for mask, native, foreign, base, kind, listed in (*self.listed(spelling), *self.guessed(spelling))
-            if base != spelling
+            for own in (*self.listed(spelling), *self.guessed(spelling))
+            if own.base != spelling
         ]
 
     @cached_property
     def _accented_endings(self) -> dict[str, list[str]]:
-        """Reversed, by their folded spelling."""
+        """The reversed endings that have diacritics, by their spelling without them."""
         accented: dict[str, list[str]] = {}
         for ending in self._rules:
             # A rule's last letter belongs to the stem, which is kept as it was typed.
@@ -197,14 +216,14 @@ class Declension:
         return tuple(forms)
 
 
-def _undeclined(word: str, analyses: list[Analysis], ends_in_vowel: bool) -> list[Analysis]:
+def _undeclined(word: str, nominatives: list[WordAnalysis], ends_in_vowel: bool) -> list[WordAnalysis]:
+    """For each kind of name that the word is the nominative of, the same word standing in the other cases."""
     odds: dict[int, tuple[float, float, bool]] = {}
-    for mask, native, foreign, base, kind, listed in analyses:
-        if base == word and mask & _NOMINATIVE[kind]:
-            natives, foreigners, was_listed = odds.get(kind, (0.0, 0.0, False))
-            odds[kind] = natives + native, foreigners + foreign, was_listed or listed
+    for own in nominatives:
+        native, foreign, listed = odds.get(own.kind, (0.0, 0.0, False))
+        odds[own.kind] = native + own.native, foreign + own.foreign, listed or own.is_listed
     found = []
     for kind, (native, foreign, listed) in odds.items():
         natively, abroad = UNDECLINED_VOWEL if ends_in_vowel else UNDECLINED[kind]
-        found.append((_OBLIQUE[kind], native * natively, foreign * abroad, word, kind, listed))
+        found.append(WordAnalysis(_OBLIQUE[kind], native * natively, foreign * abroad, word, kind, listed))
     return found

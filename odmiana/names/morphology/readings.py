@@ -10,7 +10,7 @@ from msgspec import Struct
 from odmiana.model import Gender
 from odmiana.names import shape
 from odmiana.names.caches import cached_names
-from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Analysis, Declension
+from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Declension, WordAnalysis
 from odmiana.names.name import Name
 from odmiana.names.written import Written
 from odmiana.packs import Pack
@@ -37,7 +37,7 @@ COUPLE = 0.02
 """How much rarer a plural surname is beside a given name than alone."""
 
 
-Options = tuple[float, tuple[Analysis, ...]]
+Options = tuple[float, tuple[WordAnalysis, ...]]
 """A word's analyses in one role, after the highest probability among them."""
 Path = tuple[int, float, float, tuple[str, ...], int, bool]
 """Analyses that agree so far: mask, probabilities by origin, base forms, first kind, and whether all are listed."""
@@ -146,7 +146,7 @@ class Reader:
         if not options:
             return ()
         options = [
-            both if kind == "word" else ((1.0, ((EVERY_SLOT, 1.0, 1.0, word, -1, True),)),) * 2
+            both if kind == "word" else ((1.0, (WordAnalysis(EVERY_SLOT, 1.0, 1.0, word, -1, True),)),) * 2
             for word, kind, both in zip(written.words, written.shapes, options, strict=True)
         ]
         layouts = []
@@ -200,35 +200,34 @@ def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, bea
         floor *= top
         paths = [
             (
-                slots & mask,
-                natives * native,
-                foreigners * foreign,
-                (*bases, base),
-                kind if first < 0 else first,
-                known and listed,
+                slots & own.mask,
+                natives * own.native,
+                foreigners * own.foreign,
+                (*bases, own.base),
+                own.kind if first < 0 else first,
+                known and own.is_listed,
             )
             for slots, natives, foreigners, bases, first, known in paths
-            for mask, native, foreign, base, kind, listed in analyses
-            if slots & mask and natives * native + foreigners * foreign > floor
+            for own in analyses
+            if slots & own.mask and natives * own.native + foreigners * own.foreign > floor
         ]
     return paths
 
 
-def _by_role(analyses: list[Analysis], margin: float) -> tuple[Options, Options]:
-    """As a given name and as a surname, likeliest first, with equal analyses added up."""
-    least = margin * max([native + foreign for _, native, foreign, _, _, _ in analyses], default=0)
-    roles: tuple[dict[tuple[int, str, int], Analysis], ...] = {}, {}
-    for analysis in analyses:
-        mask, native, foreign, base, kind, is_listed = analysis
-        if native + foreign >= least:
-            role, key = roles[kind >= SURNAME_M], (mask, base, kind)
-            same = role.get(key)
-            role[key] = (
-                (mask, native + same[1], foreign + same[2], base, kind, is_listed or same[5]) if same else analysis
-            )
+def _by_role(analyses: list[WordAnalysis], margin: float) -> tuple[Options, Options]:
+    """Split analyses into those as a given name and as a surname, likeliest first, adding up equal ones."""
+    least = margin * max([own.native + own.foreign for own in analyses], default=0)
+    roles: tuple[dict[tuple[int, str, int], WordAnalysis], ...] = {}, {}
+    for own in analyses:
+        if own.native + own.foreign >= least:
+            role, key = roles[own.kind >= SURNAME_M], (own.mask, own.base, own.kind)
+            if same := role.get(key):
+                native, foreign = own.native + same.native, own.foreign + same.foreign
+                own = WordAnalysis(own.mask, native, foreign, own.base, own.kind, own.is_listed or same.is_listed)
+            role[key] = own
     return _ranked(roles[0].values()), _ranked(roles[1].values())
 
 
-def _ranked(analyses: Iterable[Analysis]) -> Options:
-    ranked = sorted(analyses, key=lambda analysis: -analysis[1] - analysis[2])
-    return ranked[0][1] + ranked[0][2] if ranked else 0.0, tuple(ranked)
+def _ranked(analyses: Iterable[WordAnalysis]) -> Options:
+    ranked = sorted(analyses, key=lambda analysis: -analysis.native - analysis.foreign)
+    return ranked[0].native + ranked[0].foreign if ranked else 0.0, tuple(ranked)

@@ -111,7 +111,7 @@ def _kinds(parse: Parse) -> Iterator[tuple[str, int | None]]:
 def _unaccented(forms: list[str], language: Language) -> list[str]:
     """Texts lose diacritics too, but Łata without them is another word."""
     plain = (fold(form) for form in dict.fromkeys(forms) if form.isalpha() and not form.isascii())
-    return [word for word in plain if "common" not in (language.pack.words.get(word) or ())]
+    return [word for word in plain if not language.facts(word).is_common]
 
 
 def distinct(forms: Iterable[str]) -> tuple[str, ...]:

@@ -23,7 +23,6 @@ ENGLISH_WORD = 1e-4
 WARMED_NAMES = 2000
 _QUOTES = re.compile('["„“”«»]')
 _TOKEN = re.compile(r"[^\W_]+")
-_THINGS = frozenset({"noun:m2", "noun:m3"})
 
 
 class PackParser(Parser):
@@ -66,7 +65,7 @@ class PackParser(Parser):
         if word.is_given_name:
             return super().is_given(word, first=first)
         spellings = (
-            accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and "common" not in word.tags else ()
+            accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and not word.facts.is_common else ()
         )
         return any(word_of(own.capitalize(), self._language).is_given_name for own in spellings if own != word.lower)
 
@@ -79,25 +78,25 @@ class PackParser(Parser):
         person = self._resolver.resolve(word.text)
         if word.is_ordinary:
             base = person.parse.bases[-1]
-            is_name = self._share(word) >= max(WELL_KNOWN, _frequency(self._language, base))
+            is_name = self._share(word) >= max(WELL_KNOWN, self._language.facts(base).frequency)
             is_name &= word.is_capitalised or not is_also_a_word(self._language, base)
         else:
             is_name = self._is_listed(word)
         return person if is_name or person.aliases else None
 
     def _is_listed(self, word: Word) -> bool:
-        if {"surname", "given"}.intersection(word.tags):
+        if word.facts.is_surname or word.facts.is_given:
             return True
-        is_english = _frequency(self._language, word.lower, "english") >= ENGLISH_WORD
+        is_english = word.facts.english_frequency >= ENGLISH_WORD
         return not is_english and (word.is_surname or word.is_given_name or self._share(word) > 0)
 
     def _share(self, word: Word, *, given: bool = False) -> float:
         """Of natives or of foreigners, whichever have the name more often."""
         return max(
             (
-                max(native, foreign)
-                for _, native, foreign, _, kind, is_listed in self._language.declension.listed(word.lower)
-                if is_listed and (kind < SURNAME_M) == given
+                max(own.native, own.foreign)
+                for own in self._language.declension.listed(word.lower)
+                if own.is_listed and (own.kind < SURNAME_M) == given
             ),
             default=0.0,
         )
@@ -105,16 +104,10 @@ class PackParser(Parser):
 
 def is_also_a_word(language: Language, surname: str) -> bool:
     """Whether the surname, to an index that knows no capitals, is mostly a thing or a place."""
-    tags = language.pack.words.get(surname) or ()
-    if "common" not in tags:
+    facts = language.facts(surname)
+    if not facts.is_common:
         return False
-    is_rarer = language.declension.commonness(surname, given=False) < _frequency(language, surname)
-    return is_rarer or not _THINGS.isdisjoint(tags)
-
-
-def _frequency(language: Language, word: str, wordlist: str = "frequency") -> float:
-    tags = language.pack.words.get(word) or ()
-    return next((10.0 ** int(tag.partition(":")[2]) for tag in tags if tag.startswith(f"{wordlist}:")), 0.0)
+    return language.declension.commonness(surname, given=False) < facts.frequency or facts.is_masculine_thing
 
 
 def common_names(language: Language) -> list[str]:

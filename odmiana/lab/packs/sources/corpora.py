@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from odmiana.lab.evaluation.gold import read_gold, read_lines
-from odmiana.lab.packs.material import Label, LabelledText, Material, RecipeSource, Span
+from odmiana.lab.packs.material import Label, LabelledSpan, LabelledText, Material, RecipeSource
 
 # Some corpora come without their documents' bounds. Documents are about this long.
 DOCUMENT_SENTENCES = 15
@@ -22,9 +22,9 @@ class Token(NamedTuple):
 def read_news(path: Path, _source: RecipeSource, material: Material) -> None:
     for row in read_gold(path):
         spans = [
-            Span(e.start, e.end, "person", e.base or "")
+            LabelledSpan(e.start, e.end, "person", e.base or "")
             if e.is_individual
-            else Span(e.start, e.end, "place" if e.type == "LOC" else "other")
+            else LabelledSpan(e.start, e.end, "place" if e.type == "LOC" else "other")
             for e in row.entities
         ]
         material.texts.append(LabelledText(row.text, spans, "news", row.topic or str(row.id)))
@@ -83,16 +83,16 @@ def sentences_of(lines: Iterable[str]) -> list[list[str]]:
 def _join(sentences: list[list[Token]], corpus: str, topic: str) -> LabelledText:
     """Put the spaces back, so that training sees tokens cut as they are in use."""
     text = ""
-    spans: list[Span] = []
+    spans: list[LabelledSpan] = []
     for sentence in sentences:
         for at, token in enumerate(sentence):
             if at and not (token.glued or _joins(sentence, at) or _joins(sentence, at - 1)):
                 text += " "
             start, text = len(text), text + token.text
             if token.label and (token.begins or not spans):
-                spans.append(Span(start, len(text), token.label))
+                spans.append(LabelledSpan(start, len(text), token.label))
             elif token.label:
-                spans[-1] = Span(spans[-1].start, len(text), token.label)
+                spans[-1] = LabelledSpan(spans[-1].start, len(text), token.label)
         text += "\n" if text[-1].isalnum() else " "
     return LabelledText(text, spans, corpus, topic)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from odmiana.lab.evaluation.gold import read_lines
-from odmiana.lab.packs.material import NATIVE, Label, LabelledText, Material, RecipeSource, Span
+from odmiana.lab.packs.material import NATIVE, Label, LabelledSpan, LabelledText, Material, RecipeSource
 from odmiana.lab.packs.sources.corpora import Token, add_sentences, sentences_of
 from odmiana.lab.packs.sources.tags import grammar_tags
 from odmiana.packs.schema import GIVEN_F, GIVEN_M
@@ -93,7 +93,7 @@ def read_factrueval(path: Path, _source: RecipeSource, material: Material) -> No
             gaps = [at and start - bounds[at - 1][1] > 2 for at, (start, _) in enumerate(bounds)]
             for _, group in groupby(enumerate(bounds), lambda item: sum(gaps[: item[0] + 1])):  # noqa: B023
                 starts, ends = zip(*(bound for _, bound in group), strict=True)
-                spans.append(Span(min(starts), max(ends), label))
+                spans.append(LabelledSpan(min(starts), max(ends), label))
         # A name inside another is marked too; the longer one is labelled last, and so wins.
         spans.sort(key=lambda span: span.end - span.start)
         material.texts.append(
