@@ -4,8 +4,8 @@ import json
 
 import pytest
 from click.testing import CliRunner
-from fastapi.testclient import TestClient
 from playwright.sync_api import expect
+from starlette.testclient import TestClient
 
 import odmiana
 from odmiana.cli import main

@@ -5,9 +5,13 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from click.testing import CliRunner
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.testclient import TestClient
 
 import odmiana
 from odmiana.cli import main
+from odmiana.web.search import create_app
 from tests.web.serving import serving
 
 
@@ -115,3 +119,16 @@ def test_it_does_not_start_without_an_index_or_a_port(site, site_index, tmp_path
     taken = CliRunner().invoke(main, ["serve", "--index", str(site_index), "--port", str(urlsplit(site).port)])
     assert taken.exit_code == 1
     assert "cannot listen on 127.0.0.1" in taken.stderr
+
+
+def test_the_asgi_application_answers_alike_when_a_framework_mounts_it(site, site_index):
+    with odmiana.Index(site_index) as index:
+        app = create_app(index)
+        mounted = Starlette(routes=[Mount("/people", app)])
+        for served, prefix in ((app, ""), (mounted, "/people")):
+            with TestClient(served, base_url="http://localhost") as client:
+                for path in ("/api/search?q=Czapl%C4%85&exact=yes", "/api/search?q=a&page=x", "/api/health", "/no"):
+                    reply = client.get(prefix + path)
+                    assert (reply.status_code, reply.json()) == request(site, path)[:2]
+                assert client.get(f"{prefix}/").content == request(site, "/")[1]
+                assert client.get(f"{prefix}/", headers={"Host": "example.org"}).status_code == 421

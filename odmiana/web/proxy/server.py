@@ -1,30 +1,21 @@
-"""Listening, and the proxy's own two pages."""
+"""Starting the proxy, and serving its health and metrics pages."""
 
 import asyncio
 import gc
-import logging
-import os
-import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import aiohttp
 from aiohttp import web
 
-from odmiana.errors import InputError
 from odmiana.plugin.rewriting.rewriter import Rewriter
+from odmiana.web.listening import forever, open_port, run_until_stopped
 from odmiana.web.proxy.metrics import Metrics
 from odmiana.web.proxy.relay import Relay, log
 from odmiana.web.proxy.upstream import Upstream
 
-if sys.platform == "win32":
-    from asyncio import run
-else:
-    from uvloop import run
-
 HEALTH_SECONDS = 3
-LONGEST_HEADER = 1 << 15
 
 
 def proxy(
@@ -46,10 +37,9 @@ def proxy(
             # The caches hold many objects and no cycles, and each collection would walk them while searches wait.
             gc.freeze()
             gc.set_threshold(50_000)
-            await asyncio.Event().wait()
+            await forever()
 
-    with suppress(KeyboardInterrupt, web.GracefulExit):
-        run(serve())
+    run_until_stopped(serve())
 
 
 @asynccontextmanager
@@ -63,11 +53,11 @@ async def listening(
     rerank: bool = True,
     signals: bool = False,
 ) -> AsyncIterator[int]:
-    """The proxy inside a running event loop. Yields its port."""
+    """Run the proxy inside an event loop that is already running, and yield its port."""
     upstream, metrics = Upstream(url), Metrics()
 
     async def health(_: web.Request) -> web.Response:
-        """Any answer will do: with no credentials, a refusal is all that a secured server gives."""
+        """A refusal counts as up: the proxy has no credentials, so a secured server always refuses it."""
         try:
             async with asyncio.timeout(HEALTH_SECONDS), await upstream.send("HEAD", "/", [], None) as reply:
                 is_up = reply.status < 500
@@ -84,40 +74,12 @@ async def listening(
     app.router.add_route(
         "*", r"/{path:[\s\S]*}", Relay(upstream, rewriter, metrics, shadow=shadow, rerank=rerank).handle
     )
-    runner = web.AppRunner(
-        app,
-        handle_signals=signals,
-        access_log=None,
-        logger=_http_log(),
-        auto_decompress=False,
-        handler_cancellation=True,  # the server cancels a search whose connection closes
-        max_line_size=LONGEST_HEADER,
-        max_field_size=LONGEST_HEADER,
-    )
     await upstream.open()
-    await runner.setup()
     try:
-        try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
-            raise InputError(f"cannot listen on {host}:{port}: {cause}") from error
-        port = runner.addresses[0][1]
-        log.info("%s http://%s:%d for %s", "shadowing on" if shadow else "listening on", host, port, upstream.location)
-        yield port
+        # When a caller hangs up, so does the proxy, and the upstream then cancels the search.
+        async with open_port(app, host, port, log=log, signals=signals, cancel_on_hang_up=True) as port:
+            role = "shadowing" if shadow else "listening"
+            log.info("%s on http://%s:%d for %s", role, host, port, upstream.location)
+            yield port
     finally:
-        await runner.cleanup()
         await upstream.close()
-
-
-def _http_log() -> logging.Logger:
-    logger = log.getChild("http")
-    logger.addFilter(_without_details)
-    return logger
-
-
-def _without_details(record: logging.LogRecord) -> bool:
-    """The error for a malformed request quotes it, credentials and all."""
-    if record.exc_info and record.exc_info[0]:
-        record.msg, record.args, record.exc_info = f"a request failed: {record.exc_info[0].__name__}", (), None
-    return True

@@ -1,55 +1,43 @@
-"""The application: the API, the page's files, and errors as one line of JSON."""
+"""The search page as an ASGI application, for a server or a framework of the user's choice."""
 
-import logging
-import mimetypes
-from collections.abc import Iterable
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Awaitable, Callable, Iterable, MutableMapping
+from typing import Any
 
-import msgspec
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
-from starlette.exceptions import HTTPException
-
-from odmiana.errors import InputError, MissingIndexError, OdmianaError
 from odmiana.index import Index
-from odmiana.web.search import api
-from odmiana.web.search.guard import Guard
+from odmiana.web.search.site import Site
 
-_log = logging.getLogger(__name__)
+AsgiMessage = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[AsgiMessage]]
+Send = Callable[[AsgiMessage], Awaitable[None]]
 
 
-def create_app(index: Index, *, allow_hosts: Iterable[str] = ()) -> FastAPI:
+def create_app(
+    index: Index, *, allow_hosts: Iterable[str] = ()
+) -> Callable[[AsgiMessage, Receive, Send], Awaitable[None]]:
     """A read-only ASGI application. It answers to IP addresses, `localhost` and the names in `allow_hosts`."""
-    # Windows may call scripts plain text, which browsers then refuse to run.
-    mimetypes.add_type("text/javascript", ".js")
-    # FastAPI's documentation pages are off because they load scripts from elsewhere.
-    app = FastAPI(
-        title="Odmiana", version=version("odmiana"), openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
-    )
-    app.include_router(api.router(index))
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    app.add_middleware(Guard, hosts=list(allow_hosts))
-    for kind in (OdmianaError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, _failure)
-    schemas = msgspec.json.schema_components(api.BODIES, ref_template=api.REFERENCE)[1]
-    app.openapi().setdefault("components", {}).setdefault("schemas", {}).update(schemas)
+    site = Site(index, allow_hosts)
+
+    async def app(scope: AsgiMessage, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await _answer(site, scope, send)
+        elif scope["type"] == "lifespan":
+            for stage in ("startup", "shutdown"):
+                await receive()
+                await send({"type": f"lifespan.{stage}.complete"})
+        else:
+            await send({"type": "websocket.close"})
+
     return app
 
 
-def _failure(_request: Request, error: Exception) -> JSONResponse:
-    match error:
-        case HTTPException():
-            return JSONResponse({"error": error.detail.lower()}, error.status_code, error.headers)
-        case RequestValidationError():
-            first = error.errors()[0]
-            return JSONResponse({"error": f"{first['loc'][1]}: {first['msg'].lower()}"}, 400)
-        case InputError():
-            return JSONResponse({"error": str(error)}, 400)
-        case MissingIndexError():
-            return JSONResponse({"error": "there is no index yet"}, 503)
-    # Paths and addresses are for the operator, not for visitors.
-    _log.error("%s", error)
-    return JSONResponse({"error": "the index cannot be read: the server's log has the cause"}, 503)
+async def _answer(site: Site, scope: AsgiMessage, send: Send) -> None:
+    host = dict(scope["headers"]).get(b"host", b"").decode("latin-1")
+    # When a framework mounts the application, the path begins with the mount point.
+    path, mount = scope["path"], scope.get("root_path", "")
+    if f"{path}/".startswith(f"{mount}/"):
+        path = path.removeprefix(mount) or "/"
+    reply = await site.answer(scope["method"], host, path, scope["query_string"].decode(errors="replace"))
+    headers = reply.headers | {"Content-Length": str(len(reply.body))}
+    encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
+    await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
+    await send({"type": "http.response.body", "body": b"" if scope["method"] == "HEAD" else reply.body})

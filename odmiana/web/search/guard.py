@@ -4,10 +4,6 @@ import re
 from collections.abc import Iterable
 from ipaddress import ip_address
 
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -22,28 +18,22 @@ HEADERS = {
 _HOST = re.compile(r"(?:\[([^\]]+)\]|([^:]+))(?::\d*)?")
 
 
-class Guard:
-    """Refuses unknown host names, by which a hostile page could point its own domain at this server."""
+class AllowedHosts:
+    """The Host headers that are answered. A hostile page could point any other name, its own, at this server.
 
-    def __init__(self, app: ASGIApp, hosts: Iterable[str]) -> None:
-        self._app, self._hosts = app, {"localhost", *map(_host_name, hosts)} - {""}
+    >>> "localhost:8000" in AllowedHosts([]), "example.org" in AllowedHosts([])
+    (True, False)
+    """
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
-            await send(message)
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {"localhost", *map(_host_name, names)} - {""}
 
-        app = self._app
-        if scope["type"] == "http" and not self._allows(_host_name(Headers(scope=scope).get("host", ""))):
-            app = JSONResponse({"error": "this host name is not allowed: name it with --allow-host"}, 421)
-        await app(scope, receive, send_with_headers)
-
-    def _allows(self, host: str) -> bool:
+    def __contains__(self, header: str) -> bool:
+        host = _host_name(header)
         try:
-            ip_address(host)  # no DNS is involved, so nothing can be rebound
+            ip_address(host)  # An address is safe, since no DNS answer can change where it leads.
         except ValueError:
-            return host in self._hosts
+            return host in self._names
         return True
 
 

@@ -1,15 +1,15 @@
-"""Running the application."""
+"""The search page on a port of its own."""
 
-import os
-import socket
+import logging
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 
-import uvicorn
+from aiohttp import web
 
-from odmiana.errors import InputError, MissingIndexError
+from odmiana.errors import MissingIndexError
 from odmiana.index import Index
-from odmiana.web.search.app import create_app
+from odmiana.web.listening import forever, open_port, run_until_stopped
+from odmiana.web.search.site import Site
 
 
 def serve(
@@ -25,24 +25,21 @@ def serve(
     with suppress(*[MissingIndexError] * allow_missing):
         # A bad target fails here, and the first visitor does not wait for the language to load.
         index.search("Odmiana", size=1)
-    config = uvicorn.Config(
-        create_app(index, allow_hosts=[host, *allow_hosts]), log_level="warning", server_header=False, ws="none"
-    )
-    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
-        if on_start:
-            on_start(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
-        uvicorn.Server(config).run([listener])
+    site = Site(index, [host, *allow_hosts])
 
+    async def handle(request: web.Request) -> web.Response:
+        url = request.rel_url
+        reply = await site.answer(request.method, request.headers.get("host", ""), url.path, url.raw_query_string)
+        # Without a value of ours, aiohttp would name its own version and Python's.
+        return web.Response(body=reply.body, status=reply.status, headers=reply.headers | {"Server": "Odmiana"})
 
-def _listen(host: str, port: int) -> socket.socket:
-    if not host:
-        raise InputError("the host is empty: give an address, such as 127.0.0.1")
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError, TypeError) as error:
-        number = getattr(error, "errno", None) or 0
-        cause = os.strerror(number).lower() if number > 0 else "no such address"
-        raise InputError(f"cannot listen on {host} port {port}: {cause}") from error
-    # Connections inherit this. Without it, each answer's body waits 40 ms for its headers to be acknowledged.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    async def listen() -> None:
+        app = web.Application()
+        app.router.add_route("*", r"/{path:[\s\S]*}", handle)
+        async with open_port(app, host, port, log=logging.getLogger(__name__), signals=True) as opened:
+            if on_start:
+                on_start(f"http://{f'[{host}]' if ':' in host else host}:{opened}/")
+            await forever()
+
+    with closing(site):
+        run_until_stopped(listen())
