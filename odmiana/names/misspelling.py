@@ -1,25 +1,21 @@
-"""Telling a misspelt name from a similar name that is somebody else's."""
+"""Whether one word is a misspelling of another, or a similar name that is somebody else's. `compare` builds on it."""
 
 import re
 
-from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
-from odmiana.matching.metrics import jaro_winkler
 from odmiana.names.alphabet import skeleton, sound
-from odmiana.names.compare import Likeness, likeness
 from odmiana.names.lexicon import Lexicon
-from odmiana.names.name import Name
 from odmiana.text import fold
 
 SHORTEST = 4
+"""A shorter word is never taken for a misspelling: one letter makes it another name."""
 LONG = 9
 """From this length a word may have two errors."""
 OWN_SURNAME, OWN_GIVEN_NAME = 2e-6, 2e-4
 """A word that names this share of people is a name in its own right."""
 RARE_GIVEN_NAME = 1e-5
-NEAR = Likeness(0.85, "near spelling")
-"""Its score is scaled by the two words' Jaro–Winkler similarity."""
+"""Below this share, a given name may be a misspelling even if its consonants differ."""
 _UMLAUT = re.compile("(?<=[aou])e")
 _TWINS = str.maketrans("wyj", "vii", "'")
 _CONSONANTS = "bdfgklmnprstvz"
@@ -41,47 +37,12 @@ def near_keys(word: str) -> list[str]:
     return sorted(keys - {""})
 
 
-def near_likeness(wanted: Name, other: Name, lexicon: Lexicon, *, as_typo: bool) -> Likeness | None:
-    """How alike the names are once one word is respelt.
-
-    As a typo, the wanted word must be no name in its own right. Otherwise, they must not both be.
-    """
-    for word in sorted(wanted.words - other.words):
-        for spelling in sorted(other.words - wanted.words):
-            is_given = spelling in other.given_words
-            if is_close(word, spelling) and may_be_confused(
-                wanted.unfolded(word), other.unfolded(spelling), is_given, lexicon, as_typo
-            ):
-                respelt = replace(
-                    wanted,
-                    given=_respelt(wanted.given_words, word, spelling),
-                    surname=_respelt(wanted.surname_words, word, spelling),
-                )
-                genders_agree = as_typo or wanted.gender == other.gender or not (wanted.gender and other.gender)
-                found = likeness(
-                    replace(respelt, gender="" if as_typo else wanted.gender),
-                    other,
-                    lexicon.pack.grammar.diminutives,
-                )
-                if found and found.score >= 0.8 and genders_agree:
-                    # Steps of 0.05 keep a server's query small: it has clauses for each distinct score.
-                    return NEAR._replace(score=round(NEAR.score * jaro_winkler(word, spelling) * 20) / 20)
-    return None
-
-
-def is_slip(typed: list[Name], other: Name, lexicon: Lexicon) -> bool:
-    return any(
-        near_likeness(name, other, lexicon, as_typo=True)
-        for name in typed
-        if name.words & other.words or len(name.words) == 1
-    )
-
-
-def _respelt(words: tuple[str, ...], old: str, new: str) -> str:
-    return " ".join((new if word == old else word).capitalize() for word in words)
-
-
 def is_close(word: str, other: str) -> bool:
+    """Whether two folded words are few enough slips apart for one to be a misspelling of the other.
+
+    >>> is_close("kowalski", "kowlaski"), is_close("jan", "jon")
+    (True, False)
+    """
     shorter = min(len(word), len(other))
     if shorter < SHORTEST or (errors := OSA.distance(word, other, score_cutoff=2)) > 2:
         return False
@@ -93,7 +54,11 @@ def _plainest(word: str) -> str:
     return _UMLAUT.sub("", fold(word)).translate(_TWINS)
 
 
-def may_be_confused(word: str, other: str, is_given: bool, lexicon: Lexicon, as_typo: bool) -> bool:
+def may_be_confused(word: str, other: str, lexicon: Lexicon, *, is_given: bool, as_typo: bool) -> bool:
+    """Whether two close words may be one name. Kubiak and Kubisz may not, because both are common.
+
+    With `as_typo`, the first word must be the rare one. Otherwise either may be.
+    """
     if _plainest(word) == _plainest(other) or sound(word) == sound(other):
         return True
     ours, theirs = (lexicon.declension.commonness(spelling, given=is_given) for spelling in (word, other))

@@ -3,19 +3,31 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import NewType
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from odmiana.names.alphabet import skeleton
 from odmiana.names.shape import Shape
 from odmiana.text import fold, folded_words
 
-COMPLETION = "^"
+Key = NewType("Key", str)
+"""A term under which an index files a name. Indexes store keys, so a change to one is a change of format."""
 
 _WORD = re.compile(r"[^\s.-]+")
 
 
 class Name(Struct, frozen=True, dict=True):
+    """A name in its base form, split into its parts.
+
+    >>> name = Name("Ursula", "von der Leyen", gender="f")
+    >>> name.spelling, name.keys
+    ('von der Leyen|Ursula||f', ('ln', '~ursula'))
+    >>> name_of(name.spelling) == name
+    True
+    """
+
     given: str
     surname: str
     """Particles are in lower case, and nothing else is."""
@@ -23,6 +35,7 @@ class Name(Struct, frozen=True, dict=True):
     gender: str = ""
     """Empty where the text does not tell."""
     is_eponym: bool = False
+    """True where the name is that of a street, a school or a prize, and does not mean the person."""
     is_doubtful: bool = False
     """One of several readings of a full name, none of which its document rules out."""
     is_literal: bool = False
@@ -39,6 +52,7 @@ class Name(Struct, frozen=True, dict=True):
         surnames: Sequence[bool],
         gender: str,
     ) -> "Name":
+        """Put a name together from its words, the gaps before them, their shapes and which of them are surnames."""
         parts = ["", "", ""]
         for piece, gap, shape, is_surname in zip(pieces, gaps, shapes, surnames, strict=False):
             part = 2 if shape == "suffix" else is_surname
@@ -46,14 +60,30 @@ class Name(Struct, frozen=True, dict=True):
             parts[part] += ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
         return cls(parts[0], parts[1], parts[2], gender)
 
+    @classmethod
+    def of_words(cls, words: Sequence[str], suffix: str = "") -> "Name":
+        """A name from words whose roles are unknown. The last one is taken for the surname."""
+        *given, surname = map(str.capitalize, words)
+        return cls(" ".join(given), surname, suffix)
+
     @cached_property
     def spelling(self) -> str:
-        """Such as `Kowalski|Jan||m`."""
+        """The name as an index stores it, such as `Kowalski|Jan||m`. `name_of` reads it back."""
         marks = "|eponym" * self.is_eponym + "|doubtful" * self.is_doubtful + "|literal" * self.is_literal
         return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{marks}{'|taxon' * self.is_taxon}"
 
+    @cached_property
+    def usual_spellings(self) -> tuple[str, ...]:
+        """The spellings that an index may hold for these very words: with each gender, in doubt or not."""
+        return tuple(
+            replace(self, gender=gender, is_doubtful=is_doubtful).spelling
+            for gender in ("m", "f", "")
+            for is_doubtful in (False, True)
+        )
+
     @property
     def is_person(self) -> bool:
+        """False for what is only named after somebody, or was never read as a name."""
         return not (self.is_eponym or self.is_literal)
 
     def __str__(self) -> str:
@@ -61,17 +91,23 @@ class Name(Struct, frozen=True, dict=True):
 
     @cached_property
     def given_words(self) -> tuple[str, ...]:
-        """Folded. An initial is one letter."""
+        """The given names, folded. An initial is one letter."""
         return _folded(self.given)
 
     @cached_property
     def surname_words(self) -> tuple[str, ...]:
-        """Folded, with no particles."""
+        """The words of the surname, folded and without particles."""
         return _folded(self.surname.replace("var. ", "").title() if self.is_taxon else self.surname)
 
     @cached_property
     def words(self) -> frozenset[str]:
+        """All the folded words, whatever their roles and order."""
         return frozenset(self.given_words + self.surname_words)
+
+    @cached_property
+    def unfolded_words(self) -> tuple[str, ...]:
+        """The given names and then the surname's words, in lower case and with their diacritics."""
+        return tuple(map(self.unfolded, self.given_words + self.surname_words))
 
     def unfolded(self, word: str) -> str:
         """One of `words` with its diacritics."""
@@ -82,35 +118,52 @@ class Name(Struct, frozen=True, dict=True):
         return {fold(own): own for own in reversed(_WORD.findall(str(self).lower()))}
 
     @cached_property
-    def keys(self) -> tuple[str, ...]:
-        """The skeletons of all words but the first given name, which thousands share and so has its own mark."""
+    def lookup_keys(self) -> tuple[Key, ...]:
+        """The keys under which to look for this person. The first given name is left out, as thousands share it."""
         first, *rest = self.given_words or ("",)
-        last = [word for word in (*rest, *self.surname_words) if len(word) > 1]
-        if not last:
-            return (skeleton(first),) if first else ()
-        return (*dict.fromkeys(map(skeleton, last)), *([f"~{first}"] if len(first) > 1 else ()))
+        words = [word for word in (*rest, *self.surname_words) if len(word) > 1] or filter(None, [first])
+        return tuple(dict.fromkeys(Key(skeleton(word)) for word in words))
 
     @cached_property
-    def qualifiers(self) -> tuple[str, ...]:
-        """Keys that narrow a wide look-up to the people whose first given name sounds so."""
+    def keys(self) -> tuple[Key, ...]:
+        """The keys under which an index files the name: `lookup_keys`, and one for the first given name."""
+        first, *rest = self.given_words or ("",)
+        has_own_key = len(first) > 1 and any(len(word) > 1 for word in (*rest, *self.surname_words))
+        return (*self.lookup_keys, given_key(first)) if has_own_key else self.lookup_keys
+
+    @cached_property
+    def qualifiers(self) -> tuple[Key, ...]:
+        """Keys that narrow a wide look-up to the people whose first given name sounds like this one."""
         return tuple(qualifier(skeleton(word)) for word in self.given_words[:1] if self.surname)
 
     @cached_property
-    def completions(self) -> tuple[str, ...]:
-        """Keys for a typed prefix: the folded name from each of its words on and round, as in `^kowalski jan`."""
+    def completions(self) -> tuple[Key, ...]:
+        """Keys that a typed prefix is matched against. Each word of the name begins one, as in `^kowalski jan`."""
         words = folded_words(str(self)).split() if self.is_person else []
         orders = [words[at:] + words[:at] for at in range(len(words))]
         if words and len(self.given_words) > 1 and self.surname:
             orders.append([words[0], folded_words(self.surname)])
-        return tuple(dict.fromkeys(COMPLETION + " ".join(order) for order in orders))
+        return tuple(dict.fromkeys(completion_key(" ".join(order)) for order in orders))
 
 
-def qualifier(given_skeleton: str) -> str:
-    return f"={given_skeleton}"
+def given_key(folded_word: str) -> Key:
+    """The key of everyone who has this first given name."""
+    return Key(f"~{folded_word}")
+
+
+def qualifier(given_skeleton: str) -> Key:
+    """The key of everyone whose first given name has this skeleton."""
+    return Key(f"={given_skeleton}")
+
+
+def completion_key(folded_prefix: str) -> Key:
+    """The beginning of the keys of every name that completes this prefix."""
+    return Key(f"^{folded_prefix}")
 
 
 @lru_cache(maxsize=1 << 14)
 def name_of(spelling: str) -> Name:
+    """Read a name back from its `Name.spelling`."""
     surname, given, suffix, gender, *marks = spelling.split("|")
     return Name(
         given, surname, suffix, gender, "eponym" in marks, "doubtful" in marks, "literal" in marks, "taxon" in marks

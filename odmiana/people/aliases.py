@@ -11,7 +11,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Aliases:
-    """Lines such as `Bolesław Prus = Aleksander Głowacki`. Names on different lines are never chained."""
+    """Reads lines such as `Bolesław Prus = Aleksander Głowacki`. Names on different lines are never chained."""
 
     def __init__(self, lines: Iterable[str], language: Language, place: str = "aliases") -> None:
         self._others: dict[frozenset[str], list[str]] = {}

@@ -16,6 +16,7 @@ from odmiana.analyzers.language import LONGEST_NAME, load
 from odmiana.engines.protocol import EngineHit
 from odmiana.errors import InputError
 from odmiana.model import Document, Mention
+from odmiana.names.compare import Policy, compare
 from odmiana.names.name import Name, name_of
 from odmiana.namesakes.evidence import Evidence, Method, Namesakes
 from odmiana.text import fold, folded_words
@@ -70,21 +71,18 @@ def _analysed(
     wanted: dict[str, Name] = {}
     for evidence, (_, code, mentions) in zip(found, Analysis(lang=lang).mentions(texts, whole=False), strict=True):
         if mentions and code not in wanted:
-            wanted[code] = load(lang or code).name(name)
-        spellings = {own for m in mentions or () for own in m.names if _may_be(name_of(own), wanted[code])}
-        if mentions is None or spellings or folded_words(name) in folded_words(evidence.text):
+            # A gender guessed from the name alone must not shut out some of its bearers.
+            wanted[code] = replace(load(lang or code).name(name), gender="")
+        spellings = {
+            own
+            for mention in mentions or ()
+            for own in mention.names
+            if compare(wanted[code], name_of(own), Policy.SPELLINGS, load(lang or code))
+        }
+        if mentions is None or spellings or f" {folded_words(name)} " in f" {folded_words(evidence.text)} ":
             yield _with_mentions(evidence, mentions or (), spellings, name)
         else:  # A pack read it and nobody has the name, so it is evidence of nothing.
             yield Evidence(evidence.id, "")
-
-
-def _may_be(found: Name, wanted: Name) -> bool:
-    if not wanted.surname_words or len(wanted.words) == 1:
-        return wanted.words <= found.words
-    givens = zip(found.given_words[:1], wanted.given_words[:1], strict=False)
-    return not set(found.surname_words).isdisjoint(wanted.surname_words) and all(
-        ours.startswith(theirs) or theirs.startswith(ours) for ours, theirs in givens
-    )
 
 
 def _with_mentions(evidence: Evidence, mentions: Iterable[Mention], spellings: Collection[str], name: str) -> Evidence:

@@ -4,9 +4,11 @@ The document alone could not settle these, so the rest of the index does, at que
 """
 
 from collections import defaultdict
+from functools import partial
 
 from odmiana.analyzers.language import Language
-from odmiana.names.compare import BARE, INITIAL, Likeness, likeness
+from odmiana.names.compare import Policy, compare
+from odmiana.names.likeness import BARE, INITIAL, Likeness
 from odmiana.names.name import Name, name_of
 from odmiana.people.context import COMPANIONS, Profile, weigh
 from odmiana.people.found import Resolution
@@ -26,7 +28,8 @@ MOST_DOCUMENTS = 2000
 
 class Contests:
     def __init__(self, language: Language, known_names: KnownNames) -> None:
-        self._diminutives, self._known_names = language.pack.grammar.diminutives, known_names
+        self._compare = partial(compare, policy=Policy.FORMS, lexicon=language)
+        self._known_names = known_names
         self._profiles: dict[frozenset[Name], Profile] = {frozenset(): Profile((), 0, {})}
 
     def settle(self, person: Resolution) -> None:
@@ -49,7 +52,7 @@ class Contests:
         wanted, documents = person.name, person.documents
         people = {name: count for name, count in documents.items() if _is_full(name) and name.is_person}
         for short in documents:
-            alike = None if not short.is_person or _is_full(short) else likeness(wanted, short, self._diminutives)
+            alike = None if not short.is_person or _is_full(short) else self._compare(wanted, short)
             if alike not in LEAST_CHANCE or (short in person.accepted and alike is BARE):
                 continue
             person.accepted.pop(short, None)
@@ -57,7 +60,7 @@ class Contests:
             # Another word beside the surname, with no hyphen, may be a given name that the pack lacks.
             if alike is BARE and not is_part and "-" not in short.surname:
                 continue
-            bearers = {name: count for name, count in people.items() if likeness(name, short, self._diminutives)}
+            bearers = {name: count for name, count in people.items() if self._compare(name, short)}
             is_claimed = (
                 bool(bearers) if alike is INITIAL else not is_part or any(short.words <= name.words for name in people)
             )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from odmiana.names.compare import INITIAL, Likeness
+from odmiana.names.likeness import INITIAL, Likeness, Relation
 from odmiana.names.morphology.readings import Parse
 from odmiana.names.name import Name
 from odmiana.people.context import Verdict
@@ -30,7 +30,7 @@ class Found:
 
     def restrict(self, known_names: KnownNames) -> None:
         """Keep to the names and documents that the directory's filters leave, and show no sign of the others."""
-        visible = known_names.under(key for name in self.accepted for key in lookup_keys(name))
+        visible = known_names.under(key for name in self.accepted for key in name.lookup_keys)
         self.is_known |= bool(self.accepted)
         self.accepted = {name: alike for name, alike in self.accepted.items() if name in visible}
         self.documents = visible
@@ -50,7 +50,7 @@ class Resolution(Found):
 
     parse: Parse
     aliases: list["Resolution"] = field(default_factory=list)
-    relation: str = "alias"
+    relation: Relation = Relation.ALIAS
     """How this resolution, as one of another's `aliases`, is related to it."""
 
     @property
@@ -68,12 +68,8 @@ class Resolution(Found):
         for alias in self.aliases:
             for name, alike in alias.accepted.items():
                 if name not in self.accepted:
-                    self.accepted[name] = Likeness(min(alike.score, ALIAS), f"{alias.relation} {alias.typed}")
+                    self.accepted[name] = Likeness(min(alike.score, ALIAS), alias.relation, alias.typed)
                     self.documents[name] = alias.documents[name]
                     if name in alias.only_in:
                         self.only_in[name] = alias.only_in[name]
         self.aliases = []
-
-
-def lookup_keys(name: Name) -> list[str]:
-    return [key for key in name.keys if not key.startswith("~")]

@@ -36,9 +36,8 @@ class Group:
         return frozenset(word for word in self.name.words if len(word) > 1)
 
     def every_spelling(self) -> list[str]:
-        """With those that the index may hold, but that were too rare to come up."""
-        stems = dict.fromkeys("|".join(spelling.split("|")[:3]) for spelling in self.spellings)
-        usual = (f"{stem}|{gender}{mark}" for stem in stems for gender in ("m", "f", "") for mark in ("", "|doubtful"))
+        """The group's spellings, and those that the index may also hold but that were too rare to come up."""
+        usual = (other for spelling in self.spellings for other in name_of(spelling).usual_spellings)
         return list(dict.fromkeys([*self.spellings, *usual]))
 
 

@@ -2,7 +2,7 @@
 
 from odmiana.engines.protocol import Engine, Filters, NameClause, Query
 from odmiana.errors import InputError
-from odmiana.names.name import COMPLETION
+from odmiana.names.name import completion_key
 from odmiana.people.grouping import Group, people_among
 from odmiana.people.panel import panel
 from odmiana.people.results import Entry
@@ -20,7 +20,7 @@ def people(engine: Engine, prefix: str, filters: Filters, *, limit: int | None, 
         raise InputError(f"that is too long for a name: it must have fewer than {LONGEST_PREFIX} characters")
     if prefix.strip() and not words:
         return []
-    groups = _commonest(engine, COMPLETION + words, filters, limit)
+    groups = _commonest(engine, completion_key(words), filters, limit)
     counted = sorted(zip(groups, _documents(engine, groups, filters, limit), strict=True), key=_rank)[:limit]
     return [
         Entry(str(group.name), documents) if brief else _in_full(engine, group, documents, filters)

@@ -15,8 +15,9 @@ from rapidfuzz.process import extract
 from odmiana.analyzers.language import LONGEST_NAME, Language, load
 from odmiana.errors import InputError
 from odmiana.names.alphabet import skeleton
-from odmiana.names.compare import BARE, BEARER, SAME, Likeness, likeness
-from odmiana.names.misspelling import SHORTEST, near_keys, near_likeness
+from odmiana.names.compare import Policy, compare
+from odmiana.names.likeness import SAME, Likeness, Relation
+from odmiana.names.misspelling import SHORTEST, near_keys
 from odmiana.names.morphology.readings import MOST_PIECES, Parse
 from odmiana.names.name import Name
 from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
@@ -145,15 +146,9 @@ class Matcher:
         return any(sorted(own.parse.written.words) == sorted(parse.bases) for own in self._readings(candidate)[:1])
 
     def _likeness(self, wanted: _Reading, other: _Reading) -> Likeness | None:
-        ours, theirs = wanted.parse.name, other.parse.name
-        found = likeness(ours, theirs, self._diminutives)
-        if found is BEARER and ours.words != theirs.words:
-            found = BARE  # enough for a search, but it does not say which bearer is meant
-        if found is BARE and all(len(str(name).split()) > 1 for name in (ours, theirs)):
-            return found if ours.surname_words == theirs.surname_words else None
-        if found is None and wanted.is_likely and other.is_likely:
-            return near_likeness(ours, theirs, self._language, as_typo=False)
-        return SAME if found is BEARER else found
+        found = compare(wanted.parse.name, other.parse.name, Policy.LISTS, self._language)
+        is_guess = found and found.relation is Relation.NEAR
+        return None if is_guess and not (wanted.is_likely and other.is_likely) else found
 
 
 def _words(name: str) -> list[str]:

@@ -4,29 +4,29 @@ from msgspec.structs import replace
 
 from odmiana.analyzers.language import AS_GIVEN, Language
 from odmiana.names.alphabet import skeleton
-from odmiana.names.compare import BARE, SAME, Likeness, likeness
-from odmiana.names.misspelling import near_likeness
+from odmiana.names.compare import Policy, compare
+from odmiana.names.likeness import BARE, EPONYM, SAME, Likeness, Relation
 from odmiana.names.morphology.readings import Parse
 from odmiana.names.name import Name
 from odmiana.people.aliases import Aliases
-from odmiana.people.found import Resolution, lookup_keys
+from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.text import fold
 
 MOST_READINGS = 12
 PLAUSIBLE, POSSIBLE = 0.02, 1e-4
-"""Of the best reading's odds. A merely possible reading counts only if no plausible one is in the index."""
-EPONYM = 0.5
+"""Shares of the best reading's odds. A merely possible reading counts only if the index has no plausible one."""
 
 
 class Resolver:
+    """Finds the names in an index that stand for a person as typed. With `eponyms`, streets and prizes count too."""
+
     def __init__(self, language: Language, known_names: KnownNames, aliases: Aliases, *, eponyms: bool) -> None:
         self._aliases = aliases
         self._language, self._known_names, self._eponyms = language, known_names, eponyms
-        self._diminutives = language.pack.grammar.diminutives
 
     def readings(self, typed: str) -> list[tuple[float, Parse]]:
-        """With their odds against the best one."""
+        """The ways to read the typed name, best first, each with its odds against the best one."""
         parses = self._language.reader.parse_typed(typed)
         odds = [parse.odds * (AS_GIVEN if parse.bases == parse.written.words else 1) for parse in parses]
         best = max(odds, default=0)
@@ -34,8 +34,8 @@ class Resolver:
         return [(value / best, parse) for value, parse in ranked[:MOST_READINGS] if value >= best * POSSIBLE]
 
     def keys(self, typed: str) -> list[str]:
-        """Those under which `resolve` looks."""
-        return [key for _, parse in self.readings(typed) for key in lookup_keys(parse.name)]
+        """The keys under which `resolve` will look, so that a caller can fetch many at once."""
+        return [key for _, parse in self.readings(typed) for key in parse.name.lookup_keys]
 
     def resolve(self, typed: str) -> Resolution:
         """The names that have the typed words, in any form. A surname alone is left to `Contests`."""
@@ -63,7 +63,7 @@ class Resolver:
                 name: alike
                 for name in known
                 if not wanted.words.isdisjoint(name.words)
-                and (alike := likeness(wanted, name, self._diminutives))
+                and (alike := compare(wanted, name, Policy.FORMS, self._language))
                 and alike is not BARE
             }
             if self._accept(resolution, found) and (weight := odds * sum(map(known.__getitem__, found))) > strongest:
@@ -89,7 +89,7 @@ class Resolver:
         for name, alike in found.items():
             resolution.is_known |= name.is_eponym
             if self._eponyms or not name.is_eponym:
-                alike = Likeness(EPONYM, "named after the person") if name.is_eponym else alike
+                alike = EPONYM if name.is_eponym else alike
                 resolution.accepted[name] = max(alike, resolution.accepted.get(name, alike))
                 any_accepted = True
         return any_accepted
@@ -99,16 +99,16 @@ class Resolver:
         others = [
             name for name in resolution.documents if name not in resolution.accepted and name.words & wanted.words
         ]
+        found = {name: compare(wanted, name, Policy.SPELLINGS, self._language) for name in others}
         self._accept(
-            resolution,
-            {name: near for name in others if (near := near_likeness(wanted, name, self._language, as_typo=False))},
+            resolution, {name: alike for name, alike in found.items() if alike and alike.relation is Relation.NEAR}
         )
 
     def of_name(self, wanted: Name, parse: Parse) -> Resolution:
-        """From an indexed name, which needs no reading."""
-        known = self._known_names.under(lookup_keys(wanted))
-        resolution = Resolution(str(wanted), wanted, documents=known, parse=parse, relation="spelt")
-        alike = {name: likeness(wanted, name, self._diminutives) for name in known}
+        """Resolve a name that came from the index, and so is already in its base form."""
+        known = self._known_names.under(wanted.lookup_keys)
+        resolution = Resolution(str(wanted), wanted, documents=known, parse=parse, relation=Relation.SPELT)
+        alike = {name: compare(wanted, name, Policy.FORMS, self._language) for name in known}
         self._accept(resolution, {name: found for name, found in alike.items() if found and found is not BARE})
         return resolution
 

@@ -4,20 +4,25 @@ import math
 from collections.abc import Iterator
 
 from odmiana.analyzers.language import Language
-from odmiana.names import across as transcription
+from odmiana.names.across import MOST_WORDS, SURELY_ONE_NAME, keys_elsewhere
 from odmiana.names.alphabet import skeleton, skeletons_elsewhere
-from odmiana.names.misspelling import LONG, OWN_SURNAME, is_close, is_slip, near_keys, slips
-from odmiana.names.name import Name
+from odmiana.names.compare import Policy, compare
+from odmiana.names.misspelling import LONG, OWN_SURNAME, is_close, near_keys, slips
+from odmiana.names.name import Name, given_key
 from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import PLAUSIBLE, Resolver
 from odmiana.text import fold, folded_words, is_cyrillic
 
 NEARLY_AS_CLOSE = 0.5
-"""In nats a letter. In one script, only the spellings this near to the closest one count."""
+"""In one script, only the spellings within this many nats a letter of the closest one count."""
+READINGS_COMPARED, READINGS_LOOKED_UP = 3, 2
+"""How many readings of a mistyped name are compared with the index's names, and how many supply keys."""
 
 
 class Respeller:
+    """Widens or corrects what a `Resolver` found, by trying other spellings of the typed name."""
+
     def __init__(self, language: Language, known_names: KnownNames, resolver: Resolver) -> None:
         self._language, self._known_names, self._resolver = language, known_names, resolver
 
@@ -28,17 +33,17 @@ class Respeller:
         spellings = [
             [word for word, shape in zip(form, written.shapes, strict=True) if shape == "word"] for form in forms
         ]
-        if not 0 < len(spellings[0]) <= transcription.MOST_WORDS:
+        if not 0 < len(spellings[0]) <= MOST_WORDS:
             return resolution
-        if len(spellings[0]) == 3:  # a middle name is often left out
+        if len(spellings[0]) == 3:  # A middle name is often left out.
             spellings.append(spellings[0][::2])
+        typed = [Name.of_words(words, resolution.name.suffix) for words in spellings]
         distances: dict[bool, dict[Name, float]] = {False: {}, True: {}}
         for known in self._names_elsewhere(resolution, spellings):
             for name in known:
-                suffixes_agree = not (name.suffix and resolution.name.suffix) or name.suffix == resolution.name.suffix
-                if name not in resolution.accepted and not name.is_eponym and suffixes_agree:
-                    found = (transcription.distance(words, name, self._language) for words in spellings)
-                    if (least := min((own for own in found if own is not None), default=None)) is not None:
+                if name not in resolution.accepted and not name.is_eponym:
+                    found = (compare(own, name, Policy.TRANSCRIPTION, self._language) for own in typed)
+                    if (least := min((alike.distance for alike in found if alike), default=None)) is not None:
                         distances[is_cyrillic(str(name))][name] = least
             if any(distances.values()):
                 break
@@ -46,7 +51,7 @@ class Respeller:
         scripts = {is_cyrillic(str(name)) for name in resolution.accepted}
         for script, group in distances.items():
             # Where the name is found as typed, its neighbours in that script are other people: Kubiak, Kubík.
-            most = math.inf if script not in scripts else transcription.SURELY_ONE_NAME * (len(spellings[0]) > 1)
+            most = math.inf if script not in scripts else SURELY_ONE_NAME * (len(spellings[0]) > 1)
             for name in sorted(group, key=lambda name: (group[name], -known[name])):
                 wanted = name if len(spellings[0]) > 1 else Name("", name.surname, gender=name.gender)
                 if group[name] <= min(most, min(group.values()) + NEARLY_AS_CLOSE) and wanted.words not in taken:
@@ -57,10 +62,10 @@ class Respeller:
     def _names_elsewhere(self, resolution: Resolution, spellings: list[list[str]]) -> Iterator[dict[Name, int]]:
         """Where the other spellings may be. The second place costs more, and is seldom needed."""
         known_names = self._known_names
-        if resolution.is_found and resolution.name.surname_words:  # the common case must stay cheap
+        if resolution.is_found and resolution.name.surname_words:  # The common case must stay cheap.
             yield known_names.under(skeletons_elsewhere(resolution.name.unfolded(resolution.name.surname_words[-1])))
             return
-        keys = [key for words in spellings for key in transcription.keys_elsewhere(words)]
+        keys = [key for words in spellings for key in keys_elsewhere(words)]
         if len(spellings[0]) > 1:
             given = (key for words in spellings for word in words for key in skeletons_elsewhere(word))
             yield resolution.documents | known_names.with_given(keys, given)
@@ -68,20 +73,23 @@ class Respeller:
         yield known_names.under(keys)
 
     def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:
-        """The commonest near spelling, if there is one. `widely` looks under other keys too, at some cost."""
+        """Resolve the commonest near spelling instead, if any. `widely` looks under more keys, at some cost."""
         if is_cyrillic(resolution.typed) != self._language.is_cyrillic:
             return resolution
         readings = self._resolver.readings(resolution.typed)
-        *given, surname = map(str.capitalize, resolution.parse.written.words)
         as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words] or [
-            Name(" ".join(given), surname)
+            Name.of_words(resolution.parse.written.words)
         ]
-        names = list(dict.fromkeys([parse.name for odds, parse in readings[:3] if odds >= PLAUSIBLE] + as_typed[:1]))
+        names = list(
+            dict.fromkeys(
+                [parse.name for odds, parse in readings[:READINGS_COMPARED] if odds >= PLAUSIBLE] + as_typed[:1]
+            )
+        )
         known: dict[Name, int] = {}
         near: list[Name] = []
-        for found in self._near_names(resolution, names[:2], widely):
+        for found in self._near_names(resolution, names[:READINGS_LOOKED_UP], widely):
             known |= found
-            near += [other for other in found if not other.is_eponym and is_slip(names, other, self._language)]
+            near += [other for other in found if not other.is_eponym and self._is_mistyped(names, other)]
             if near:
                 break
         if not near:
@@ -107,6 +115,9 @@ class Respeller:
         corrected.typed, corrected.corrected = resolution.typed, True
         return corrected
 
+    def _is_mistyped(self, readings: list[Name], other: Name) -> bool:
+        return any(compare(name, other, Policy.TYPO, self._language) for name in readings)
+
     def _near_names(self, resolution: Resolution, names: list[Name], widely: bool) -> Iterator[dict[Name, int]]:
         """Where the right spelling may be. The second place costs more, and is seldom needed."""
         words, known_names = resolution.parse.written.words, self._known_names
@@ -121,7 +132,7 @@ class Respeller:
         else:
             yield resolution.documents
         if not resolution.parse.is_listed and max(map(len, words[1:]), default=0) >= LONG:
-            yield known_names.under([f"~{fold(words[0])}"])
+            yield known_names.under([given_key(fold(words[0]))])
 
     def correct_by_text(self, resolution: Resolution) -> Resolution:
         """A full name that extraction missed may still be in the text, but for two swapped letters or an extra one."""

@@ -10,9 +10,10 @@ from typing import Generic, TypeVar
 from odmiana.analyzers.language import Language
 from odmiana.errors import InputError
 from odmiana.model import Kind
-from odmiana.names.compare import DIMINUTIVE, INITIAL
+from odmiana.names.likeness import DIMINUTIVE, INITIAL
 from odmiana.names.morphology.inflection import inflected
 from odmiana.names.morphology.readings import MOST_PIECES
+from odmiana.names.name import given_key
 from odmiana.names.word_forms import word_forms
 from odmiana.names.written import Written
 from odmiana.people.aliases import Aliases
@@ -225,7 +226,7 @@ class Parser(ABC):
     def is_given(self, word: Word, *, first: bool) -> bool:
         if word.is_given_name or word.is_ordinary or not (first and word.may_be_a_name):
             return word.is_given_name and not (word.is_particle and not first)
-        keys = [f"~{fold(parse.bases[0])}" for _, parse in self._resolver.readings(word.text)[:3]]
+        keys = [given_key(fold(parse.bases[0])) for _, parse in self._resolver.readings(word.text)[:3]]
         return sum(self._known_names.under(keys).values()) > self._resolver.resolve(word.text).support
 
     def _is_surname(self, word: Word) -> bool:
@@ -251,7 +252,7 @@ class IndexParser(Parser):
         alone = [word for word in names if len(words) == 1 or not word.is_given_name]
         keys = [key for typed in (*pairs, *(word.text for word in alone)) for key in self._resolver.keys(typed)]
         keys += [
-            f"~{fold(parse.bases[0])}"
+            given_key(fold(parse.bases[0]))
             for word in alone
             if not word.is_ordinary
             for _, parse in self._resolver.readings(word.text)

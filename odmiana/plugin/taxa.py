@@ -5,7 +5,7 @@ import re
 from odmiana.analyzers.taxa import grammar
 from odmiana.analyzers.taxa.words import FAMILIAR, LATIN, look, zipf
 from odmiana.names.alphabet import skeleton
-from odmiana.names.compare import INITIAL, SAME, Likeness
+from odmiana.names.likeness import INITIAL, SAME, Likeness, Relation
 from odmiana.names.name import Name
 from odmiana.people.found import Found
 from odmiana.people.known_names import KnownNames
@@ -13,7 +13,7 @@ from odmiana.plugin.parsing import Understanding, quoted_apart
 from odmiana.plugin.results import Topic
 from odmiana.text import fold, folded_words
 
-BELOW = Likeness(0.9, "a subspecies or variety of it")
+BELOW = Likeness(0.9, Relation.SUBSPECIES)
 
 _SUBGENUS = re.compile(r"\([A-Z][a-z]*\.?\)")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")

@@ -1,7 +1,7 @@
 import pytest
 
 import odmiana
-from odmiana.names.compare import likeness
+from odmiana.names.compare import Policy, compare
 from odmiana.names.name import name_of
 from odmiana.names.word_forms import word_forms
 
@@ -31,7 +31,7 @@ def name(text):
     ],
 )
 def test_likeness(wanted, other, reason):
-    found = likeness(name(wanted), name(other), polish.pack.grammar.diminutives)
+    found = compare(name(wanted), name(other), Policy.FORMS, polish)
     assert (found and found.reason) == reason
 
 

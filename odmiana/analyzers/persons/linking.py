@@ -1,12 +1,13 @@
 """From a document's name spans to its mentions: each one read in its context and linked to its person."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from odmiana.analyzers.persons.evidence import PLAUSIBLE, Spelling, plausible_names, weigh_other_mentions
 from odmiana.analyzers.tagger.extraction import Span
 from odmiana.model import Mention
-from odmiana.names.compare import likeness
+from odmiana.names.compare import Policy, compare
+from odmiana.names.lexicon import Lexicon
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.inflection import nominative
 from odmiana.names.morphology.readings import Parse, Reader
@@ -24,9 +25,9 @@ _FAMILY = [1.0 if slot >= PLURAL else 0.001 for slot in range(SLOTS)]
 
 class Linker:
     def __init__(self, pack: Pack, declension: Declension, reader: Reader) -> None:
-        self._conventions, self._diminutives = pack.manifest.conventions, pack.grammar.diminutives
+        self._conventions = pack.manifest.conventions
         self._declension, self._reader = declension, reader
-        self._likeness = lru_cache(maxsize=1 << 14)(lambda one, other: likeness(one, other, self._diminutives))
+        self._likeness = lru_cache(maxsize=1 << 14)(partial(compare, policy=Policy.FORMS, lexicon=Lexicon(pack)))
 
     def link(self, text: str, spans: list[Span], eponyms: list[Mention]) -> list[Mention]:
         """Mentions and eponyms, in order."""

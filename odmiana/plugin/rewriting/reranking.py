@@ -11,7 +11,8 @@ import msgspec
 from odmiana.analyzers.language import Language
 from odmiana.engines.server.connection import Json
 from odmiana.errors import InputError
-from odmiana.names.compare import BARE, likeness
+from odmiana.names.compare import Policy, compare
+from odmiana.names.likeness import BARE
 from odmiana.names.name import Name
 from odmiana.people.resolve import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
@@ -122,10 +123,9 @@ class Reranker:
         given = [other for other in (before, after) if other[:1].isupper() and self._is_given_name(other, names[0])]
         if not given:
             return BARE.score
-        diminutives = self._language.pack.grammar.diminutives
         parses = self._language.reader.parse(f"{given[0]} {word}")
         parses = tuple(parse for parse in parses if parse.odds >= PLAUSIBLE * parses[0].odds)
-        found = [likeness(name, parse.name, diminutives) for name in names for parse in parses]
+        found = [compare(name, parse.name, Policy.SPELLINGS, self._language) for name in names for parse in parses]
         return max((alike.score for alike in found if alike and alike is not BARE), default=0.0)
 
     def _is_given_name(self, word: str, wanted: Name) -> bool:
