@@ -1,5 +1,5 @@
 FROM python:3.13-slim
-RUN --mount=target=/src pip install --no-cache-dir /src && useradd --create-home odmiana
+RUN --mount=target=/src pip install --no-cache-dir '/src[files]' && useradd --create-home odmiana
 USER odmiana
 WORKDIR /home/odmiana
 ENTRYPOINT ["odmiana"]

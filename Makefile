@@ -7,7 +7,7 @@ BIN := .venv/bin
 test: .venv/.dev
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
 
-demo: .venv/.runtime
+demo: .venv/.demo
 	$(BIN)/python demo/run.py
 
 lint: .venv/.dev
@@ -26,10 +26,6 @@ pack: .venv/.train
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/.runtime: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -e .
-	touch $@
-
-.venv/.dev .venv/.train: .venv/.%: pyproject.toml | $(BIN)/pip
+.venv/.demo .venv/.dev .venv/.train: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[$*]'
 	touch $@

@@ -1,4 +1,6 @@
 import json
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,8 @@ import odmiana
 from odmiana.analyzers import analysis
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.folding import article_words
+from odmiana.indexer import processes
+from odmiana.indexer.processes import WorkerProcess
 from odmiana.indexer.workers import parallel_records
 from odmiana.text import folded_words
 
@@ -40,3 +44,18 @@ def test_any_long_run_of_capitals_has_a_reading():
     polish = odmiana.load("pl")
     words = [word for row in ARTICLES for word in row["text"].split() if word.istitle() and word.isalpha()]
     assert all(polish.reader.parse(" ".join(words[at : at + 8])) for at in range(0, len(words) - 8, 3))
+
+
+def test_an_error_in_a_worker_reaches_the_caller_and_the_worker_goes_on():
+    with closing(WorkerProcess(partial(partial, bytes.fromhex))) as worker:
+        bad, good = worker.submit("no"), worker.submit("6f6b")
+        assert isinstance(bad.exception(), ValueError)
+        assert good.result() == b"ok"
+
+
+@pytest.mark.parametrize(("quota", "is_limited"), [("50000 100000", True), ("max 100000", False)])
+def test_a_containers_quota_limits_the_cores(monkeypatch, tmp_path, quota, is_limited):
+    monkeypatch.setattr(processes, "_CGROUP", tmp_path)
+    unlimited = processes.usable_cores()
+    (tmp_path / "cpu.max").write_text(quota)
+    assert processes.usable_cores() == (1 if is_limited else unlimited)

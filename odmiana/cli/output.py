@@ -2,8 +2,10 @@
 
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import timedelta
 
 import click
 import msgspec
@@ -12,11 +14,13 @@ from odmiana.model import Rejection
 from odmiana.text import SURROGATE
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_CLEAR_LINE = "\r\x1b[K"
+_BAR_WIDTH, _REDRAW_SECONDS = 20, 0.1
 _encode = msgspec.json.Encoder().encode
 
 
 def printable(text: str) -> str:
-    """Of the same length, so that offsets still hold."""
+    """Replace control characters with spaces. The length stays the same, so offsets still hold."""
     return _CONTROL.sub(" ", text)
 
 
@@ -41,7 +45,8 @@ def print_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
 
 
 def warn(message: str) -> None:
-    click.echo(printable(message), err=True)
+    """Print a line to standard error, over the progress bar if one is showing."""
+    click.echo(_CLEAR_LINE * sys.stderr.isatty() + printable(message), err=True)
 
 
 def plural(count: int, noun: str) -> str:
@@ -56,7 +61,7 @@ class Rejections:
 
     def __call__(self, rejection: Rejection) -> None:
         self.count += 1
-        print(printable(str(rejection)), file=sys.stderr)  # a progress bar redirects this stream
+        warn(str(rejection))
 
     def fail_if_any(self) -> None:
         if self.count:
@@ -65,13 +70,35 @@ class Rejections:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int | None], None] | None]:
-    """A function to call with the work done and in all, or None where nobody is watching."""
+    """Yield a function to call with the work done and the total, or None where standard error is no terminal."""
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    started, drawn = time.monotonic(), 0.0
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(title, total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
+    def show(done: int, total: int | None) -> None:
+        nonlocal drawn
+        if (now := time.monotonic()) - drawn >= _REDRAW_SECONDS:
+            drawn = now
+            click.echo(_CLEAR_LINE + progress_line(title, done, total, now - started), err=True, nl=False)
+
+    show(0, None)
+    try:
+        yield show
+    finally:
+        click.echo(_CLEAR_LINE, err=True, nl=False)
+
+
+def progress_line(title: str, done: int, total: int | None, seconds: float) -> str:
+    """Draw the bar with the time left, or give the time spent where the total is unknown.
+
+    >>> progress_line("Indexing", 1, 4, 30)
+    'Indexing [#####---------------] 25%, 0:01:30 left'
+    >>> progress_line("Indexing", 1, None, 30)
+    'Indexing, 0:00:30 so far'
+    """
+    if not (done and total):
+        return f"{title}, {timedelta(seconds=round(seconds))} so far"
+    share = min(done / total, 1)
+    bar = ("#" * int(share * _BAR_WIDTH)).ljust(_BAR_WIDTH, "-")
+    return f"{title} [{bar}] {share:.0%}, {timedelta(seconds=round(seconds / share - seconds))} left"

@@ -19,7 +19,7 @@ WORKER_KILLED = (1, "Error: a worker was killed, perhaps for lack of memory: run
 
 
 def workers_of(process):
-    found = [child for child in psutil.Process(process.pid).children() if "LokyProcess" in " ".join(child.cmdline())]
+    found = psutil.Process(process.pid).children()
     return found if len(found) == 2 else []
 
 

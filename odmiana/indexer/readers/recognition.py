@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.extras import needing_files_extra
 from odmiana.indexer.readers.fields import Layout
 from odmiana.indexer.readers.formats.archives import read_zip
 from odmiana.indexer.readers.formats.delimited import find_dialect, read_delimited
@@ -47,14 +48,16 @@ _UNKNOWN = (
 
 
 def read_rows(stream: Stream, layout: Layout) -> Iterator[Row | Rejection]:
+    """Recognise a file's format, and yield its rows."""
     kind = _recognise(stream, layout)
-    if kind == "zip":
-        return read_zip(stream, layout, read_rows)
-    if kind == "table":
-        return read_delimited(stream, layout)
-    module, function = _READERS[kind]
-    rows: Iterator[Row | Rejection] = getattr(import_module(f"{__package__}.formats.{module}"), function)(stream)
-    return rows
+    with needing_files_extra():
+        if kind == "zip":
+            yield from read_zip(stream, layout, read_rows)
+        elif kind == "table":
+            yield from read_delimited(stream, layout)
+        else:
+            module, function = _READERS[kind]
+            yield from getattr(import_module(f"{__package__}.formats.{module}"), function)(stream)
 
 
 def _recognise(stream: Stream, layout: Layout) -> str:
