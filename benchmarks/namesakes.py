@@ -19,7 +19,7 @@ from msgspec.structs import replace
 import odmiana
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import EngineHit, NameClause, Query
-from odmiana.lab.namesakes.cases import Case, conflated, gold_files, read_case
+from odmiana.lab.namesakes.cases import LabelledName, conflated, gold_files, read_case
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes.evidence import METHODS, Evidence, Method
 from odmiana.namesakes.grouping import group
@@ -30,7 +30,7 @@ STRANGERS, CROWDS, LISTED = 15, 20, 12_000
 HITS, MANY_HITS, ROUNDS = 1000, (5000, 50_000), 7
 
 
-def report(title: str, cases: Sequence[Case], method: Method = "learned") -> None:
+def report(title: str, cases: Sequence[LabelledName], method: Method = "learned") -> None:
     scores = [score([g.ids for g in group(c.name, c.documents, method).groups], c.people) for c in cases]
     print(f"{title:42}", *(f"{measure} {mean(own[measure] for own in scores):.1f}" for measure in scores[0]), sep="  ")
 
@@ -67,7 +67,7 @@ def news(target: str) -> None:
     for part, first in (("odd ranks", 0), ("even ranks", 1)):
         known, random = articles(target, [person.name for person in people[first:WELL_KNOWN:2]]), Random(0)
 
-        def mixed(famous: int, strangers: int, most: int, known=known, random=random) -> Case:
+        def mixed(famous: int, strangers: int, most: int, known=known, random=random) -> LabelledName:
             chosen = random.sample(list(known.items()), famous) + random.sample(list(rare.items()), strangers)
             return conflated(dict(chosen), most, random)
 

@@ -17,7 +17,7 @@ _FAR = 1 << 40
 _HOST = re.compile(r"(?:\w+://(?:www\d?\.)?|mailto:)([^/?#]+)/*([^/?#]*)", re.IGNORECASE)
 
 
-class Terms(NamedTuple):
+class TermOccurrences(NamedTuple):
     """Each occurrence of a term: the document's number, and the term's hash."""
 
     owners: Array
@@ -77,7 +77,7 @@ class Bags:
         is_own[surnames[~is_named[words.owners[surnames]]]] = True
         return is_own | is_middle, is_middle
 
-    def _from_text(self, *, is_news: bool) -> dict[str, Terms]:
+    def _from_text(self, *, is_news: bool) -> dict[str, TermOccurrences]:
         words, telling, distances = self.words, self.is_telling, self.distances
         pairs = combined(words.keys, np.roll(words.keys, -1))
         runs_on = words.sentences == np.roll(words.sentences, -1)
@@ -85,9 +85,9 @@ class Bags:
         is_proper_pair = proper & np.roll(proper, -1) & (words.marks == ord(" "))
         is_phrase = runs_on & (telling | np.roll(telling, -1)) & (distances <= NEAR)
 
-        def where(mask: Array, keys: Array = words.keys) -> Terms:
+        def where(mask: Array, keys: Array = words.keys) -> TermOccurrences:
             chosen = np.flatnonzero(mask)
-            return Terms(words.owners[chosen], keys[chosen])
+            return TermOccurrences(words.owners[chosen], keys[chosen])
 
         return {
             "words": where(telling),
@@ -103,11 +103,11 @@ class Bags:
             "middle": where(self._is_middle, words.initials.astype(np.uint64) << np.uint64(40)),
         }
 
-    def _from_page(self, documents: Sequence[Evidence]) -> dict[str, Terms]:
+    def _from_page(self, documents: Sequence[Evidence]) -> dict[str, TermOccurrences]:
         headings = Words([f"{d.title} {d.meta[:500]} {d.related_titles} {d.url.partition('//')[2]}" for d in documents])
         chosen = headings.are_telling() & ~np.isin(headings.keys, self._name.keys)
         return {
-            "headings": Terms(headings.owners[chosen], headings.keys[chosen]),
+            "headings": TermOccurrences(headings.owners[chosen], headings.keys[chosen]),
             "site": _hashed(_site(document.url) for document in documents),
             "links": _hashed(
                 {m[1].lower() for link in (d.url, *d.links[:MOST_LINKS]) if (m := _HOST.match(link))} for d in documents
@@ -122,7 +122,7 @@ def _site(url: str) -> tuple[str, ...]:
     return match[1], "." + ".".join(match[1].split(".")[-2:]), f"{match[1]}/{match[2]}"
 
 
-def _hashed(bags: Iterable[Iterable[str]]) -> Terms:
+def _hashed(bags: Iterable[Iterable[str]]) -> TermOccurrences:
     found = [(at, crc32(term.encode(errors="replace")) << 32) for at, bag in enumerate(bags) for term in bag]
     owners, keys = np.array(found, np.uint64).reshape(-1, 2).T
-    return Terms(owners.astype(np.int64), keys)
+    return TermOccurrences(owners.astype(np.int64), keys)

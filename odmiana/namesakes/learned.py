@@ -1,6 +1,7 @@
 """The default method. It clusters a sample and files the rest under its groups, so memory grows linearly."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -9,9 +10,9 @@ from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.captions import Labeller
 from odmiana.namesakes.evidence import Evidence, Group
 from odmiana.namesakes.merging import MERGE, Clusters, pair_features, seeds
-from odmiana.namesakes.space import Likeness, Space, Vectors
+from odmiana.namesakes.space import Similarities, Space, Vectors
 from odmiana.namesakes.tokens import Array
-from odmiana.namesakes.weights import Weights, bundled
+from odmiana.namesakes.weights import GroupingWeights, bundled
 
 SAMPLE, BATCH, ROUNDS = 250, 750, 4
 """Each round samples the documents that the earlier ones left over."""
@@ -19,13 +20,22 @@ ESTABLISHED = 5
 """The documents that a group needs before it draws in doubtful ones."""
 PLAUSIBLE, SECOND_GROUP = 0.35, 0.95
 """The chances from which a document may move to an established group, and from which it joins a second one."""
-TURNS, MOVES = ((MERGE, 1), (MERGE, 1), (0.25, ESTABLISHED)), 2
-"""The chance and the size from which news groups merge in each turn. The last one joins a person's topics."""
+
+
+class _Turn(NamedTuple):
+    """The chance and the size from which groups merge in one turn."""
+
+    least: float
+    smallest: int
+
+
+TURNS, MOVES = (_Turn(MERGE, 1), _Turn(MERGE, 1), _Turn(0.25, ESTABLISHED)), 2
+"""The turns of merging for news, and how often documents may move after each. The last turn joins a person's topics."""
 TYPICAL, RIVAL = 15, 0.85
 """A document plainly belongs to a group if it is nearer than this percentile of the members, and no rival is close."""
 
 
-def group(name: str, documents: Sequence[Evidence], weights: Weights | None = None) -> list[Group]:
+def group(name: str, documents: Sequence[Evidence], weights: GroupingWeights | None = None) -> list[Group]:
     # Ordered by a hash, so that the sample is fair and the order of the input changes nothing.
     left = sorted(
         (document for document in documents if document.text.strip()),
@@ -42,7 +52,7 @@ def group(name: str, documents: Sequence[Evidence], weights: Weights | None = No
     return groups
 
 
-def _round(name: str, documents: Sequence[Evidence], weights: Weights, *, is_news: bool) -> Iterator[Group]:
+def _round(name: str, documents: Sequence[Evidence], weights: GroupingWeights, *, is_news: bool) -> Iterator[Group]:
     bags = Bags(name, documents[:SAMPLE], is_news=is_news)
     sample = _Sample(bags, weights, is_news=is_news)
     members: list[list[str]] = [[] for _ in sample.clusters.sizes]
@@ -60,7 +70,7 @@ def _round(name: str, documents: Sequence[Evidence], weights: Weights, *, is_new
 class _Sample:
     """Clustered documents, under whose groups others can be filed."""
 
-    def __init__(self, bags: Bags, weights: Weights, *, is_news: bool) -> None:
+    def __init__(self, bags: Bags, weights: GroupingWeights, *, is_news: bool) -> None:
         self._space, self._is_news = Space(bags), is_news
         self._model = weights.news if is_news else weights.pages
         self._likeness = self._space.likeness()
@@ -84,10 +94,10 @@ class _Sample:
             self.clusters = Clusters(self._likeness, self._chances, np.unique(labels, return_inverse=True)[1])
         return has_moved
 
-    def _pair_chances(self, rows: Likeness) -> Array:
+    def _pair_chances(self, rows: Similarities) -> Array:
         return self._model.pairs.chances(pair_features(rows, self._likeness))
 
-    def _affinities(self, rows: Likeness, chances: Array) -> Array:
+    def _affinities(self, rows: Similarities, chances: Array) -> Array:
         return self.clusters.affinities(rows, chances, self._model.groups)
 
     def _pulls(self, sums: Array) -> Array:
@@ -98,7 +108,7 @@ class _Sample:
         pulls: Array = sums / np.sqrt(squares + 1e-6) * (sizes >= ESTABLISHED)
         return pulls
 
-    def _nearest(self, rows: Likeness, affinities: Array) -> Array:
+    def _nearest(self, rows: Similarities, affinities: Array) -> Array:
         """Each document's nearest established group that it may plausibly belong to, or -1."""
         pulls = self._pulls(rows.blend @ self.clusters.members) * (affinities > PLAUSIBLE)
         return np.where(pulls.max(1) > 0, pulls.argmax(1), -1)
@@ -126,7 +136,7 @@ class _Sample:
         """Most articles are like a group's own, and need no comparing with each document of the sample."""
         clusters = self.clusters
         own = self._pulls(self._likeness.blend @ clusters.members)
-        pulls = self._pulls(self._space.blend_by_group(vectors, clusters.members))
+        pulls = self._pulls(self._space.blend_by_group(vectors, clusters.labels))
         bars = np.full(len(clusters.sizes), np.inf)
         for label in np.flatnonzero(clusters.sizes >= ESTABLISHED):
             bars[label] = np.percentile(own[clusters.labels == label, label], TYPICAL)

@@ -3,32 +3,26 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
 
-from odmiana.namesakes.space import Likeness
+from odmiana.namesakes.linkage import average_linkage
+from odmiana.namesakes.space import Similarities
 from odmiana.namesakes.tokens import Array
-from odmiana.namesakes.weights import Network
+from odmiana.namesakes.weights import ChanceNetwork
 
 SEED, MERGE = 0.8, 0.5
 """The chances from which documents start in one group, and from which two groups become one."""
 SLACK = 0.1
 """Added to two cosines whose ratio is taken. It shrinks as groups grow, since large groups give sure means."""
-_NEVER = 1e9
 
 
-def pair_features(rows: Likeness, sample: Likeness) -> Array:
+def pair_features(rows: Similarities, sample: Similarities) -> Array:
     ours, theirs = rows.traits[:, :, None], sample.traits[:, None, :]
     return np.concatenate([np.sqrt(rows.cosines), rows.overlaps, np.minimum(ours, theirs), np.maximum(ours, theirs)])
 
 
 def seeds(chances: Array, givens: Array, least: float = SEED) -> Array:
     """A group's number for each document."""
-    if len(chances) < 2:
-        return np.zeros(len(chances), int)
-    distances = np.where(_clash(givens[:, None], givens), _NEVER, 1 - chances.astype(float))
-    labels: Array = fcluster(linkage(squareform(distances, checks=False), "average"), 1 - least, "distance") - 1
-    return labels
+    return average_linkage(np.where(_clash(givens[:, None], givens), -np.inf, chances), least)
 
 
 def _clash(ours: Array, theirs: Array) -> Array:
@@ -50,7 +44,7 @@ class _Profiles(NamedTuple):
 class Clusters:
     """Groups of a sample. All that is known of two groups adds up, so a merge costs one row."""
 
-    def __init__(self, likeness: Likeness, chances: Array, labels: Array) -> None:
+    def __init__(self, likeness: Similarities, chances: Array, labels: Array) -> None:
         self._label(labels)
         self._bags = len(likeness.cosines)
         self._sums = self.members.T @ (_stacked(likeness, chances) @ self.members)
@@ -107,7 +101,7 @@ class Clusters:
             ]
         )
 
-    def merge(self, rule: Network, least: float = MERGE, smallest: int = 1) -> bool:
+    def merge(self, rule: ChanceNetwork, least: float = MERGE, smallest: int = 1) -> bool:
         """Join the likeliest two groups of `smallest` documents or more, while any are likely; tell if any were."""
         is_open, is_left = self.sizes >= smallest, np.ones(len(self.sizes), bool)
         chances = rule.chances(self.features()) * ~_clash(self._givens[:, None], self._givens)
@@ -138,7 +132,7 @@ class Clusters:
         self._traits, self._filled = self._traits[:, groups], self._filled[:, groups]
         self._givens = self._givens[groups]
 
-    def affinities(self, rows: Likeness, chances: Array, rule: Network) -> Array:
+    def affinities(self, rows: Similarities, chances: Array, rule: ChanceNetwork) -> Array:
         """The chance that each of some documents belongs to each group."""
         ones = np.ones(len(chances), np.float32)
         alone = _Profiles(ones, rows.traits, ones[None], 0 * ones[None])
@@ -153,5 +147,5 @@ class Clusters:
         return admitted
 
 
-def _stacked(likeness: Likeness, chances: Array) -> Array:
+def _stacked(likeness: Similarities, chances: Array) -> Array:
     return np.concatenate([likeness.cosines, likeness.overlaps, chances[None]])

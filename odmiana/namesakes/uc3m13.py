@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from math import ceil, floor, log
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
 
 from odmiana.errors import InputError
 from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.captions import Labeller
 from odmiana.namesakes.evidence import Evidence, Group
+from odmiana.namesakes.linkage import linked
 from odmiana.namesakes.proper import common_terms, proper_names
+from odmiana.namesakes.sparse import SparseRows
 from odmiana.namesakes.stopwords import STOPWORDS
 from odmiana.namesakes.tokens import SHORTEST, Array
 from odmiana.text import folded_words
@@ -25,6 +25,8 @@ BAGS = (
 )
 RAREST = 0.2
 """A term is dropped below this share of the count of its bag's commonest."""
+SHORT_NUMBER = 4
+"""The most digits of a short number, such as a year."""
 CELLS = 1 << 20
 """The pairs of documents that are compared at a time."""
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
@@ -65,8 +67,8 @@ def typed_bags(documents: Sequence[Evidence]) -> dict[str, list[Sequence[Hashabl
         "emails": [_EMAIL.findall(" ".join((d.text, *d.links)).lower()) for d in documents],
         "urls": [_words(document.url) for document in documents],
         "names": [[terms[name] for name in own] for own in names],
-        "long_numbers": [[number for number in own if len(number) > 4] for own in numbers],
-        "short_numbers": [[number for number in own if SHORTEST <= len(number) <= 4] for own in numbers],
+        "long_numbers": [[number for number in own if len(number) > SHORT_NUMBER] for own in numbers],
+        "short_numbers": [[number for number in own if SHORTEST <= len(number) <= SHORT_NUMBER] for own in numbers],
     }
     return bags | {kind: [_words(getattr(d, kind)) for d in documents] for kind in BAGS if kind not in bags}
 
@@ -75,7 +77,7 @@ def _words(text: str) -> list[str]:
     return [word for word in folded_words(text).split() if len(word) >= SHORTEST and word not in STOPWORDS]
 
 
-def tf_idf(bags: Iterable[Iterable[Hashable]]) -> Any:
+def tf_idf(bags: Iterable[Iterable[Hashable]]) -> SparseRows:
     """A unit row for each bag."""
     counted = [Counter(bag) for bag in bags]
     floors = [RAREST * max(counts.values(), default=0) for counts in counted]
@@ -86,7 +88,8 @@ def tf_idf(bags: Iterable[Iterable[Hashable]]) -> Any:
     weights = np.array([n * log(len(kept) / holders[term]) for counts in kept for term, n in counts.items()])
     weights /= np.sqrt(np.bincount(rows, weights**2, len(kept)) + 1e-12)[rows]
     places = np.array([columns[term] for counts in kept for term in counts], int)
-    return csr_array((weights, (rows, places)), (len(kept), len(columns) + 1))
+    order = np.argsort(places, kind="stable")
+    return SparseRows(rows[order], places[order], weights[order], len(kept), len(columns))
 
 
 def nth_best(cosines: Array, rank: float) -> Array:
@@ -96,13 +99,13 @@ def nth_best(cosines: Array, rank: float) -> Array:
     return found
 
 
-def _single_link(vectors: Sequence[Any], settings: Settings) -> Array:
+def _single_link(vectors: Sequence[SparseRows], settings: Settings) -> Array:
     """Single link at a threshold gives the connected components, which need only some rows at a time."""
-    count = vectors[0].shape[0]
+    count = vectors[0].height
     labels, step = np.arange(count), max(1, CELLS // count)
     for start in range(0, count, step):
-        cosines = np.array([(bag[start : start + step] @ bag.T).toarray() for bag in vectors])
+        chosen = np.arange(start, min(start + step, count))
+        cosines = np.array([bag.only(chosen).dot(bag) for bag in vectors])
         rows, columns = np.nonzero(nth_best(cosines, settings.pairs) > settings.threshold)
-        links = coo_array((np.ones(len(rows)), (labels[rows + start], labels[columns])), (count, count))
-        labels = connected_components(links, directed=False)[1][labels]
+        labels = linked(labels, chosen[rows], columns)
     return labels

@@ -11,7 +11,7 @@ from odmiana.namesakes.tokens import Array
 BUNDLED = Path(__file__).with_name("weights.json")
 
 
-class Network(msgspec.Struct, frozen=True, dict=True):
+class ChanceNetwork(msgspec.Struct, frozen=True, dict=True):
     """Logistic regression over the features and a few tanh units."""
 
     inner: list[list[float]]
@@ -32,19 +32,19 @@ class Network(msgspec.Struct, frozen=True, dict=True):
         return chances
 
 
-class Model(msgspec.Struct, frozen=True):
-    pairs: Network
+class GroupingModel(msgspec.Struct, frozen=True):
+    pairs: ChanceNetwork
     """Whether two documents are about one person."""
-    groups: Network
+    groups: ChanceNetwork
     """Whether two groups are."""
 
 
-class Weights(msgspec.Struct, frozen=True):
-    pages: Model
-    news: Model
+class GroupingWeights(msgspec.Struct, frozen=True):
+    pages: GroupingModel
+    news: GroupingModel
     """For articles whose mentions a pack has found. There one person has many topics, and a site says nothing."""
 
 
 @cache
-def bundled() -> Weights:
-    return msgspec.json.decode(BUNDLED.read_bytes(), type=Weights)
+def bundled() -> GroupingWeights:
+    return msgspec.json.decode(BUNDLED.read_bytes(), type=GroupingWeights)

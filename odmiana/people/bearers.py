@@ -30,7 +30,7 @@ def group_namesakes(
     name: str, documents: Iterable[Document], *, lang: str | Path | None = None, method: Method = "learned"
 ) -> Namesakes:
     """Group documents by which bearer of `name` they are about. With no `lang`, each one's own language is used."""
-    from odmiana.namesakes.grouping import group  # SciPy is slow to import
+    from odmiana.namesakes.grouping import group  # NumPy is slow to import
 
     return group(name, gather(name, documents, lang), method)
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from odmiana.lab.namesakes import training
-from odmiana.lab.namesakes.cases import SHARED_NAME, Case
+from odmiana.lab.namesakes.cases import SHARED_NAME, LabelledName
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes import learned
 from odmiana.namesakes.evidence import Evidence
@@ -52,5 +52,5 @@ def test_training_gives_weights_that_part_namesakes(tmp_path, monkeypatch):
 
     documents = [Evidence(row["id"], row["text"]) for row in found]
     people = [[row["id"] for row in found if row["entities"] == [person]] for person in ENGLISH]
-    weights = training.train([Case("Mark Johnson", documents, people)], news)
+    weights = training.train([LabelledName("Mark Johnson", documents, people)], news)
     assert people_in(learned.group("Mark Johnson", documents, weights)) == [["drummer"], ["geologist"]]

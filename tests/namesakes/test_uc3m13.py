@@ -41,7 +41,7 @@ def test_names_match_by_relaxed_rules(other, is_alike):
 
 def test_rare_terms_are_dropped_and_common_ones_weigh_nothing():
     vectors = uc3m13.tf_idf([["a"] * 6 + ["b"] + ["c"] * 2, ["b", "c"]])
-    assert (vectors @ vectors.T).toarray() == pytest.approx(np.eye(2))
+    assert vectors.dot(vectors) == pytest.approx(np.eye(2))
 
 
 def test_the_rank_of_a_bag_is_interpolated():

@@ -17,7 +17,7 @@ from odmiana.people.bearers import gather
 SHARED_NAME = "Xan Xowalski"
 
 
-class Case(NamedTuple):
+class LabelledName(NamedTuple):
     name: str
     documents: list[Evidence]
     people: list[list[str]]
@@ -31,7 +31,7 @@ def gold_files(path: Path) -> list[Path]:
     return files
 
 
-def read_case(path: Path, lang: str | Path | None = None) -> Case:
+def read_case(path: Path, lang: str | Path | None = None) -> LabelledName:
     """A file such as `Jan_Kowalski.jsonl`, whose rows list their people in `entities`."""
     name, documents = path.name.partition(".jsonl")[0].replace("_", " "), list(read(path, keep_html=True))
     people = defaultdict(list)
@@ -43,7 +43,7 @@ def read_case(path: Path, lang: str | Path | None = None) -> Case:
             people[entity].append(document.id)
     if not people:
         raise InputError(f"{path}: no row lists its people in `entities`")
-    return Case(name, gather(name, documents, lang), list(people.values()))
+    return LabelledName(name, gather(name, documents, lang), list(people.values()))
 
 
 def renamed(evidence: Evidence) -> Evidence:
@@ -59,7 +59,7 @@ def renamed(evidence: Evidence) -> Evidence:
     return replace(evidence, text=text, spans=tuple(spans), title=title, snippet="", url=site, given="")
 
 
-def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Random) -> Case:
+def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Random) -> LabelledName:
     """Up to `most` articles of each person. One that mentions two of them is left out: it could not share a name."""
     holders = defaultdict(set)
     for person, own in articles.items():
@@ -68,10 +68,10 @@ def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Ran
     alone = [[article for article in own if len(holders[article.id]) == 1] for own in articles.values()]
     chosen = [random.sample(own, min(most, len(own))) for own in alone if own]
     documents = [renamed(article) for own in chosen for article in own]
-    return Case(SHARED_NAME, documents, [[article.id for article in own] for own in chosen])
+    return LabelledName(SHARED_NAME, documents, [[article.id for article in own] for own in chosen])
 
 
-def mixed(cases: Sequence[Case], random: Random) -> Case:
+def mixed(cases: Sequence[LabelledName], random: Random) -> LabelledName:
     """Some pages of each name's commonest bearer, under one name. At times they lose their addresses, as texts do."""
     documents, people, keeps_addresses = [], [], random.random() < 0.5
     for case in cases:
@@ -81,7 +81,7 @@ def mixed(cases: Sequence[Case], random: Random) -> Case:
         own = [_with_shared_name(page if keeps_addresses else replace(page, url=""), case.name) for page in own]
         documents += own
         people.append([page.id for page in own])
-    return Case(SHARED_NAME, documents, people)
+    return LabelledName(SHARED_NAME, documents, people)
 
 
 def _with_shared_name(page: Evidence, name: str) -> Evidence:

@@ -7,26 +7,28 @@ import numpy as np
 from scipy.optimize import minimize
 
 from odmiana.namesakes.tokens import Array
-from odmiana.namesakes.weights import Network
+from odmiana.namesakes.weights import ChanceNetwork
 
 STEPS = 150
 
 
-class Examples(NamedTuple):
+class PairExamples(NamedTuple):
     features: Array
     """A column for each example."""
     targets: Array
     weights: Array
 
 
-def averaged(networks: Sequence[Network]) -> Network:
+def averaged(networks: Sequence[ChanceNetwork]) -> ChanceNetwork:
     """One network whose logit is the mean of theirs."""
     linear = np.mean([network.inner[0] for network in networks], axis=0).round(4).tolist()
     units = [unit for network in networks for unit in network.inner[1:]]
-    return Network([linear, *units], [round(own / len(networks), 4) for network in networks for own in network.outer])
+    return ChanceNetwork(
+        [linear, *units], [round(own / len(networks), 4) for network in networks for own in network.outer]
+    )
 
 
-def fit(parts: Sequence[Examples], units: int, penalty: float, seed: int = 0) -> Network:
+def fit(parts: Sequence[PairExamples], units: int, penalty: float, seed: int = 0) -> ChanceNetwork:
     features, targets, weights = (np.concatenate(own, axis=-1).astype(np.float32) for own in zip(*parts, strict=True))
     weights /= weights.sum()
     means, spreads = features.mean(1, keepdims=True), features.std(1, keepdims=True) + 0.02
@@ -49,4 +51,4 @@ def fit(parts: Sequence[Examples], units: int, penalty: float, seed: int = 0) ->
     inner, outer = split(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x)
     # A feature that never varied here keeps its random start, which must not count where it does vary.
     scaled = inner[:, :-1] / spreads.T * (np.ptp(features, axis=1) > 0)
-    return Network(np.c_[scaled, inner[:, -1] - scaled @ means[:, 0]].round(4).tolist(), outer.round(4).tolist())
+    return ChanceNetwork(np.c_[scaled, inner[:, -1] - scaled @ means[:, 0]].round(4).tolist(), outer.round(4).tolist())

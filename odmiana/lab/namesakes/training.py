@@ -17,15 +17,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from odmiana.lab.evaluation.gold import read_gold
-from odmiana.lab.namesakes.cases import Case, conflated, gold_files, mixed, read_case
-from odmiana.lab.namesakes.fitting import Examples, averaged, fit
+from odmiana.lab.namesakes.cases import LabelledName, conflated, gold_files, mixed, read_case
+from odmiana.lab.namesakes.fitting import PairExamples, averaged, fit
 from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.learned import SAMPLE
 from odmiana.namesakes.merging import Clusters, pair_features, seeds
-from odmiana.namesakes.space import Likeness, Space
+from odmiana.namesakes.space import Similarities, Space
 from odmiana.namesakes.tokens import Array
-from odmiana.namesakes.weights import BUNDLED, Model, Network, Weights
+from odmiana.namesakes.weights import BUNDLED, ChanceNetwork, GroupingModel, GroupingWeights
 
 MIXTURES = 10
 NEWS_CASES, FEWEST_ARTICLES, EXCERPT = 90, 15, 700
@@ -43,20 +43,20 @@ PAIR_PENALTY, GROUP_PENALTY = 1e-3, 1e-3
 
 
 class _Prepared(NamedTuple):
-    likeness: Likeness
+    likeness: Similarities
     same: Array
     is_judged: Array
     weight: float
 
 
-def with_mixtures(cases: Sequence[Case]) -> list[Case]:
+def with_mixtures(cases: Sequence[LabelledName]) -> list[LabelledName]:
     """On the web a name with only alike pages has one bearer, which alone would teach merging all dense groups."""
     random, large = Random(0), [case for case in cases if max(map(len, case.people)) >= FEWEST_ARTICLES]
     mixtures = range(MIXTURES if len(large) >= 3 else 0)
     return [*cases, *(mixed(random.sample(large, random.randint(2, 3)), random) for _ in mixtures)]
 
 
-def news_cases(paths: Sequence[Path]) -> list[Case]:
+def news_cases(paths: Sequence[Path]) -> list[LabelledName]:
     """Up to five well-attested people of an annotated corpus under one name, at times with rare ones."""
     corpora, random, cases = list(map(_articles_by_person, paths)), Random(0), []
     for number in range(NEWS_CASES):
@@ -103,8 +103,8 @@ def _articles_by_person(path: Path) -> dict[str, list[Evidence]]:
     return articles
 
 
-def train(pages: Sequence[Case], news: Sequence[Case]) -> Weights:
-    return Weights(
+def train(pages: Sequence[LabelledName], news: Sequence[LabelledName]) -> GroupingWeights:
+    return GroupingWeights(
         _model([_prepare(case) for case in pages]),
         _model([_without_traits(_prepare(case, is_news=True)) for case in news]),
     )
@@ -115,7 +115,7 @@ def _without_traits(case: _Prepared) -> _Prepared:
     return case._replace(likeness=case.likeness._replace(traits=0 * case.likeness.traits))
 
 
-def _model(prepared: Sequence[_Prepared]) -> Model:
+def _model(prepared: Sequence[_Prepared]) -> GroupingModel:
     random = np.random.default_rng(0)
     prepared = [case for case in prepared if case.is_judged.sum() > 1]
     pairs = fit([_pair_examples(case, random) for case in prepared], PAIR_UNITS, PAIR_PENALTY)
@@ -132,10 +132,10 @@ def _model(prepared: Sequence[_Prepared]) -> Model:
         for case, own in zip(prepared, chances, strict=True)
         for labels in _own_groupings(case, own, rule)
     ]
-    return Model(pairs, averaged([fit(examples, GROUP_UNITS, GROUP_PENALTY, seed) for seed in range(FITS)]))
+    return GroupingModel(pairs, averaged([fit(examples, GROUP_UNITS, GROUP_PENALTY, seed) for seed in range(FITS)]))
 
 
-def _prepare(case: Case, *, is_news: bool = False) -> _Prepared:
+def _prepare(case: LabelledName, *, is_news: bool = False) -> _Prepared:
     documents = [document for document in case.documents if document.text.strip()][:SAMPLE]
     bags = Bags(case.name, documents, is_news=is_news)
     members = np.array([[document.id in person for document in documents] for person in map(set, case.people)], float)
@@ -145,19 +145,19 @@ def _prepare(case: Case, *, is_news: bool = False) -> _Prepared:
     return _Prepared(Space(bags).likeness(), members.T @ members, is_judged, min(1, is_judged.sum() / 15))
 
 
-def _pair_examples(case: _Prepared, random: np.random.Generator) -> Examples:
+def _pair_examples(case: _Prepared, random: np.random.Generator) -> PairExamples:
     rows, columns = np.nonzero(np.triu(np.outer(case.is_judged, case.is_judged), 1))
     chosen = random.permutation(len(rows))[:PAIRS]
     rows, columns = rows[chosen], columns[chosen]
     features = pair_features(case.likeness, case.likeness)[:, rows, columns]
-    return Examples(features, case.same[rows, columns], np.full(len(rows), case.weight / len(rows)))
+    return PairExamples(features, case.same[rows, columns], np.full(len(rows), case.weight / len(rows)))
 
 
 def _groupings(case: _Prepared, chances: Array) -> Iterator[Array]:
     return (seeds(chances, case.likeness.givens, cut) for cut in CUTS)
 
 
-def _own_groupings(case: _Prepared, chances: Array, rule: Network) -> Iterator[Array]:
+def _own_groupings(case: _Prepared, chances: Array, rule: ChanceNetwork) -> Iterator[Array]:
     start = seeds(chances, case.likeness.givens)
     clusters = Clusters(case.likeness, chances, start)
     for cut in CUTS[:-1]:
@@ -165,7 +165,7 @@ def _own_groupings(case: _Prepared, chances: Array, rule: Network) -> Iterator[A
         yield clusters.labels.copy()
 
 
-def _group_examples(case: _Prepared, chances: Array, labels: Array, random: np.random.Generator) -> Examples:
+def _group_examples(case: _Prepared, chances: Array, labels: Array, random: np.random.Generator) -> PairExamples:
     members = np.eye(labels.max() + 1)[labels].T * case.is_judged
     sizes = members.sum(1)
     rows, columns = np.nonzero(np.triu(np.outer(sizes, sizes), 1))
@@ -179,7 +179,7 @@ def _group_examples(case: _Prepared, chances: Array, labels: Array, random: np.r
     rows, columns = rows[chosen], columns[chosen]
     targets = (members @ case.same @ members.T)[rows, columns] / (sizes[rows] * sizes[columns])
     features = Clusters(case.likeness, chances, labels).features()[:, rows, columns]
-    return Examples(features, targets, case.weight * (stakes / odds)[chosen] / np.sqrt(max(1, stakes.sum())))
+    return PairExamples(features, targets, case.weight * (stakes / odds)[chosen] / np.sqrt(max(1, stakes.sum())))
 
 
 def main() -> None:
