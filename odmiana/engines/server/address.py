@@ -1,4 +1,4 @@
-"""Where a target points, and with what credentials. No message here repeats a secret."""
+"""Reads a server's address and credentials from a target and the environment. No error here repeats a secret."""
 
 import os
 import re
@@ -12,12 +12,14 @@ from odmiana.errors import InputError
 
 # The credentials run to the last "@", so that a password with an unescaped "/" or "#" stays out of the rest.
 _URL = re.compile(r"(https?):/+(?:(.*)@)?(.*)", re.IGNORECASE | re.DOTALL)
-# The servers' own rules. They also keep a target from being a pattern or a list that covers other indexes.
+# These are the servers' own rules. They also refuse a pattern or a list, which could cover other indexes.
 _INDEX_NAME = re.compile(r'(?![-_+]|\.\.?$)[^\\/*?"<>|,#:\s\x00-\x1f\ud800-\udfff]+')
 _URL_FORM = "a server's index is given as http://HOST:PORT/INDEX, https://HOST:PORT/INDEX or cloud:INDEX"
 
 
 class Address(NamedTuple):
+    """Where an index is. `location` names it in messages, and holds no credentials."""
+
     scheme: str
     host: str
     port: int
@@ -27,7 +29,7 @@ class Address(NamedTuple):
 
 
 def parse_target(target: str) -> tuple[Address, str | None]:
-    """The address, and the Authorization header's value."""
+    """Split a URL or `cloud:INDEX` into its address and the value of the Authorization header, if there is one."""
     if target.startswith("cloud:") and "@" not in target:
         return _cloud_address(target), _environment_authorization()
     match = _URL.fullmatch(target)
@@ -51,6 +53,7 @@ def parse_target(target: str) -> tuple[Address, str | None]:
 
 
 def check_index_name(name: str) -> str:
+    """Return the name if a server would accept it for one index, and raise `InputError` otherwise."""
     if not _INDEX_NAME.fullmatch(name) or name != name.lower():
         raise InputError('an index name is lower-case, has no space or \\/*?"<>|,#: and does not start with -, _ or +')
     return name
@@ -70,7 +73,7 @@ def _environment_authorization() -> str | None:
     if api_key := os.environ.get("ODMIANA_API_KEY", "").strip():
         key_id, is_pair, secret = api_key.partition(":")
         encoded = _pair(key_id, secret) if is_pair else api_key
-        # The HTTP library would print a header that it finds invalid.
+        # The HTTP library would put an invalid header, and so the key, into its error message.
         if not re.fullmatch(r"[!-~]+", encoded):
             raise InputError("ODMIANA_API_KEY must be the key's encoded form, or ID:KEY")
         return f"ApiKey {encoded}"

@@ -1,4 +1,4 @@
-"""Bulk requests: cut by size, with each item's result checked and retried where that can help."""
+"""Sends bulk requests of a limited size, checks each item's result, and retries the items that may yet succeed."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -14,20 +14,27 @@ _ENCODER = msgspec.json.Encoder()
 
 
 class Action(NamedTuple):
+    """One write in a bulk request, already encoded. Its result is returned under `document_id`."""
+
     document_id: str
     lines: bytes
 
 
 def index_action(document_id: str, source: Json) -> Action:
+    """The action that stores a document, replacing any with the same id."""
     return Action(document_id, _ENCODER.encode_lines([{"index": {"_id": server_id(document_id)}}, source]))
 
 
 def delete_action(document_id: str) -> Action:
+    """The action that deletes a document."""
     return Action(document_id, _ENCODER.encode_lines([{"delete": {"_id": server_id(document_id)}}]))
 
 
 def run(connection: Connection, actions: Iterable[Action]) -> dict[str, Json]:
-    """Each document's result. An `error` in it is that document's own fault: all other failures raise."""
+    """Send the actions, and return each document's result by its id.
+
+    A result has an `error` only if that document is at fault. Any other failure raises.
+    """
     results: dict[str, Json] = {}
     for batch in _batches(actions):
         results |= _run_batch(connection, batch)
@@ -78,7 +85,7 @@ def _send(connection: Connection, batch: list[Action]) -> list[Json]:
     try:
         answer = connection.request("POST", path, b"".join(action.lines for action in batch))
     except RefusedError as error:
-        # The server, or a proxy before it, may take less than we send.
+        # The server, or a proxy in front of it, may have a lower size limit than ours.
         if error.status != 413:
             raise
         if len(batch) == 1:

@@ -1,4 +1,4 @@
-"""The one request function: back-off, and every failure or partial answer as an error of one line."""
+"""Sends requests to a server, retries passing failures, and turns the others into errors of one line."""
 
 import time
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _PASSING_STATUSES = frozenset({429, 502, 503, 504})
 
 
 class RefusedError(EngineError):
-    """An error answer that has no meaning of its own to a user, but may have one to the caller."""
+    """The server refused a request. The caller can tell from `status` and `kind` whether it expected that."""
 
     def __init__(self, message: str, status: int = 0, kind: str = "") -> None:
         super().__init__(message)
@@ -31,6 +31,8 @@ class PartialError(EngineError):
 
 
 class Connection:
+    """Requests to one index or alias on a server."""
+
     def __init__(self, sender: Sender, index_name: str, location: str, *, must_be_alias: bool = False) -> None:
         self.must_be_alias = must_be_alias
         self.sender = sender
@@ -39,12 +41,12 @@ class Connection:
         self.index_path = "/" + quote(index_name, safe="")
 
     def to(self, index_name: str, *, must_be_alias: bool = False) -> "Connection":
-        """Another index on the same server."""
+        """A connection to another index on the same server, through the same sender."""
         location = self.location.removesuffix(self.index_name) + index_name
         return Connection(self.sender, index_name, location, must_be_alias=must_be_alias)
 
     def request(self, method: str, path: str, body: Json | bytes | None = None) -> Json:
-        """Send a dict as JSON, or bytes as JSON Lines."""
+        """Send a dict as JSON, or bytes as JSON Lines, and return the answer. A failed or partial answer raises."""
         headers = {"accept": "application/json"}
         if body is not None:
             headers["content-type"] = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
@@ -62,6 +64,7 @@ class Connection:
         return answer
 
     def failure(self, status: int, error: object) -> EngineError:
+        """The exception that explains a server's error to the user."""
         kind = _kind(error)
         if kind == "index_not_found_exception":
             return MissingIndexError(f"there is no index at {self.location}")
@@ -79,7 +82,7 @@ class Connection:
         return RefusedError(f"{self.location} answered {status}: {describe(error)}", status, kind)
 
     def _check_whole(self, answer: Json) -> None:
-        """Time-outs and failed shards come with status 200."""
+        """Refuse a partial answer. Servers report time-outs and failed shards with status 200."""
         if answer.get("timed_out"):
             raise EngineError(f"{self.location} ran out of time and gave only part of the answer")
         shards = answer.get("_shards", {})
@@ -91,6 +94,7 @@ class Connection:
 
 
 def connect(target: str, client: object | None) -> Connection:
+    """Connect to a target. With the application's own client, the target is only an index's name."""
     if client is not None:
         return Connection(ClientSender(client, check_index_name(target)), target, target)
     address, authorization = parse_target(target)
@@ -98,7 +102,7 @@ def connect(target: str, client: object | None) -> Connection:
 
 
 def attempts() -> Iterator[None]:
-    """Yields at once, and then after each of a few growing pauses."""
+    """Pace a loop of retries: yield at once, and then after each of a few growing pauses."""
     yield
     for seconds in BACKOFF_SECONDS:
         time.sleep(seconds)
@@ -111,16 +115,17 @@ def will_pass(status: int, error: object) -> bool:
 
 
 def _is_lasting_block(status: int, error: object) -> bool:
-    """A server that is starting, or has no master for the moment, reports a block too, but with 503."""
+    """Whether waiting will not lift a block. One with status 503 passes: the server is starting or has no master."""
     return _kind(error) == "cluster_block_exception" and status != 503
 
 
 def _is_write_block(error: object) -> bool:
-    """The block that a rebuild sets for the moment of its swap."""
+    """Whether this is the write block that a rebuild sets briefly while it swaps indexes."""
     return _kind(error) == "cluster_block_exception" and "FORBIDDEN/8/" in describe(error)
 
 
 def describe(error: object) -> str:
+    """The cause of a server's error, in one short line."""
     if isinstance(error, dict):
         # A search's outer error says only "all shards failed".
         cause = (error.get("root_cause") or [error])[0]

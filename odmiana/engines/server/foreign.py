@@ -1,4 +1,4 @@
-"""An application's own mapping: where a field's text is kept, and whether its documents can be updated safely."""
+"""Reads an application's own mapping, to learn where its text is kept and whether we can update it safely."""
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
@@ -15,6 +15,7 @@ _COPY_INSTEAD = "leave it untouched behind `odmiana proxy`, or copy it with `odm
 
 
 def is_ours(index: ConcreteIndex) -> bool:
+    """Whether Odmiana created this index, as opposed to an application."""
     return "format_version" in index.mappings.get("_meta", {}).get("odmiana", {})
 
 
@@ -25,6 +26,7 @@ def _fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
 
 
 def text_fields(indexes: Sequence[ConcreteIndex]) -> list[str]:
+    """The dotted paths of the application's fields that hold text."""
     return sorted(
         {
             path
@@ -36,7 +38,10 @@ def text_fields(indexes: Sequence[ConcreteIndex]) -> list[str]:
 
 
 def source_paths(indexes: Sequence[ConcreteIndex], names: Sequence[str], location: str) -> tuple[str, ...]:
-    """The `_source` paths that feed these fields: a stemmed sub-field, an alias or a `copy_to` target has none."""
+    """The paths in `_source` from which the named fields get their text.
+
+    A sub-field, a field alias or a `copy_to` target is not in `_source` itself, so it is traced to the fields that are.
+    """
     texts = text_fields(indexes)
     paths: list[str] = []
     for name in names:
@@ -64,6 +69,7 @@ def _has_source(index: ConcreteIndex) -> bool:
 
 
 def check_readable(index: ConcreteIndex, paths: Sequence[str]) -> None:
+    """Refuse an index that does not keep all these paths in `_source`."""
     source = index.mappings.get("_source", {})
     for path in paths:
         included = _matches(path, source.get("includes") or ["*"]) and not _matches(path, source.get("excludes", []))
@@ -76,6 +82,7 @@ def _matches(path: str, patterns: list[str]) -> bool:
 
 
 def check_updatable(index: ConcreteIndex) -> None:
+    """Refuse an index to which our fields cannot be added, or not without losing the application's data."""
     if is_ours(index):
         raise EngineError(f"{index.name} is Odmiana's own index, and has the names already: see `odmiana reindex`")
     source = index.mappings.get("_source", {})
@@ -93,32 +100,42 @@ def check_updatable(index: ConcreteIndex) -> None:
 
 
 def can_be_written_whole(index: ConcreteIndex) -> bool:
-    """Not where that would run a final pipeline again, or drop vectors that a server leaves out of `_source`."""
+    """Whether a document can be read and indexed again without changing it.
+
+    It cannot if a final pipeline would run again, or if it has vectors, which a server may leave out of `_source`.
+    """
     types = {field.get("type", "") for _, field in _fields(index.mappings)}
     has_vectors = any("vector" in kind or "semantic" in kind for kind in types)
     return not has_vectors and index.settings.get("index.final_pipeline", "_none") == "_none"
 
 
 def remembers_deletes(index: ConcreteIndex) -> bool:
-    """A deleted document's version is kept for a minute, unless the application has chosen otherwise."""
+    """Whether the index keeps a deleted document's version for the default minute."""
     return "index.gc_deletes" not in index.settings
 
 
 def check_version(index: ConcreteIndex, hit: Json) -> None:
-    """The server's own versions start at 1, and each step takes one of the shard's sequence numbers."""
+    """Refuse a hit whose version must have been set by the application.
+
+    A server's own versions start at 1, and each write also uses up one of the shard's sequence numbers. So such a
+    version is never higher than the count of the shard's writes.
+    """
     if not 0 < hit["_version"] <= hit["_seq_no"] + 1:
         raise _externally_versioned(index)
 
 
 def check_all_versions(index: ConcreteIndex) -> None:
-    """Before the first update. Small external versions show only in their sum."""
+    """Refuse an index whose versions the application sets, before anything is written to it.
+
+    Small external versions look like the server's own one by one. They show when their sum exceeds the count of writes.
+    """
     steps = 0
     for shard in index.shards:
         body = {"_source": False, "version": True, "seq_no_primary_term": True}
         for hit in shards.scan_shard(index, shard, body, page=2000):
             check_version(index, hit)
             steps += hit["_version"]
-    # Shrinking joins shards that had numbered their writes apart.
+    # Shrinking joins shards that each numbered their own writes, so the sum proves nothing there.
     was_resized = any(".resize." in name or ".initial_recovery." in name for name in index.settings)
     if not was_resized and steps > sum(last + 1 for last in shards.mark([index]).begun.values()):
         raise _externally_versioned(index)

@@ -25,6 +25,8 @@ _KEPT_SETTINGS = ("number_of_shards", "number_of_replicas", "auto_expand_replica
 
 
 class ServerGenerations:
+    """Makes a draft of a server's index, swaps it with the live build, and keeps that one for a rollback."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self.live = ServerGeneration(connection)
@@ -36,6 +38,7 @@ class ServerGenerations:
         self._draft_index = self._draft_alias = ""
 
     def draft(self, plan: str, *, shared: bool) -> ServerGeneration:
+        """Resume the draft that was begun for this plan, or create one. Drafts for other plans are discarded."""
         live, wanted = self._live_index(), self._next + plan
         found = None
         for index in self._builds():
@@ -51,9 +54,11 @@ class ServerGenerations:
         return self._claim(found, wanted if shared else f"{wanted}-{secrets.token_hex(4)}", live)
 
     def has_previous(self) -> bool:
+        """Whether there is an earlier build to roll back to."""
         return bool(self._behind(self._previous))
 
     def previous(self) -> ServerGeneration:
+        """Take the previous build as the draft, so that the next swap rolls back to it."""
         index = shards.indexes_behind(self._connection.to(self._previous))[0]
         for unfinished in self._builds():
             if unfinished.name != index.name and self._draft_aliases(unfinished):
@@ -63,6 +68,7 @@ class ServerGenerations:
         return draft
 
     def swap(self, finish: Callable[[], None]) -> None:
+        """Block writes, call `finish` to copy the last ones, and make the draft live in one change of aliases."""
         live = self._live_index()
         try:
             if live:
@@ -94,7 +100,7 @@ class ServerGenerations:
         return found[0] if found else None
 
     def _builds(self) -> list[ConcreteIndex]:
-        """All that may have a role. The pattern also finds indexes of other names by their aliases."""
+        """Every index whose name or alias has our prefix, and so may be a draft or an earlier build."""
         found = self._connection.request("GET", f"{self._connection.to(self._prefix).index_path}*/_alias")
         return [index for name in found for index in self._behind(name)]
 
@@ -106,7 +112,7 @@ class ServerGenerations:
         return f"{self._prefix}{max((int(number) for number in numbers if number.isdecimal()), default=0) + 1}"
 
     def _create(self, alias: str, definition: Json) -> ConcreteIndex:
-        """Slices that start together choose the same name, and so get one draft."""
+        """Create the draft. Processes that start together choose the same name, and so share one draft."""
         builds = self._builds()
         if not any(alias in index.aliases for index in builds):
             draft = self._connection.to(self._free_name(builds))
@@ -132,7 +138,7 @@ class ServerGenerations:
         return ServerGeneration(self._connection.to(alias, must_be_alias=True))
 
     def _discarding(self, index: ConcreteIndex) -> list[Json]:
-        """An unfinished draft goes. The previous build, which a rollback had begun on, only stops being one."""
+        """The actions that discard a draft. One that is also the previous build only loses its draft alias."""
         if self._is_our_build(index) and all(alias.startswith(self._next) for alias in index.aliases):
             return [{"remove_index": {"index": index.name}}]
         return [_remove(index.name, alias) for alias in self._draft_aliases(index)]
@@ -140,7 +146,7 @@ class ServerGenerations:
     def _pause(self, live: ConcreteIndex) -> None:
         if live.settings.get("index.blocks.write") != "true":
             self._change_aliases([_add(live.name, self._paused)])
-            # Unlike the setting, this waits for the writes under way.
+            # Unlike changing the setting, this request waits for the writes that are under way.
             answer = live.request("PUT", "/_block/write")
             if not (answer.get("acknowledged") and all(index.get("blocked") for index in answer["indices"])):
                 raise EngineError(f"{live.name} could not be closed to writes, so nothing was swapped: try again")
@@ -151,7 +157,10 @@ class ServerGenerations:
             self._change_aliases([_remove(live.name, self._paused)])
 
     def _swapping(self, live: ConcreteIndex | None) -> list[Json]:
-        """The replaced index keeps its block, which sends a write that was on its way there to try again."""
+        """The alias actions that make the draft live.
+
+        The replaced index keeps its write block, so a write that was on its way there fails and is tried again.
+        """
         draft = self._draft_index
         actions = [_remove(draft, self._draft_alias), _add(draft, self._name)]
         for index in self._behind(self._previous):

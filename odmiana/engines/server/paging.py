@@ -1,4 +1,4 @@
-"""Hits at any depth. Scrolling is the one deep paging that all four server versions share."""
+"""Fetches hits at any depth. Deep pages use scrolling, the only way that all supported servers share."""
 
 from collections.abc import Generator
 from contextlib import closing, suppress
@@ -15,7 +15,7 @@ KEEP_ALIVE = "10m"
 
 
 def page(connection: Connection, body: Json, offset: int, limit: int | None) -> tuple[int, list[Json]]:
-    """The total, and the hits from `offset` on."""
+    """The number of all hits, and up to `limit` of them from `offset` on."""
     end = None if limit is None else offset + limit
     start = min(offset, WINDOW)
     size = min(WINDOW if end is None else end, WINDOW) - start
@@ -33,7 +33,7 @@ def page(connection: Connection, body: Json, offset: int, limit: int | None) -> 
 def scroll(
     connection: Connection, body: Json, *, shard: int | None = None, size: int | None = None
 ) -> Generator[Json, None, None]:
-    """Every hit, from one snapshot."""
+    """Yield every hit from one snapshot of the index, or of one shard. A lost page raises."""
     path = f"{connection.index_path}/_search?scroll={KEEP_ALIVE}"
     if shard is not None:
         path += f"&preference=_shards:{shard}"

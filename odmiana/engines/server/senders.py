@@ -1,4 +1,4 @@
-"""The two ways to a server: our own connection, or the application's client."""
+"""The two ways to reach a server: through our own connection, or through the application's client."""
 
 import inspect
 import os
@@ -17,26 +17,28 @@ CONNECTIONS = 32
 
 
 def _exact_number(written: str) -> float | msgspec.Raw:
-    """A float only where a server would print it back the same."""
+    """Decode a number as a float only if it would be written back unchanged. Otherwise keep its text."""
     number = float(written)
     is_plain = number == 0 or 1e-3 <= abs(number) < 1e7
     return number if is_plain and repr(number) == written else msgspec.Raw(written.encode())
 
 
 _DECODER = msgspec.json.Decoder()
-# For whole documents, which may be written back.
+# Whole documents may be written back, so their numbers must not be rounded.
 _EXACT_DECODER = msgspec.json.Decoder(float_hook=_exact_number)
 
 
 class Sender(Protocol):
+    """Carries one HTTP request to a server."""
+
     def send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> tuple[int, Any]:
-        """The status and the parsed answer. Only getting no answer at all raises."""
+        """Return the status and the parsed answer. This raises only if no answer comes."""
 
     def close(self) -> None: ...
 
 
 class DirectSender:
-    """Plain JSON over elastic-transport, since the official client refuses to talk to OpenSearch."""
+    """Sends plain JSON through elastic-transport, since the official client refuses to talk to OpenSearch."""
 
     def __init__(self, address: Address, authorization: str | None) -> None:
         self._location = address.location
@@ -67,6 +69,7 @@ class DirectSender:
 
 
 def ca_file() -> str | None:
+    """The file of trusted certificates that `ODMIANA_CA_FILE` names, if it is set. An unusable file raises."""
     path = os.environ.get("ODMIANA_CA_FILE") or None
     if path:
         try:
@@ -90,7 +93,7 @@ def _cause(error: elastic_transport.TransportError) -> str:
 
 
 class ClientSender:
-    """An `elasticsearch` or `opensearch-py` client, with its own credentials, nodes and time-outs."""
+    """Sends through an `elasticsearch` or `opensearch-py` client, with its own credentials, nodes and time-outs."""
 
     def __init__(self, client: Any, location: str) -> None:
         transport_request = getattr(getattr(client, "transport", None), "perform_request", None)

@@ -14,6 +14,8 @@ _STATS = "/_stats/docs?level=shards&filter_path=indices.*.shards.*.routing.prima
 
 
 class ConcreteIndex(NamedTuple):
+    """A real index, as opposed to an alias, with its mapping and settings as they were read."""
+
     name: str
     connection: Connection
     mappings: Json
@@ -23,6 +25,7 @@ class ConcreteIndex(NamedTuple):
     """The filter of the alias that it was reached by."""
 
     def request(self, method: str, endpoint: str, body: Json | None = None) -> Json:
+        """Send a request to one of this index's endpoints, such as `/_search`."""
         return self.connection.request(method, self.connection.index_path + endpoint, body)
 
     @property
@@ -30,17 +33,21 @@ class ConcreteIndex(NamedTuple):
         return range(int(self.settings["index.number_of_shards"]))
 
     def key(self, shard: int) -> str:
+        """The name of a shard in a `Mark`. An index that is created again under the same name gets new keys."""
         return f"{self.settings['index.uuid']}/{shard}"
 
     def query(self, *conditions: Json) -> Json:
+        """A query for the documents that meet these conditions and the alias's filter."""
         return {"bool": {"filter": [*self.conditions, *conditions]}}
 
     def count(self, *conditions: Json) -> int:
+        """The number of documents that meet these conditions and the alias's filter."""
         body = {"size": 0, "track_total_hits": True, "query": self.query(*conditions)}
         return int(self.request("POST", "/_search", body)["hits"]["total"]["value"])
 
 
 def indexes_behind(connection: Connection) -> list[ConcreteIndex]:
+    """The indexes that the connection's name stands for: itself, or all those of an alias."""
     found = connection.request("GET", f"{connection.index_path}?flat_settings=true")
     indexes = []
     for name, index in sorted(found.items()):
@@ -55,7 +62,7 @@ def indexes_behind(connection: Connection) -> list[ConcreteIndex]:
 
 
 def mark(indexes: list[ConcreteIndex], since: Mark | None = None) -> Mark:
-    """Where the indexes stand now. Searches see every write up to it once this returns."""
+    """Record how far each shard's writes have got. Once this returns, searches see every write up to that mark."""
     stored, begun = {}, {}
     for index in indexes:
         primaries = _primaries(index)
@@ -84,7 +91,7 @@ def _primaries(index: ConcreteIndex) -> dict[int, Json]:
 def changed(
     index: ConcreteIndex, body: Json, since: Mark, now: Mark, part: Slice, page: int = PAGE
 ) -> Generator[Json, None, None]:
-    """The hits written after `since`, in one slice. An empty mark stands before every write."""
+    """Yield one slice of the documents written after `since`. With an empty mark, all documents count as changed."""
     for shard in index.shards:
         start = since.stored.get(index.key(shard))
         if start is None:
@@ -96,9 +103,10 @@ def changed(
 def scan_shard(
     index: ConcreteIndex, shard: int, body: Json, *conditions: Json, part: Slice | None = None, page: int = PAGE
 ) -> Iterator[Json]:
+    """Yield the hits of one shard that meet the conditions, or only those in the slice `part`."""
     body = body | {"query": index.query(*conditions), "sort": ["_doc"]}
     if part and part.of > 1:
-        # By `_id`, so that hosts agree on the slices whatever copy and moment each of them reads.
+        # Slicing by `_id` gives every host the same slices, whichever replica it reads and whenever it does.
         body["slice"] = {"field": "_id", "id": part.number - 1, "max": part.of}
     with closing(paging.scroll(index.connection, body, shard=shard, size=page)) as hits:
         yield from hits

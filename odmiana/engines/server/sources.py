@@ -1,4 +1,4 @@
-"""A server's indexes as the source of a rebuild."""
+"""Reads a server's indexes as the source of a rebuild."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -32,14 +32,14 @@ class _Indexes:
             yield from shards.changed(index, {}, since, now, part)
 
     def _with_ids(self, ids: Sequence[str], options: Json) -> Iterator[Json]:
-        # A search, since getting by id would need each document's routing.
+        # This is a search because getting by id would need each document's routing.
         for index in self._indexes:
             body = options | {"query": index.query({"ids": {"values": list(ids)}}), "sort": ["_doc"]}
             yield from paging.page(index.connection, body, 0, None)[1]
 
 
 class ForeignSource(_Indexes):
-    """An application's documents. `convert` gives None for one that it has reported as unusable."""
+    """An application's index, read for copying. `convert` returns None for a document that it reported as unusable."""
 
     def __init__(self, connection: Connection, paths: Sequence[str], convert: Convert) -> None:
         super().__init__(connection)
@@ -56,6 +56,8 @@ class ForeignSource(_Indexes):
 
 
 class ServerGeneration(_Indexes):
+    """One build of our own index on a server, which a rebuild can read from or write to."""
+
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
         self.engine = ServerEngine(connection)

@@ -1,4 +1,4 @@
-"""Putting our fields into an application's documents and taking them out, never over a write of its own."""
+"""Adds our fields to an application's documents, or removes them, without ever overwriting its own writes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -19,26 +19,31 @@ _ENCODER = msgspec.json.Encoder()
 
 
 class Change(NamedTuple):
+    """A document as it was read, and what our fields in it should become."""
+
     hit: Json
     fields: Json | None
-    """Our object, or None to take it out."""
+    """Our fields, or None to remove them."""
 
 
 def digest_request(paths: Sequence[str]) -> Json:
-    """What a search must ask for, to read these fields and `saved_digest`."""
+    """The options of a search whose hits must hold these fields and what `saved_digest` reads."""
     return VERSIONS | {"_source": [*paths, f"{enriched.FIELD}.digest"], "docvalue_fields": [_STAMP]}
 
 
 def saved_digest(hit: Json) -> str | None:
-    """None also where the application wrote our fields before they were mapped, so that they are not indexed."""
+    """The digest that was stored with our fields, or None if the document needs them written.
+
+    Fields that the application wrote before they were mapped are not indexed, so they count as missing.
+    """
     ours = hit.get("_source", {}).get(enriched.FIELD)
     return ours.get("digest") if isinstance(ours, dict) and _STAMP in hit.get("fields", ()) else None
 
 
 def check_sees_all_fields(index: ConcreteIndex) -> None:
-    """Writing back a document whose fields are hidden from us would erase them.
+    """Refuse credentials from which some fields are hidden, since writing a document back would erase those.
 
-    A server takes no updates from such a user, so this tries one that cannot succeed.
+    A server forbids all updates to such a user. So this sends an update that cannot succeed, and sees how it fails.
     """
     never = 2**62
     try:
@@ -49,7 +54,10 @@ def check_sees_all_fields(index: ConcreteIndex) -> None:
 
 
 def announce(index: ConcreteIndex, enrichment: Enrichment | None) -> None:
-    """Add our mapping and say what is read, or with None withdraw that. The application's own `_meta` stays."""
+    """Add our fields to the mapping, and record the enrichment in `_meta`. With None, remove that record.
+
+    The application's own entries in `_meta` stay.
+    """
     saved = index.mappings.get("_meta", {})
     meta = {name: value for name, value in saved.items() if name != enriched.META_KEY}
     mapping: Json = {"_meta": meta}
@@ -66,7 +74,10 @@ def apply(
     changes_for: Callable[[Sequence[Json]], list[Change]],
     reject: Callable[[Rejection], None],
 ) -> int:
-    """Change the documents as they were read, and read again those written since. Returns how many changed."""
+    """Write the changes that `changes_for` makes of the hits, and return how many documents were changed.
+
+    A document that the application has written in the meantime is read again and retried.
+    """
     done = 0
     for _ in range(CONFLICT_ROUNDS):
         changes = changes_for(hits)
@@ -76,14 +87,14 @@ def apply(
         overtaken = []
         for place, result in results.items():
             hit = changes[int(place)].hit
-            if result.get("result") == "created":  # deleted meanwhile, so long ago that the server has forgotten
+            if result.get("result") == "created":  # we brought back a document whose deletion the server forgot
                 undoing = _ENCODER.encode_lines([{"delete": _at_its_version(hit)}])
                 bulk.run(index.connection, [bulk.Action(place, undoing)])
             elif "error" not in result:
                 done += 1
             elif result["status"] == 409:
                 overtaken.append(hit)
-            elif result["status"] != 404:  # deleted meanwhile
+            elif result["status"] != 404:  # 404 means that it was deleted meanwhile
                 reject(Rejection(f"{index.name}/{hit['_id']}", describe(result["error"])))
         if not overtaken:
             return done
@@ -98,7 +109,7 @@ def _address(hit: Json) -> Json:
 
 
 def _at_its_version(hit: Json) -> Json:
-    """Refused after any later write, and leaves the version as it is.
+    """A bulk header for a write that leaves the version as it is, and is refused after any later write.
 
     An application that counts its own versions 1, 2, 3 looks like any other, and needs the next number for itself.
     """
@@ -106,13 +117,14 @@ def _at_its_version(hit: Json) -> Json:
 
 
 def _actions(index: ConcreteIndex, changes: Sequence[Change]) -> Iterator[bulk.Action]:
-    """Keyed by position, since documents with different routing can share an id."""
+    """The bulk actions for the changes. Each is keyed by its position, since differently routed ids can be equal."""
     hits = [change.hit for change in changes]
     sources = _get(index, hits) if hits and foreign.can_be_written_whole(index) else [{}] * len(hits)
     keeps_versions = foreign.remembers_deletes(index)
     for place, ((hit, fields), whole) in enumerate(zip(changes, sources, strict=True)):
         header = _address(hit) | {"if_seq_no": hit["_seq_no"], "if_primary_term": hit["_primary_term"]}
         source = whole.get("_source") if whole.get("_seq_no") == hit["_seq_no"] else None
+        # Indexing the whole document is preferred.
         # An update raises the version, cannot drop a field without a script, and rounds decimals to doubles.
         if source is not None:
             header = _at_its_version(hit) if keeps_versions else header

@@ -1,4 +1,4 @@
-"""Transactions on the file, from any thread, with SQLite's failures put in the user's terms."""
+"""Opens transactions on an index's file from any thread, and explains SQLite's failures to the user."""
 
 import os
 import sqlite3
@@ -27,13 +27,16 @@ _FAILURES = {
 
 
 class Database:
+    """One index's SQLite file, with a pool of connections to it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file = path.absolute()
-        # A pool and not a connection a thread, since web servers start a thread for each request.
+        # Threads share a pool of connections, since web servers may start a new thread for each request.
         self._idle: deque[sqlite3.Connection] = deque()
 
     def create(self) -> None:
+        """Create the file and its tables, unless it holds an index already."""
         with self.explained(), closing(self._connect_to_write("rwc")) as connection:
             if self._holds_index(connection):
                 return
@@ -52,7 +55,7 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """One snapshot of the index. What is written in it is stored whole or not at all."""
+        """Lend a connection that sees one snapshot of the index. Its writes are stored whole or not at all."""
         with self.explained():
             try:
                 connection = self._idle.pop()
@@ -71,6 +74,7 @@ class Database:
                 self._idle.append(connection)
 
     def close(self) -> None:
+        """Close the idle connections. A later transaction opens a new one."""
         with suppress(IndexError):
             while True:
                 self._idle.pop().close()
@@ -82,13 +86,16 @@ class Database:
         )
 
     def _log_size(self) -> int | None:
-        """None where there is no log: nobody has the file open, and it holds every write."""
+        """The size of the write-ahead log. None means that nobody has the file open, and it holds every write."""
         with suppress(FileNotFoundError):
             return Path(f"{self._file.resolve()}-wal").stat().st_size
         return None
 
     def _without_locks(self) -> Iterator[sqlite3.Connection]:
-        """Locks need a log. A user who may not write cannot make one, or would make one that shuts the owner out."""
+        """Read without locks, for a user who may not write, and raise if the file changed meanwhile.
+
+        Locks need a write-ahead log. Such a user cannot create one, or would create one that the owner cannot use.
+        """
         before = self._file.stat()
         try:
             with closing(self._open_index(unlocked=True)) as connection:
@@ -124,6 +131,7 @@ class Database:
         return connection
 
     def connect(self, mode: str) -> sqlite3.Connection:
+        """Open a connection outside the pool, in a mode of SQLite's such as `ro`. The file's content is not checked."""
         return sqlite3.connect(
             f"{self._file.as_uri()}?mode={mode}",
             uri=True,
@@ -140,7 +148,8 @@ class Database:
         ).fetchone()
         if application == APPLICATION_ID:
             check_format(version, str(self.path))
-            # SQLite misses a cut inside the last page. A full disk can leave one too, but then the log has that page.
+            # SQLite does not notice a file that is cut short inside its last page.
+            # A full disk can leave such a file too, but then the log still has that page.
             if self._file.stat().st_size % page_size and not self._log_size():
                 raise EngineError(_FAILURES[sqlite3.SQLITE_CORRUPT].format(path=self.path))
             return True
@@ -151,6 +160,7 @@ class Database:
 
     @contextmanager
     def explained(self) -> Iterator[None]:
+        """Turn SQLite's and the system's errors into an `EngineError` that names the file and the cause."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
@@ -167,7 +177,7 @@ def _set_up(connection: sqlite3.Connection) -> None:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
             return
-        except sqlite3.OperationalError as error:  # of two that switch at once, one fails without waiting
+        except sqlite3.OperationalError as error:  # if two processes switch at once, one fails without waiting
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
         time.sleep(0.01)

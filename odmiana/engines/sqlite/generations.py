@@ -29,6 +29,8 @@ _STEP_PAGES = 8
 
 
 class SqliteGeneration:
+    """One build of the index in a file, which a rebuild can read from or write to."""
+
     def __init__(self, path: Path) -> None:
         self.engine = SqliteEngine(path)
         self.database = self.engine.database
@@ -45,7 +47,7 @@ class SqliteGeneration:
         after = since.stored.get(build, 0)
         statement = """SELECT doc, id, body, lang FROM documents CROSS JOIN bodies USING (doc)
             WHERE doc > ? AND doc <= ? ORDER BY doc LIMIT ?"""
-        # In short transactions, since a long one would let the writers' log grow without end.
+        # Each page has its own transaction, since a long one would let the writers' log grow without end.
         while True:
             with self.database.transaction() as connection:
                 rows = connection.execute(statement, [after, last, _PAGE]).fetchall()
@@ -78,13 +80,15 @@ class SqliteGeneration:
         return self.engine.info().documents
 
     def hidden(self, key: str) -> str | None:
-        """None if there is no index yet."""
+        """A setting that rebuilding keeps for itself. It is empty if unset, and None if there is no index yet."""
         with suppress(MissingIndexError), self.database.transaction() as connection:
             return _hidden(connection, key)
         return None
 
 
 class SqliteGenerations:
+    """Makes a draft of an index's file, swaps it with the live build, and keeps that one for a rollback."""
+
     def __init__(self, path: Path) -> None:
         self._path = path.resolve()
         self.live = SqliteGeneration(path)
@@ -92,6 +96,7 @@ class SqliteGenerations:
         self._open = ExitStack()
 
     def draft(self, plan: str, *, shared: bool) -> SqliteGeneration:
+        """Resume the draft that was begun for this plan, or start an empty one."""
         self._lock()
         path = self._beside("next")
         draft = self._draft = SqliteGeneration(path)
@@ -104,14 +109,17 @@ class SqliteGenerations:
         return draft
 
     def has_previous(self) -> bool:
+        """Whether there is an earlier build to roll back to."""
         return self._beside(self.live.hidden(_BUILD) or "").exists()
 
     def previous(self) -> SqliteGeneration:
+        """Take the previous build as the draft, so that the next swap rolls back to it."""
         self._lock()
         self._draft = SqliteGeneration(self._beside(self.live.hidden(_BUILD) or ""))
         return self._draft
 
     def swap(self, finish: Callable[[], None]) -> None:
+        """Keep a copy of the live build and overwrite it with the draft. `finish` runs once writers are locked out."""
         draft, build = self._draft, secrets.token_hex(_BUILD_BYTES)
         assert draft is not None
         current = self.live.hidden(_BUILD)
@@ -152,12 +160,12 @@ class SqliteGenerations:
                 _delete(path)
 
     def _reserve(self, path: Path) -> None:
-        """A copy of the documents must be no more readable than the index."""
+        """Create the file with the index's permissions, so that a copy is no more readable than the original."""
         with Database(path).explained(), suppress(FileNotFoundError):
             path.touch(self._path.stat().st_mode & 0o777)
 
     def _lock(self) -> None:
-        """SQLite's own lock works on every system, and goes with the process."""
+        """Keep other rebuilds out. SQLite's own lock works on every system, and is released when the process ends."""
         lock = Database(self._beside("lock"))
         with lock.explained():
             connection = self._open.enter_context(closing(lock.connect("rwc")))
@@ -181,7 +189,10 @@ def _keep(source: Database, target: Database) -> None:
 
 
 def _overwrite(source: Database, target: Database, when_locked: Callable[[], None]) -> None:
-    """A backup holds the target's write lock from its first step, and starts anew when the source changes."""
+    """Copy the source over the target, and call `when_locked` once no one else can write to the target.
+
+    A backup holds the target's write lock from its first step, and starts anew when the source changes.
+    """
     pending, deadline = [when_locked], time.monotonic() + database.LOCK_WAIT_SECONDS
 
     def after_step(status: int, remaining: int, total: int) -> None:
@@ -196,7 +207,7 @@ def _overwrite(source: Database, target: Database, when_locked: Callable[[], Non
 
 
 def _delete(path: Path) -> None:
-    # The logs first: a new file of the same name would take them for its own.
+    # The logs go first, or a new file of the same name could take them for its own.
     with Database(path).explained():
         for suffix in ("-wal", "-shm", "-journal", ""):
             path.with_name(path.name + suffix).unlink(missing_ok=True)
