@@ -1,4 +1,4 @@
-"""The typed bags of terms that the learned method compares."""
+"""Sorts each document's terms into bags, such as "words near the name", which the learned method compares."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,8 +11,9 @@ from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.tokens import Array, Words, combined
 
 BEFORE, AFTER, CLOSE, NEAR, AROUND = 3, 4, 7, 25, 120
-"""In words from the name."""
-MOST_LINKS = 200
+"""Distances from the name, in words. The first two say how far before and after it an occupation may stand."""
+MOST_LINKS, MOST_META = 200, 500
+"""How many of a page's links, and how many characters of its meta tags, are read."""
 _FAR = 1 << 40
 _HOST = re.compile(r"(?:\w+://(?:www\d?\.)?|mailto:)([^/?#]+)/*([^/?#]*)", re.IGNORECASE)
 
@@ -25,6 +26,8 @@ class TermOccurrences(NamedTuple):
 
 
 class Bags:
+    """The terms of some documents that mention a name. `terms` has an entry for each kind of bag."""
+
     def __init__(self, name: str, documents: Sequence[Evidence], *, is_news: bool = False) -> None:
         self.documents, self.words = documents, Words([document.text for document in documents])
         words, self._name = self.words, Words([name])
@@ -39,18 +42,18 @@ class Bags:
         leads = (self._until <= BEFORE) & (np.r_[words.sentences[own], -1][passed] == words.sentences)
         set_off = np.where(words.marks[own] == ord(","), words.sentences[own], -1)
         follows = (self._since <= AFTER) & (np.r_[-1, set_off][passed] == words.sentences)
-        # After a quotation's dash comes a verb of speech, which everybody has.
+        # The word after the dash that ends a quotation is a verb such as "said", not an occupation.
         self.is_occupation = self.is_telling & (leads | follows) & (words.is_capitalised | ~words.is_after_dash)
         """Occupations are told by their place: just before the name, or after it and a comma."""
         self.terms = self._from_text(is_news=is_news) | {"people": _hashed(document.people for document in documents)}
-        # One newspaper has everybody, so its addresses and links tell nobody apart.
+        # One newspaper writes about everybody, so its addresses and links tell nobody apart.
         self.terms |= self._from_page(() if is_news else documents)
         counts = [np.bincount(owners, minlength=len(documents)) for owners in (words.owners, words.owners[own])]
         self.traits = np.log1p(np.array(counts, np.float32))
         """How long each document is, and how often it names the person."""
 
     def _find_name(self) -> tuple[Array, Array]:
-        """The words that name the person, and the middle names among them."""
+        """Two masks over all words: those that name the person, and the middle names among them."""
         words, name = self.words, self._name
         is_own, is_middle = np.zeros((2, len(words.keys)), bool)
         spans = [
@@ -91,7 +94,7 @@ class Bags:
 
         return {
             "words": where(telling),
-            # An article is all about one thing, whereas a page may list many.
+            # Only web pages need this bag: an article has one subject, whereas a page may list many.
             "around": where(telling & (distances <= AROUND) & (not is_news)),
             "near": where(telling & (distances <= NEAR)),
             "close": where(telling & (distances <= CLOSE)),
@@ -104,7 +107,9 @@ class Bags:
         }
 
     def _from_page(self, documents: Sequence[Evidence]) -> dict[str, TermOccurrences]:
-        headings = Words([f"{d.title} {d.meta[:500]} {d.related_titles} {d.url.partition('//')[2]}" for d in documents])
+        headings = Words(
+            [f"{d.title} {d.meta[:MOST_META]} {d.related_titles} {d.url.partition('//')[2]}" for d in documents]
+        )
         chosen = headings.are_telling() & ~np.isin(headings.keys, self._name.keys)
         return {
             "headings": TermOccurrences(headings.owners[chosen], headings.keys[chosen]),
@@ -116,7 +121,7 @@ class Bags:
 
 
 def _site(url: str) -> tuple[str, ...]:
-    """The host, its domain, and its first folder, which often is one person's."""
+    """An address's host, domain and first folder. The folder often belongs to one person."""
     if not (match := _HOST.match(url.lower())):
         return ()
     return match[1], "." + ".".join(match[1].split(".")[-2:]), f"{match[1]}/{match[2]}"

@@ -1,4 +1,4 @@
-"""What grouping takes and gives."""
+"""The types that grouping takes and returns."""
 
 from typing import Literal, get_args
 
@@ -9,7 +9,7 @@ METHODS: tuple[Method, ...] = get_args(Method)
 
 
 class Evidence(Struct, frozen=True):
-    """A document, with what the layers above know of it."""
+    """A document to be grouped, with what is already known of its mentions and its page."""
 
     id: str
     text: str
@@ -41,6 +41,8 @@ class Group(Struct, frozen=True):
 
 
 class Namesakes(Struct, frozen=True):
+    """The documents that mention a name, grouped by the person whom each seems to be about."""
+
     name: str
     groups: tuple[Group, ...]
     """Largest first. A document may be in two."""

@@ -1,4 +1,4 @@
-"""The way in: choose a method, and put its groups in order."""
+"""The entry to grouping: it runs the chosen method and puts the groups in order."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,10 @@ from odmiana.namesakes.evidence import METHODS, Evidence, Method, Namesakes
 
 
 def group(name: str, documents: Sequence[Evidence], method: Method = "learned") -> Namesakes:
-    """Of two documents with one id, the later counts. A group's ids keep the documents' order."""
+    """Group the documents by which bearer of `name` they are about.
+
+    Of two documents with one id, the later counts. A group's ids keep the documents' order.
+    """
     if method not in METHODS:
         raise InputError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
     by_id = {document.id: document for document in documents}

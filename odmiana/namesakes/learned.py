@@ -15,9 +15,9 @@ from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import GroupingWeights, bundled
 
 SAMPLE, BATCH, ROUNDS = 250, 750, 4
-"""Each round samples the documents that the earlier ones left over."""
+"""The documents clustered at a time, those filed at a time, and how often the leftovers are sampled in all."""
 ESTABLISHED = 5
-"""The documents that a group needs before it draws in doubtful ones."""
+"""How many documents a group needs before it draws in doubtful ones."""
 PLAUSIBLE, SECOND_GROUP = 0.35, 0.95
 """The chances from which a document may move to an established group, and from which it joins a second one."""
 
@@ -36,6 +36,7 @@ TYPICAL, RIVAL = 15, 0.85
 
 
 def group(name: str, documents: Sequence[Evidence], weights: GroupingWeights | None = None) -> list[Group]:
+    """Group the documents with the given weights, or the bundled ones. Some may be left in no group."""
     # Ordered by a hash, so that the sample is fair and the order of the input changes nothing.
     left = sorted(
         (document for document in documents if document.text.strip()),
@@ -53,6 +54,7 @@ def group(name: str, documents: Sequence[Evidence], weights: GroupingWeights | N
 
 
 def _round(name: str, documents: Sequence[Evidence], weights: GroupingWeights, *, is_news: bool) -> Iterator[Group]:
+    """Cluster the first documents, and file each of the others under one of their groups where it fits."""
     bags = Bags(name, documents[:SAMPLE], is_news=is_news)
     sample = _Sample(bags, weights, is_news=is_news)
     members: list[list[str]] = [[] for _ in sample.clusters.sizes]
@@ -101,7 +103,7 @@ class _Sample:
         return self.clusters.affinities(rows, chances, self._model.groups)
 
     def _pulls(self, sums: Array) -> Array:
-        """From documents' blends, summed by group, to how near they are to each established group's centre."""
+        """How near each document is to each established group's centre, given its blends summed by group."""
         members, within, sizes = self.clusters.members, self._likeness.blend, self.clusters.sizes
         # A document's likeness to itself is left out of the blend, and stands here at a typical value.
         squares = (members * (within @ members)).sum(0) + 2 * np.median(within.max(1)) * sizes
@@ -114,11 +116,11 @@ class _Sample:
         return np.where(pulls.max(1) > 0, pulls.argmax(1), -1)
 
     def own_places(self) -> Array:
-        """Each document's group and second group; -1 for none."""
+        """The group and the second group of each document in the sample, or -1 for none."""
         return self._with_seconds(self.clusters.labels, self._affinities(self._likeness, self._chances))
 
     def place(self, batch: Bags) -> Array:
-        """The same for documents outside the sample."""
+        """The group and the second group of each document in a batch outside the sample, or -1 for none."""
         vectors, places = self._space.vectors(batch), np.full((len(batch.documents), 2), -1)
         if self._is_news:
             places[:, 0] = self._plain_groups(vectors)
@@ -133,7 +135,7 @@ class _Sample:
         return places
 
     def _plain_groups(self, vectors: Vectors) -> Array:
-        """Most articles are like a group's own, and need no comparing with each document of the sample."""
+        """The group that each article plainly belongs to, or -1. Those need no comparing with the whole sample."""
         clusters = self.clusters
         own = self._pulls(self._likeness.blend @ clusters.members)
         pulls = self._pulls(self._space.blend_by_group(vectors, clusters.labels))

@@ -11,6 +11,8 @@ _BLOCKS = {"p", "div", "br", "li", "tr", "td", "th", "dt", "dd", "option", "h1",
 
 
 class Page(NamedTuple):
+    """What grouping reads from a web page."""
+
     text: str = ""
     title: str = ""
     meta: str = ""
@@ -19,10 +21,11 @@ class Page(NamedTuple):
 
 
 def parse_page(html: str) -> Page:
+    """Take a page's text, title, meta tags, emphasised words and links. Broken HTML is read as far as it can be."""
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
         page = document_fromstring(html.encode(errors="replace"), parser=parser)
-    except ParserError:  # Nothing but spaces and comments.
+    except ParserError:  # The page has only spaces and comments.
         return Page()
     title = " ".join(page.findtext(".//title", "").split())
     strip_elements(page, "script", "style", "title", with_tail=False)
@@ -36,7 +39,7 @@ def parse_page(html: str) -> Page:
 
 
 def _text(page: Any) -> str:
-    """A line for each block."""
+    """The page's text, with a line for each block element."""
     lines: list[list[str]] = [[]]
     for event, element in iterwalk(page, events=("start", "end")):
         if lines[-1] and element.tag in _BLOCKS:

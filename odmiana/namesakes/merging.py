@@ -1,4 +1,4 @@
-"""From likenesses to groups: average linkage makes sure seeds, and a learned rule merges them."""
+"""Turns similarities into groups. Average linkage joins the sure documents, and a network merges those groups."""
 
 from typing import NamedTuple
 
@@ -16,12 +16,13 @@ SLACK = 0.1
 
 
 def pair_features(rows: Similarities, sample: Similarities) -> Array:
+    """The network's input for each pair of a document and a member of the sample."""
     ours, theirs = rows.traits[:, :, None], sample.traits[:, None, :]
     return np.concatenate([np.sqrt(rows.cosines), rows.overlaps, np.minimum(ours, theirs), np.maximum(ours, theirs)])
 
 
 def seeds(chances: Array, givens: Array, least: float = SEED) -> Array:
-    """A group's number for each document."""
+    """Number the small, sure groups that merging starts from. Different given names never share one."""
     return average_linkage(np.where(_clash(givens[:, None], givens), -np.inf, chances), least)
 
 
@@ -31,7 +32,7 @@ def _clash(ours: Array, theirs: Array) -> Array:
 
 
 class _Profiles(NamedTuple):
-    """Of some groups, along the last axis."""
+    """Figures that describe some groups. The last axis of each array runs over the groups."""
 
     sizes: Array
     traits: Array
@@ -42,7 +43,7 @@ class _Profiles(NamedTuple):
 
 
 class Clusters:
-    """Groups of a sample. All that is known of two groups adds up, so a merge costs one row."""
+    """The groups of a sample. What is known of them is kept as sums, so a merge only adds one row to another."""
 
     def __init__(self, likeness: Similarities, chances: Array, labels: Array) -> None:
         self._label(labels)
@@ -52,7 +53,7 @@ class Clusters:
         self._traits = likeness.traits @ self.members
         self._filled = likeness.cosines.diagonal(axis1=1, axis2=2) @ self.members
         self._givens = self._best_by_group(likeness.givens)
-        # How crowded the name is moves its stopping point: a rare name's loose documents are one person's.
+        # When to stop depends on how many people bear the name: with few, loosely alike documents belong together.
         apart = chances - np.diag(np.diag(chances))
         self._crowding = np.array(
             [np.sqrt(apart.sum() / max(1, apart.size - len(apart))), apart.max(1).mean(), 1 / np.sqrt(len(apart))],
@@ -76,7 +77,7 @@ class Clusters:
         return _Profiles(self.sizes, self._traits / self.sizes, squares, cohesion)
 
     def features(self, rows: slice = slice(None)) -> Array:
-        """Of some groups against all."""
+        """The network's input for each pair of a group in `rows` and any group."""
         profiles = self._profiles()
         own = _Profiles(*(part[..., rows] for part in profiles))
         return self._features(self._sums[:, rows], self._best[rows], own, profiles)
@@ -102,7 +103,10 @@ class Clusters:
         )
 
     def merge(self, rule: ChanceNetwork, least: float = MERGE, smallest: int = 1) -> bool:
-        """Join the likeliest two groups of `smallest` documents or more, while any are likely; tell if any were."""
+        """Keep joining the likeliest two groups while their chance is above `least`, and tell whether any were joined.
+
+        Groups of fewer than `smallest` documents are left alone.
+        """
         is_open, is_left = self.sizes >= smallest, np.ones(len(self.sizes), bool)
         chances = rule.chances(self.features()) * ~_clash(self._givens[:, None], self._givens)
         chances *= np.outer(is_open, is_open)

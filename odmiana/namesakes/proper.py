@@ -11,7 +11,8 @@ from odmiana.text import fold
 
 TRIGGERS = frozenset(("mr", "mrs", "ms", "dr", "prof", "professor", "sir", "president", "senator", "rev", "judge"))
 LONGEST, MOST_COMPARED = 5, 200
-"""The words in a name, and the commonest names that one is compared with for each of its words."""
+"""The most words in a name, and the most names that it is compared with for each of its words."""
+SHORTEST_WITH_TYPO = 5
 _RUN = re.compile(r"[^\W\d_]+(?:(?:(?<!\w{5})\. ?|[ '-])[^\W\d_]+)*")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -19,7 +20,7 @@ ProperName = tuple[str, ...]
 
 
 def proper_names(text: str) -> list[ProperName]:
-    """Runs of capitalised words. A single one counts only after a trigger such as `Dr`."""
+    """Find the runs of capitalised words. A single word counts only after a title such as `Dr`."""
     names = []
     for phrase in _RUN.findall(text):
         run: list[str] = []
@@ -36,7 +37,7 @@ def proper_names(text: str) -> list[ProperName]:
 
 
 def common_terms(names: Iterable[ProperName]) -> dict[ProperName, ProperName]:
-    """For each name, the commonest one like it. Likeness is never followed through a third name."""
+    """Map each name to the commonest name like it. Two names are never joined only because both are like a third."""
     heads: dict[str, list[ProperName]] = defaultdict(list)
     terms = {}
     for name, _ in sorted(Counter(names).items(), key=lambda item: (-item[1], item[0])):
@@ -49,7 +50,10 @@ def common_terms(names: Iterable[ProperName]) -> dict[ProperName, ProperName]:
 
 
 def are_alike(ours: ProperName, theirs: ProperName) -> bool:
-    """In any order, with initials and typos. Two words must agree, and each name may have one that the other lacks."""
+    """Whether two names may be one, allowing for any order of words, initials and typos.
+
+    Two words must agree, and each name may have one word that the other lacks.
+    """
     left = list(theirs)
     for word in sorted(ours, key=len, reverse=True):
         if (twin := next((other for other in left if _are_one_word(word, other)), None)) is not None:
@@ -61,4 +65,6 @@ def are_alike(ours: ProperName, theirs: ProperName) -> bool:
 def _are_one_word(ours: str, theirs: str) -> bool:
     if min(len(ours), len(theirs)) == 1:
         return ours[0] == theirs[0]
-    return ours == theirs or (min(len(ours), len(theirs)) > 4 and OSA.distance(ours, theirs, score_cutoff=1) <= 1)
+    return ours == theirs or (
+        min(len(ours), len(theirs)) >= SHORTEST_WITH_TYPO and OSA.distance(ours, theirs, score_cutoff=1) <= 1
+    )

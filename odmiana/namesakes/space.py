@@ -1,4 +1,4 @@
-"""How alike documents are to those of a sample, bag by bag."""
+"""Measures how alike documents are to those of a sample, in each kind of bag."""
 
 from typing import NamedTuple
 
@@ -19,11 +19,11 @@ OCCUPATION_PRIOR, UNSEEN_OCCUPATION = 2, 0.2
 PMI_SCALE = 5
 """Brings the logarithm of summed PMI into the range of the cosines."""
 _OWNER_BITS = np.uint64(20)
-"""The rest of 64 bits holds a term's hash."""
+"""A document's number and a term's hash are packed into 64 bits, of which the number takes this many."""
 
 
 class Vectors(NamedTuple):
-    """Of some documents, in the sample's terms."""
+    """Some documents as vectors over the terms that the sample has."""
 
     bags: dict[str, SparseRows]
     """Sparse matrices with a unit tf-idf row for each document."""
@@ -34,25 +34,27 @@ class Vectors(NamedTuple):
     """A number for each given name, and 0 for none."""
 
     def only(self, rows: Array) -> "Vectors":
+        """The vectors of the chosen documents."""
         bags = {kind: own.only(rows) for kind, own in self.bags.items()}
         sizes = {kind: own[rows] for kind, own in self.sizes.items()}
         return Vectors(bags, sizes, self.traits[:, rows], self.givens[rows])
 
 
 class Similarities(NamedTuple):
-    """Of some documents (rows) to the sample's (columns)."""
+    """How alike some documents (the rows) are to each document of the sample (the columns)."""
 
     cosines: Array
     """A matrix for each bag."""
     overlaps: Array
     """Matrices of Jaccard's coefficient, of PMI, of clashes between middle initials, and of nearest neighbours."""
     blend: Array
+    """The weighted sum of the cosines of the bags in `BLEND`."""
     traits: Array
     givens: Array
 
 
 class _Counts(NamedTuple):
-    """In the order of the keys."""
+    """How often each document has each term, sorted by the terms' keys."""
 
     owners: Array
     keys: Array
@@ -82,13 +84,13 @@ class _Bag:
         self._surprise = np.log((size + 1) / self._holders)
         self._weights, self._unseen = self._surprise + LEAST_WEIGHT, np.log(size + 1) + LEAST_WEIGHT
         if everywhere is not None:
-            # An occupation is a word that keeps to the name's side, however many documents have it.
+            # A word weighs as an occupation if it is seldom used away from the name, however common it is.
             overall = everywhere._holders[np.searchsorted(everywhere._keys, self._keys)]
             self._weights, self._unseen = self._holders / (overall + OCCUPATION_PRIOR), UNSEEN_OCCUPATION
         self.rows, self.sizes = self.weighted(counted, size)
 
     def weighted(self, counted: _Counts, size: int) -> _Weighted:
-        """Unit tf-idf vectors, and each one's number of terms."""
+        """Weigh the counts of `size` documents by the sample's inverse document frequencies."""
         places = np.searchsorted(self._keys, counted.keys)
         is_known = np.append(self._keys, np.uint64(1 << 63))[places] == counted.keys
         weights = np.where(is_known, np.append(self._weights, 0)[places], self._unseen) * (1 + np.log(counted.counts))
@@ -100,13 +102,15 @@ class _Bag:
         return _Weighted(rows, np.bincount(counted.owners, minlength=size).astype(np.float32))
 
     def shared(self, rows: SparseRows, *, by_surprise: bool = False) -> Array:
-        """The number of shared terms, or the sum of their PMI with a document that has them."""
+        """How many terms each row shares with each document of the sample, or the sum of those terms' PMI."""
         worth = self._surprise[self.rows.terms] if by_surprise else np.ones(len(self.rows.terms))
         present = rows._replace(values=np.ones_like(rows.values))
         return present.dot(self.rows._replace(values=worth.astype(np.float32)))
 
 
 class Space:
+    """The terms of a sample and their weights, by which any document can be compared with the sample."""
+
     def __init__(self, sample: Bags) -> None:
         self._bags: dict[str, _Bag] = {}
         for kind, terms in sample.terms.items():
@@ -116,6 +120,7 @@ class Space:
         self._sample = self._vectors(sample, {kind: _Weighted(bag.rows, bag.sizes) for kind, bag in self._bags.items()})
 
     def vectors(self, others: Bags) -> Vectors:
+        """Express documents from outside the sample in its terms."""
         size = len(others.documents)
         found = {kind: bag.weighted(_counted(others.terms[kind]), size) for kind, bag in self._bags.items()}
         return self._vectors(others, found)
@@ -126,7 +131,7 @@ class Space:
         return Vectors(rows, {kind: own.sizes for kind, own in found.items()}, bags.traits, np.array(givens))
 
     def likeness(self, others: Vectors | None = None) -> Similarities:
-        """With no `others`, of the sample to itself."""
+        """Compare `others` with the sample, or by default the sample with itself."""
         bags, rows = self._bags, others or self._sample
         cosines = {kind: rows.bags[kind].dot(bag.rows) for kind, bag in bags.items()}
         shared = bags["close"].shared(rows.bags["close"])
@@ -141,14 +146,14 @@ class Space:
         return Similarities(np.array(list(cosines.values()), np.float32), overlaps, blend, rows.traits, rows.givens)
 
     def blend_by_group(self, rows: Vectors, labels: Array) -> Array:
-        """The same as `likeness(rows).blend @ members`, with no work for each pair."""
+        """Each document's blend, summed over each group of the sample, without comparing every pair."""
         parts = [rows.bags[kind].dot(self._bags[kind].rows.summed(labels)) * weight for kind, weight in BLEND.items()]
         sums: Array = np.sum(parts, axis=0)
         return sums
 
 
 def _neighbours(blend: Array) -> Array:
-    """One person's topics are bridged by documents between them, and two people's are not."""
+    """Mark each document's nearest neighbours. These often bridge one person's topics, and seldom two people's."""
     rank = min(NEIGHBOURS, blend.shape[1])
     shares: Array = ((blend >= np.partition(blend, -rank, axis=1)[:, -rank, None]) & (blend > 0)) / NEIGHBOURS
     return shares

@@ -1,4 +1,4 @@
-"""The words of many texts as arrays, found with no Python step for each word."""
+"""Splits many texts into words at once. It works on arrays, since a Python loop over the words would be slow."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -14,8 +14,11 @@ from odmiana.text import INVISIBLE, fold
 Array = NDArray[Any]
 
 STEM = 6
-"""Words that agree in so many letters count as one, which needs no pack for the language."""
+"""Words that begin with this many equal letters count as one, so no pack is needed for the language."""
 SHORTEST = 3
+"""Shorter words are not used as terms."""
+LONGEST_UNCUT = 4
+"""A longer word loses its last letter if that looks like an ending."""
 _ALPHABETS_END = 0x2100
 _APART = 1 << 24
 """Added to the places of each next text's words, so that no distance reaches across two texts."""
@@ -35,19 +38,19 @@ def _tables() -> tuple[Array, Array, Array]:
 
 @cache
 def _stop_keys() -> tuple[Array, Array]:
-    """In order, and as a table by their top bits, which spares most words the search."""
+    """The stop words' sorted keys, and a table of their top bits, by which most other words skip the search."""
     keys = np.sort(Words([" ".join(STOPWORDS)]).whole)
     return keys, np.bincount((keys >> _TOP_BITS).astype(int), minlength=1 << 16) > 0
 
 
 def combined(first: Array, second: Array) -> Array:
-    """One key for each pair of keys."""
+    """Hash each pair of keys into one key."""
     keys: Array = (first ^ (first >> np.uint64(29))) * _MULTIPLIER + second
     return keys
 
 
 class Words:
-    """Each array has an item for each word of all the texts, in order."""
+    """The words of some texts. Each array has an item for each word, in the order of the texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._text = "\n".join(texts) + "\n" * (STEM + 1)
@@ -73,7 +76,7 @@ class Words:
         is_stop = _among(self.marks, _STOPS) & ((self.lengths > 2) | (self.marks != ord(".")))
         self.sentences = np.cumsum(is_stop) - is_stop + self.owners
         last = letters[ends - 1]
-        stems = np.minimum(self.lengths - (_among(last, _ENDINGS) & (self.lengths > 4)), STEM)
+        stems = np.minimum(self.lengths - (_among(last, _ENDINGS) & (self.lengths > LONGEST_UNCUT)), STEM)
         keys = np.zeros(len(starts), np.uint64)
         for at in range(STEM):
             keys += letters[at:].take(starts) * (stems > at)
@@ -83,6 +86,7 @@ class Words:
         """Tells the forms of one stem apart, by their lengths and last letters."""
 
     def are_telling(self) -> Array:
+        """Whether each word may say something of a person: it is neither very short nor a stop word."""
         stops, is_suspect = _stop_keys()
         telling: Array = self.lengths >= SHORTEST
         suspects = np.flatnonzero(is_suspect[self.whole >> _TOP_BITS])
@@ -91,6 +95,7 @@ class Words:
         return telling
 
     def written(self, at: int) -> str:
+        """The word at this place, as its text spells it."""
         return self._text[self.starts[at] : self.ends[at]]
 
 

@@ -34,7 +34,7 @@ _NUMBER = re.compile(r"\d+(?:[ ()-]{1,2}\d+)*")
 
 
 class Settings(NamedTuple):
-    """The defaults are those of the paper's run."""
+    """Which bags UC3M13 compares, and how alike two documents must be. The defaults are those of the paper's run."""
 
     bags: tuple[str, ...] = ("urls", "names", "long_numbers", "short_numbers", "title", "related_titles", "snippet")
     threshold: float = 0.001
@@ -46,7 +46,7 @@ PUBLISHED = Settings()
 
 
 def group(name: str, documents: Sequence[Evidence], settings: Settings = PUBLISHED) -> list[Group]:
-    """Every document goes into exactly one group."""
+    """Group the documents as the paper does. Every document goes into exactly one group."""
     if not (set(settings.bags) <= set(BAGS) and 1 <= settings.pairs <= len(settings.bags)):
         raise InputError(f"choose bags from {', '.join(BAGS)}, and from 1 to that many pairs")
     if not documents:
@@ -59,7 +59,7 @@ def group(name: str, documents: Sequence[Evidence], settings: Settings = PUBLISH
 
 
 def typed_bags(documents: Sequence[Evidence]) -> dict[str, list[Sequence[Hashable]]]:
-    """For each type, each document's terms."""
+    """Each document's terms in each of the paper's kinds of bag."""
     names = [proper_names(document.text) for document in documents]
     terms = common_terms(name for own in names for name in own)
     numbers = [[re.sub(r"\D", "", found) for found in _NUMBER.findall(document.text)] for document in documents]
@@ -78,7 +78,7 @@ def _words(text: str) -> list[str]:
 
 
 def tf_idf(bags: Iterable[Iterable[Hashable]]) -> SparseRows:
-    """A unit row for each bag."""
+    """Turn each document's bag into a tf-idf vector of length 1."""
     counted = [Counter(bag) for bag in bags]
     floors = [RAREST * max(counts.values(), default=0) for counts in counted]
     kept = [{t: n for t, n in counts.items() if n >= least} for counts, least in zip(counted, floors, strict=True)]
@@ -93,14 +93,14 @@ def tf_idf(bags: Iterable[Iterable[Hashable]]) -> SparseRows:
 
 
 def nth_best(cosines: Array, rank: float) -> Array:
-    """Along the first axis. Rank 2.5 is halfway between the second best and the third."""
+    """The cosine of this rank along the first axis. Rank 2.5 is halfway between the second best and the third."""
     ranked = np.sort(cosines, axis=0)[::-1]
     found: Array = ranked[floor(rank) - 1] * (1 - rank % 1) + ranked[ceil(rank) - 1] * (rank % 1)
     return found
 
 
 def _single_link(vectors: Sequence[SparseRows], settings: Settings) -> Array:
-    """Single link at a threshold gives the connected components, which need only some rows at a time."""
+    """Number the groups that chains of alike documents form. Few rows are compared at a time, to save memory."""
     count = vectors[0].height
     labels, step = np.arange(count), max(1, CELLS // count)
     for start in range(0, count, step):

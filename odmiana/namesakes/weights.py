@@ -12,7 +12,7 @@ BUNDLED = Path(__file__).with_name("weights.json")
 
 
 class ChanceNetwork(msgspec.Struct, frozen=True, dict=True):
-    """Logistic regression over the features and a few tanh units."""
+    """A small network that turns features into a chance: logistic regression with a few added tanh units."""
 
     inner: list[list[float]]
     """A row for each unit, with its bias last. The first unit is linear."""
@@ -24,7 +24,7 @@ class ChanceNetwork(msgspec.Struct, frozen=True, dict=True):
         return inner[:, :-1].copy(), inner[:, -1:], np.array(self.outer, np.float32)
 
     def chances(self, features: Array) -> Array:
-        """`features` has a feature along its first axis."""
+        """The chance for each example. The first axis of `features` runs over the features."""
         inner, bias, outer = self._arrays
         units = inner @ features.reshape(len(features), -1) + bias
         logits = units[0] + outer @ np.tanh(units[1:])
@@ -33,13 +33,17 @@ class ChanceNetwork(msgspec.Struct, frozen=True, dict=True):
 
 
 class GroupingModel(msgspec.Struct, frozen=True):
+    """The two networks that group one kind of document."""
+
     pairs: ChanceNetwork
     """Whether two documents are about one person."""
     groups: ChanceNetwork
-    """Whether two groups are."""
+    """Whether two groups are about one person."""
 
 
 class GroupingWeights(msgspec.Struct, frozen=True):
+    """All that the default method has learned: a model for web pages and one for news."""
+
     pages: GroupingModel
     news: GroupingModel
     """For articles whose mentions a pack has found. There one person has many topics, and a site says nothing."""
@@ -47,4 +51,5 @@ class GroupingWeights(msgspec.Struct, frozen=True):
 
 @cache
 def bundled() -> GroupingWeights:
+    """The weights that come with the package."""
     return msgspec.json.decode(BUNDLED.read_bytes(), type=GroupingWeights)

@@ -18,6 +18,8 @@ SHARED_NAME = "Xan Xowalski"
 
 
 class LabelledName(NamedTuple):
+    """A name, its documents, and which of them are truly about each of its bearers."""
+
     name: str
     documents: list[Evidence]
     people: list[list[str]]
@@ -25,6 +27,7 @@ class LabelledName(NamedTuple):
 
 
 def gold_files(path: Path) -> list[Path]:
+    """The JSON Lines files in a folder, or the one file given."""
     files = sorted(path.glob("*.jsonl*")) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path} has no JSON Lines files")
@@ -32,7 +35,7 @@ def gold_files(path: Path) -> list[Path]:
 
 
 def read_case(path: Path, lang: str | Path | None = None) -> LabelledName:
-    """A file such as `Jan_Kowalski.jsonl`, whose rows list their people in `entities`."""
+    """Read a file such as `Jan_Kowalski.jsonl`, whose rows list their people in `entities`."""
     name, documents = path.name.partition(".jsonl")[0].replace("_", " "), list(read(path, keep_html=True))
     people = defaultdict(list)
     for document in documents:
@@ -47,7 +50,7 @@ def read_case(path: Path, lang: str | Path | None = None) -> LabelledName:
 
 
 def renamed(evidence: Evidence) -> Evidence:
-    """With every mention of the person rewritten, and the title and address, which may name them too, left out."""
+    """Give the article's person the shared name. Its title and address are cut back, since they may name them too."""
     text, spans, done = "", [], 0
     for start, end in evidence.spans:
         text += evidence.text[done:start]
@@ -60,7 +63,7 @@ def renamed(evidence: Evidence) -> Evidence:
 
 
 def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Random) -> LabelledName:
-    """Up to `most` articles of each person. One that mentions two of them is left out: it could not share a name."""
+    """Put up to `most` articles of each person under one name. An article that mentions two of them is left out."""
     holders = defaultdict(set)
     for person, own in articles.items():
         for article in own:
@@ -72,7 +75,10 @@ def conflated(articles: Mapping[str, Sequence[Evidence]], most: int, random: Ran
 
 
 def mixed(cases: Sequence[LabelledName], random: Random) -> LabelledName:
-    """Some pages of each name's commonest bearer, under one name. At times they lose their addresses, as texts do."""
+    """Put some pages of each name's commonest bearer under one name.
+
+    Half the time the pages lose their addresses, so that training also sees plain texts.
+    """
     documents, people, keeps_addresses = [], [], random.random() < 0.5
     for case in cases:
         commonest = max(case.people, key=len)

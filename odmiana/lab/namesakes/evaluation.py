@@ -11,7 +11,10 @@ from odmiana.namesakes.grouping import group
 
 
 def evaluate_namesakes(gold: str | Path, lang: str | Path | None = None, *, method: Method = "learned") -> Evaluation:
-    """Means over the names of a folder, each in a file such as `Jan_Kowalski.jsonl`, or the figures of one file."""
+    """Score a method of grouping against known people, as a mean over names.
+
+    `gold` is a file named after the person, such as `Jan_Kowalski.jsonl`, or a folder of such files.
+    """
     scores, mistakes, documents = [], [], 0
     for path in gold_files(Path(gold)):
         case = read_case(path, lang)

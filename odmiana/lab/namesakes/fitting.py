@@ -10,9 +10,15 @@ from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import ChanceNetwork
 
 STEPS = 150
+LEAST_SPREAD = 0.02
+"""Added to each feature's deviation, so that scaling does not blow up a feature that hardly varies."""
+START_SPREAD = 0.1
+"""The deviation of the random weights that a fit starts from."""
 
 
 class PairExamples(NamedTuple):
+    """Pairs of documents or of groups to learn from, each with the true chance that it is one person's."""
+
     features: Array
     """A column for each example."""
     targets: Array
@@ -20,7 +26,7 @@ class PairExamples(NamedTuple):
 
 
 def averaged(networks: Sequence[ChanceNetwork]) -> ChanceNetwork:
-    """One network whose logit is the mean of theirs."""
+    """Combine networks into one whose logit is the mean of theirs."""
     linear = np.mean([network.inner[0] for network in networks], axis=0).round(4).tolist()
     units = [unit for network in networks for unit in network.inner[1:]]
     return ChanceNetwork(
@@ -29,9 +35,10 @@ def averaged(networks: Sequence[ChanceNetwork]) -> ChanceNetwork:
 
 
 def fit(parts: Sequence[PairExamples], units: int, penalty: float, seed: int = 0) -> ChanceNetwork:
+    """Fit a network with `units` tanh units to the examples. `penalty` keeps its weights small."""
     features, targets, weights = (np.concatenate(own, axis=-1).astype(np.float32) for own in zip(*parts, strict=True))
     weights /= weights.sum()
-    means, spreads = features.mean(1, keepdims=True), features.std(1, keepdims=True) + 0.02
+    means, spreads = features.mean(1, keepdims=True), features.std(1, keepdims=True) + LEAST_SPREAD
     inputs = np.vstack([(features - means) / spreads, np.ones(len(targets), np.float32)])
 
     def split(values: Array) -> tuple[Array, Array]:
@@ -47,7 +54,7 @@ def fit(parts: Sequence[PairExamples], units: int, penalty: float, seed: int = 0
         cost = weights @ (np.logaddexp(0, logits) - targets * logits) + penalty * values @ values / 2
         return float(cost), np.r_[hidden @ errors, (slopes @ inputs.T).ravel()] + penalty * values
 
-    start = np.random.default_rng(seed).normal(0, 0.1, units + (units + 1) * len(inputs))
+    start = np.random.default_rng(seed).normal(0, START_SPREAD, units + (units + 1) * len(inputs))
     inner, outer = split(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x)
     # A feature that never varied here keeps its random start, which must not count where it does vary.
     scaled = inner[:, :-1] / spreads.T * (np.ptp(features, axis=1) > 0)

@@ -7,7 +7,10 @@ Groups = Sequence[Collection[str]]
 
 
 def score(found: Iterable[Collection[str]], truth: Groups) -> dict[str, float]:
-    """In percent. Only documents in `truth` count, and one that is in no found group counts as a group of its own."""
+    """Measure the found groups against the true ones, in percent.
+
+    Only documents in `truth` count. One that is in no found group counts as a group of its own.
+    """
     people = [set(person) for person in truth]
     judged = set().union(*people)
     groups = [ids for group in found if (ids := judged.intersection(group))]

@@ -33,6 +33,12 @@ MOVED, KEPT, MOST_HOSTS = (0.2, 0.6), 50, 5
 """The share of a person's articles that are moved to other topics, and the characters that move with the name."""
 STRANGERS = (0, 0, 0, 2, 5, 25)
 """How many rarely mentioned people share the name too."""
+RARE_BELOW, MOST_FAMOUS, MOST_ARTICLES = 4, 5, 60
+"""Fewer articles than this make a person rare. A case has at most so many well-known people, and articles of each."""
+FULL_WEIGHT = 15
+"""A name with fewer judged documents counts for less."""
+LEAST_INTEREST = 0.05
+"""Added to the chance of a pair of groups, so that plainly different ones are sometimes drawn too."""
 PAIRS, GROUP_PAIRS = 1200, 250
 """Examples drawn from one name, and from one grouping of it."""
 CUTS = (0.9, 0.75, 0.6, 0.45, 0.3)
@@ -50,23 +56,27 @@ class _Prepared(NamedTuple):
 
 
 def with_mixtures(cases: Sequence[LabelledName]) -> list[LabelledName]:
-    """On the web a name with only alike pages has one bearer, which alone would teach merging all dense groups."""
+    """Add cases that mix the pages of different names' bearers.
+
+    On the web, a name whose pages fall into large groups mostly has one bearer. Without mixtures, training would learn
+    to merge all such groups.
+    """
     random, large = Random(0), [case for case in cases if max(map(len, case.people)) >= FEWEST_ARTICLES]
     mixtures = range(MIXTURES if len(large) >= 3 else 0)
     return [*cases, *(mixed(random.sample(large, random.randint(2, 3)), random) for _ in mixtures)]
 
 
 def news_cases(paths: Sequence[Path]) -> list[LabelledName]:
-    """Up to five well-attested people of an annotated corpus under one name, at times with rare ones."""
+    """Make cases from annotated news, each with several well-known or rarely mentioned people under one name."""
     corpora, random, cases = list(map(_articles_by_person, paths)), Random(0), []
     for number in range(NEWS_CASES):
         articles = corpora[number % len(corpora)]
         known = sorted(person for person, own in articles.items() if len(own) >= FEWEST_ARTICLES)
-        rare = sorted(person for person, own in articles.items() if len(own) < 4)
+        rare = sorted(person for person, own in articles.items() if len(own) < RARE_BELOW)
         strangers = random.sample(rare, min(len(rare), random.choice(STRANGERS)))
-        famous = random.randint(0, 1) if len(strangers) == max(STRANGERS) else random.randint(1, 5)
+        famous = random.randint(0, 1) if len(strangers) == max(STRANGERS) else random.randint(1, MOST_FAMOUS)
         chosen = random.sample(known, min(len(known), famous)) + strangers
-        case = conflated({person: articles[person] for person in chosen}, 60, random)
+        case = conflated({person: articles[person] for person in chosen}, MOST_ARTICLES, random)
         hosts = [article for person, own in articles.items() if person not in chosen for article in own[:MOST_HOSTS]]
         shares = {found: share for own in case.people for share in [random.uniform(*MOVED)] for found in own}
         documents = [
@@ -77,7 +87,7 @@ def news_cases(paths: Sequence[Path]) -> list[LabelledName]:
 
 
 def _moved(article: Evidence, host: Evidence) -> Evidence:
-    """The person's first mention with the words beside it, in an article on something else.
+    """Move the person's first mention, with the words beside it, into an article on something else.
 
     Annotated corpora keep each person to one topic, whereas a newspaper does not.
     """
@@ -104,6 +114,7 @@ def _articles_by_person(path: Path) -> dict[str, list[Evidence]]:
 
 
 def train(pages: Sequence[LabelledName], news: Sequence[LabelledName]) -> GroupingWeights:
+    """Learn the weights for web pages and for news from names whose bearers are known."""
     return GroupingWeights(
         _model([_prepare(case) for case in pages]),
         _model([_without_traits(_prepare(case, is_news=True)) for case in news]),
@@ -111,7 +122,7 @@ def train(pages: Sequence[LabelledName], news: Sequence[LabelledName]) -> Groupi
 
 
 def _without_traits(case: _Prepared) -> _Prepared:
-    """An excerpt's length says nothing of an article's."""
+    """Hide the documents' lengths and counts of mentions, since an excerpt's say nothing of an article's."""
     return case._replace(likeness=case.likeness._replace(traits=0 * case.likeness.traits))
 
 
@@ -142,7 +153,7 @@ def _prepare(case: LabelledName, *, is_news: bool = False) -> _Prepared:
     # A page that lists many namesakes says little about any one of them.
     members /= np.maximum(members.sum(0), 1)
     is_judged = members.sum(0) > 0
-    return _Prepared(Space(bags).likeness(), members.T @ members, is_judged, min(1, is_judged.sum() / 15))
+    return _Prepared(Space(bags).likeness(), members.T @ members, is_judged, min(1, is_judged.sum() / FULL_WEIGHT))
 
 
 def _pair_examples(case: _Prepared, random: np.random.Generator) -> PairExamples:
@@ -173,7 +184,7 @@ def _group_examples(case: _Prepared, chances: Array, labels: Array, random: np.r
     stakes = 2 * sizes[rows] * sizes[columns] / (sizes[rows] + sizes[columns]) / sizes.sum()
     # Most pairs are small and plainly apart, so few of those are drawn, and each stands for many.
     means = (members @ chances @ members.T)[rows, columns] / (sizes[rows] * sizes[columns])
-    interest = stakes * (means + 0.05)
+    interest = stakes * (means + LEAST_INTEREST)
     odds = np.minimum(1, GROUP_PAIRS * interest / max(interest.sum(), 1e-9))
     chosen = random.random(len(rows)) < odds
     rows, columns = rows[chosen], columns[chosen]
@@ -183,6 +194,7 @@ def _group_examples(case: _Prepared, chances: Array, labels: Array, random: np.r
 
 
 def main() -> None:
+    """Train on the files that the command line names, and write the weights."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path, help="gold files, one for each name")
     parser.add_argument(
