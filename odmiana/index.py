@@ -183,7 +183,9 @@ class Index:
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explain=explain
         )
         results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
-        return replace(results, panel=search.panel(results.total)) if panel and results.total else results
+        return (
+            replace(results, panel=search.panel(results.total, self.language)) if panel and results.total else results
+        )
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
@@ -212,7 +214,7 @@ class Index:
 
         `brief` leaves out their forms and companions, and is fast enough to complete a name as it is typed.
         """
-        return people(self._engine, prefix, _filters(since, until, fields), limit=limit, brief=brief)
+        return people(self._engine, self.language, prefix, _filters(since, until, fields), limit=limit, brief=brief)
 
     def _current_aliases(self) -> Aliases:
         lines = [] if self._alias_file is None else read_lines(self._alias_file)

@@ -10,7 +10,7 @@ from os.path import commonprefix
 
 from msgspec.structs import replace
 
-from odmiana.matching.metrics import jaro_winkler
+from odmiana.matching.metrics import jaro
 from odmiana.names import across
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.likeness import (
@@ -173,7 +173,8 @@ def _one_word_respelt(wanted: Name, other: Name, lexicon: Lexicon, *, as_typo: b
                 )
                 # A misspelling on top of an initial or a bare surname would be too little to go on.
                 if (found := _forms(respelt, other, lexicon)) and found.score >= HALF.score:
-                    score = NEAR.score * jaro_winkler(word, spelling)
+                    # Winkler's bonus for a shared prefix would favour other names: see docs/accuracy.md.
+                    score = NEAR.score * jaro(word, spelling)
                     return NEAR._replace(score=round(score * SCORE_STEPS) / SCORE_STEPS)
     return None
 

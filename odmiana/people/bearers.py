@@ -17,7 +17,7 @@ from odmiana.engines.protocol import EngineHit
 from odmiana.errors import InputError
 from odmiana.model import Document, Mention
 from odmiana.names.compare import Policy, compare
-from odmiana.names.name import Name, name_of
+from odmiana.names.name import name_of
 from odmiana.namesakes.evidence import Evidence, Method, Namesakes
 from odmiana.text import fold, folded_words
 
@@ -68,21 +68,34 @@ def _has_pack(texts: Sequence[Document]) -> bool:
 def _analysed(
     name: str, found: Sequence[Evidence], texts: Sequence[Document], lang: str | Path | None
 ) -> Iterator[Evidence]:
-    wanted: dict[str, Name] = {}
-    for evidence, (_, code, mentions) in zip(found, Analysis(lang=lang).mentions(texts, whole=False), strict=True):
-        if mentions and code not in wanted:
-            # A gender guessed from the name alone must not shut out some of its bearers.
-            wanted[code] = replace(load(lang or code).name(name), gender="")
-        spellings = {
-            own
-            for mention in mentions or ()
-            for own in mention.names
-            if compare(wanted[code], name_of(own), Policy.SPELLINGS, load(lang or code))
-        }
+    read = [(code, mentions) for _, code, mentions in Analysis(lang=lang).mentions(texts, whole=False)]
+    accepted = _spellings_of(name, read, lang, Policy.SPELLINGS)
+    # As in a search, other languages' spellings count when the name itself is not there.
+    if not any(accepted):
+        accepted = _spellings_of(name, read, lang, Policy.TRANSCRIPTION)
+    for evidence, (_, mentions), spellings in zip(found, read, accepted, strict=True):
         if mentions is None or spellings or f" {folded_words(name)} " in f" {folded_words(evidence.text)} ":
             yield _with_mentions(evidence, mentions or (), spellings, name)
         else:  # A pack read it and nobody has the name, so it is evidence of nothing.
             yield Evidence(evidence.id, "")
+
+
+def _spellings_of(
+    name: str, read: Sequence[tuple[str, Sequence[Mention] | None]], lang: str | Path | None, policy: Policy
+) -> list[set[str]]:
+    """For each document's language code and mentions, the spellings among them that stand for the name."""
+    languages = {code: load(lang or code) for code, mentions in read if mentions}
+    # A gender guessed from the name alone must not shut out some of its bearers.
+    wanted = {code: replace(language.name(name), gender="") for code, language in languages.items()}
+    return [
+        {
+            spelling
+            for mention in mentions or ()
+            for spelling in mention.names
+            if compare(wanted[code], name_of(spelling), policy, languages[code])
+        }
+        for code, mentions in read
+    ]
 
 
 def _with_mentions(evidence: Evidence, mentions: Iterable[Mention], spellings: Collection[str], name: str) -> Evidence:

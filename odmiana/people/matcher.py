@@ -14,18 +14,20 @@ from rapidfuzz.process import extract
 
 from odmiana.analyzers.language import LONGEST_NAME, Language, load
 from odmiana.errors import InputError
-from odmiana.names.alphabet import skeleton
+from odmiana.names.alphabet import skeleton, skeletons_elsewhere
 from odmiana.names.compare import Policy, compare
-from odmiana.names.likeness import SAME, Likeness, Relation
+from odmiana.names.likeness import BARE, SAME, Likeness, Relation
 from odmiana.names.misspelling import SHORTEST, near_keys
 from odmiana.names.morphology.readings import MOST_PIECES, Parse
 from odmiana.names.name import Name
 from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
-from odmiana.text import fold
+from odmiana.text import fold, is_cyrillic
 
 DEFAULT_METHOD = "readings"
 THRESHOLD = 0.5
+"""The least score that `match` returns unless told otherwise."""
 READINGS = 6
+"""How many readings of each name are compared."""
 # Each factor leaves the base form above the name as it was written, and that above its other cases.
 MISREAD, AS_WRITTEN, INFLECTED = 0.95, 0.92, 0.9
 REORDERED, RESPELT = 0.995, 0.98
@@ -36,11 +38,15 @@ LEAST_WEIGHT = 0.55
 LIKELY = 0.05
 """Only readings with these odds against the best one are respelt: two guesses on top of each other find strangers."""
 SAMPLED_NAMES = 20_000
+"""How many of the pack's names the paper's suffix patterns are learned from."""
+TRANSCRIBED = f"{Relation.SPELT} as in another language"
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*'?")
 
 
 class Match(Struct, frozen=True):
+    """A candidate that may be the person, as the list of candidates writes it."""
+
     name: str
     score: float
     """From 0 to 1. It orders matches and is no probability."""
@@ -55,7 +61,11 @@ class _Reading(NamedTuple):
 
 
 class Matcher:
-    """A list of candidates, indexed once. Only those that share a surname with a name are ever parsed."""
+    """A list of candidates, indexed once. Only those that share a surname with a name are ever parsed.
+
+    >>> Matcher(["Katarzyna Nowak", "Janina Nowak"], load("pl")).match("Kasia Nowak")
+    [Match(name='Katarzyna Nowak', score=0.9, reason='diminutive')]
+    """
 
     def __init__(self, candidates: Iterable[str], language: Language) -> None:
         self._language, self._diminutives = language, language.pack.grammar.diminutives
@@ -72,7 +82,10 @@ class Matcher:
 
     def match(self, name: str) -> list[Match]:
         """Every candidate that may be this person, best first."""
-        found = filter(None, (self._compare(name, candidate) for candidate in self.block(name)))
+        found = list(filter(None, (self._compare(name, candidate) for candidate in self.block(name))))
+        # As in a search, other languages' spellings are looked for when the name itself is not there.
+        if all(match.score <= BARE.score for match in found):
+            found += self._transcriptions(name, {match.name for match in found})
         return sorted(found, key=lambda match: (-match.score, match.name))
 
     def block(self, name: str) -> set[str]:
@@ -90,8 +103,33 @@ class Matcher:
                 )
         return found
 
+    def _transcriptions(self, name: str, taken: set[str]) -> Iterator[Match]:
+        """The candidates that are this full name as another language spells it, in the same script."""
+        for ours in self._readings(name)[:1]:
+            wanted = ours.parse.name
+            for candidate in self._sounding_like(wanted) - taken:
+                if is_cyrillic(candidate) == is_cyrillic(name):
+                    for theirs in self._readings(candidate)[:1]:
+                        if alike := compare(wanted, theirs.parse.name, Policy.TRANSCRIPTION, self._language):
+                            factor, remark = _form(ours, theirs, alike)
+                            yield Match(candidate, round(alike.score * factor, 4), TRANSCRIBED + remark)
+
+    def _sounding_like(self, name: Name) -> set[str]:
+        """The candidates that have both the first and the last word, as some language may spell them."""
+        words = name.unfolded_words
+        if len(words) < 2 or min(map(len, words)) < 2:
+            return set()
+        first, last = (set(skeletons_elsewhere(word)) for word in (words[0], words[-1]))
+        return {
+            candidate
+            for key in self._spellings.keys() & last
+            for word in self._spellings[key]
+            for candidate in self._bearers[word]
+            if any(skeleton(other) in first for other in self._words[candidate] if other != word)
+        }
+
     def _initials(self, name: Name) -> set[str]:
-        """Those with which another word of the same person's name may begin. Empty if any may."""
+        """The letters with which another word of the same person's name may begin. Empty if any may."""
         if not (name.given_words and name.surname_words):
             return set() if len(name.words) < 2 or "-" in name.surname else {word[:1] for word in name.words}
         formal = [other for word in name.given_words for other in self._diminutives.get(word, ())]
@@ -152,7 +190,7 @@ class Matcher:
 
 
 def _words(name: str) -> list[str]:
-    """Folded. None for a line that is too long to be a name."""
+    """The folded words, or none if the line is too long to be a name."""
     words = _WORD.findall(fold(name)) if len(name) <= LONGEST_NAME else []
     return words if len(words) <= MOST_PIECES else []
 

@@ -18,6 +18,7 @@ from odmiana.engines.protocol import (
     WordClause,
 )
 from odmiana.errors import InputError
+from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import Name
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.bearers import group_hits
@@ -67,8 +68,8 @@ class Search:
         persons = tuple(map(_person, self._persons))
         return Results(self._text, page.total, hits, persons, tuple(self._topics), kind=self._kind)
 
-    def panel(self, total: int) -> Panel:
-        return panel(self._engine, self._query, str(self._found[0].name) if self._found else "", total)
+    def panel(self, total: int, lexicon: Lexicon) -> Panel:
+        return panel(self._engine, lexicon, self._query, str(self._found[0].name) if self._found else "", total)
 
     def namesakes(self, method: Method = "learned") -> Namesakes:
         """Every hit, grouped by which bearer of the first person's name it is about."""

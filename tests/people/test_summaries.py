@@ -4,6 +4,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+import odmiana
 from odmiana.people.grouping import people_among
 from odmiana.people.timeline import MOST_PERIODS, timeline
 
@@ -19,7 +20,7 @@ def test_spellings_fold_into_people():
         "|Madonna||f": 3,
         "Mazur|Marian||m|doubtful": 1,
     }
-    people = [(str(group.name), len(group.spellings)) for group in people_among(spellings)]
+    people = [(str(group.name), len(group.spellings)) for group in people_among(spellings, odmiana.load("pl"))]
     assert people == [("Aleksander Wat", 2), ("Madonna", 1), ("Marian Mazur", 1)]
 
 
