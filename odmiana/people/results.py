@@ -28,7 +28,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     name: str
     documents: int
-    """Those that give this name, in any case. A search also finds shorter and misspelt names."""
+    """Those that give this name, a diminutive or a near spelling, in any case. A search also finds shorter names."""
     forms: tuple[Form, ...] | None = None
     companions: tuple[Companion, ...] | None = None
 
