@@ -49,8 +49,8 @@ def main() -> None:
     for (number, row), draft in zip(
         rows.items(), odmiana.load(args.lang).drafts(d.text for d in documents), strict=True
     ):
-        for start, end, words, *_ in draft.sequences:
-            text = row.text[start:end]
+        for proposal, _, words, _ in draft.claims:
+            start, text = proposal.start, row.text[proposal.start : proposal.end]
             proposed.setdefault(words, Question(text, text, args.lang, 0, 1, (Context(number, start, "", text, ""),)))
     for name, pool in ("uncertain", uncertain), ("proposed", list(proposed.values())):
         draws = (random.Random(seed).sample(pool, min(args.answers, len(pool))) for seed in range(DRAWS))

@@ -10,7 +10,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from odmiana.analyzers.analysis import WITHOUT_PACK, Analysis
+from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
@@ -111,7 +111,7 @@ class Index:
     def analysis(self) -> Analysis:
         """How the documents were read, as far as the index has recorded that."""
         settings, saved = self._as_saved()
-        is_sole = len(saved.saved_languages) == 1 and not settings.get(WITHOUT_PACK)
+        is_sole = len(saved.saved_languages) == 1 and not saved.saved.has_unread
         lang = self._lang or (saved.saved_languages[0].pack.reference if is_sole else None)
         return Analysis(settings, lang=lang, kind=self._kind, labels=self._labels)
 
@@ -193,10 +193,10 @@ class Index:
 
     def _understand(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Understanding[Any]:
         """What a query means does not depend on its filters, so the whole index decides."""
-        settings, analysis = self._as_saved()
+        analysis = self._as_saved()[1]
         if analysis.kind == "taxon":
             return understand_taxa(query, KnownNames(OwnDirectory(self._engine)), exact=exact)
-        is_multilingual = bool(settings.get(WITHOUT_PACK)) or len(self.languages) > 1
+        is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
         known_names = KnownNames(OwnDirectory(self._engine), is_multilingual=is_multilingual)
         return understand(query, self.languages, known_names, self._current_aliases(), exact=exact, eponyms=eponyms)
 

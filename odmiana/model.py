@@ -72,6 +72,8 @@ class Rejection(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
+    """One word of a name, or a taxon's author: as written, in its base form, and with its role."""
+
     text: str
     base: str
     role: Role
@@ -106,8 +108,8 @@ class Mention(Struct, frozen=True, gc=False):
     eponym: bool = False
     """True inside the name of a street, prize or institution."""
     stage: str = ""
-    """The rule of the cascade that decided."""
+    """Names the rule or model that found the mention. It is an explanation for people to read."""
     parts: tuple[Part, ...] = ()
-    """A taxon's, in order. Indexes do not keep them."""
+    """A taxon's parts in the order of the text. A person has none, and indexes do not keep them."""
     cited: bool = False
     """True for a taxon in the title of a work that the document cites."""

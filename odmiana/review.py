@@ -1,4 +1,4 @@
-"""Asking the user about the uncertain sequences of an archive, the most useful question first."""
+"""Asking the user about the uncertain names of an archive, the most useful question first."""
 
 import heapq
 from collections import defaultdict
@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from odmiana.analyzers.analysis import Analysis, Finder
-from odmiana.analyzers.cascade import UNCERTAIN, Cascade, Draft
+from odmiana.analyzers.analysis import Analysis, Analyzer
 from odmiana.analyzers.language import Language
+from odmiana.analyzers.overrides import Draft, Overrides
 from odmiana.errors import InputError
 from odmiana.index import Index
 from odmiana.indexer.jobs.adding import Rows
@@ -26,23 +26,27 @@ MOST_CONTEXTS = 3
 
 
 class Context(Struct, frozen=True):
+    """One place where a questioned text stands, with the words around it."""
+
     document: str
     start: int
-    """In the document's content."""
+    """The offset of `text` in the document's `content`."""
     before: str
     text: str
     after: str
 
 
 class Question(Struct, frozen=True):
+    """Whether a text is a name. One answer settles all its uncertain occurrences."""
+
     text: str
     base: str
     """The base form that a plain yes leaves the name with."""
     lang: str
     chance: float
-    """That it is a name, as things stand."""
+    """The probability that it is a name, given the answers so far."""
     occurrences: int
-    """The uncertain ones that the answer settles."""
+    """How many uncertain occurrences the answer settles."""
     contexts: tuple[Context, ...]
 
 
@@ -57,13 +61,14 @@ class _Occurrence(NamedTuple):
     draft: Draft
     at: int
     chance: float
-    """When the review began."""
+    """The probability that it was a name when the review began."""
     context: Context
 
 
 class Review:
-    """Of up to `limit` documents, or of an index, which brings its own kind, languages and labels.
+    """Asks about the names that the extractor is unsure of, and turns the answers into labels.
 
+    It reads up to `limit` documents, or an index, which brings its own kind, languages and labels.
     Each answer is saved to the file `labels` at once. With rows in its place, they stay in `self.labels`.
     """
 
@@ -84,33 +89,34 @@ class Review:
         self._labels = self._analysis.labels if is_new else read_labels(labels)
         if self._path:  # even with nothing to add, to fail before the first answer if it cannot be written
             append_labels(self._path, self._labels if is_new else ())
-        self._cascades: dict[str, Cascade] = {}
+        self._overrides: dict[str, Overrides] = {}
         self._occurrences: dict[_Subject, list[_Occurrence]] = defaultdict(list)
         self._done: list[tuple[_Subject, Label | None]] = []
         rows = documents.documents() if isinstance(documents, Index) else documents
         read = (row if isinstance(row, Document) else to_document(row) for row in islice(rows, limit))
         for document, code, draft in self._analysis.drafts(read):
-            if draft and not all(sequence.rule for sequence in draft.sequences):
+            if draft and not all(claim.proposal.is_sure for claim in draft.claims):
                 self._gather(document, code, draft)
         self._current: _Subject | None = None
         self._queue_all()
 
     @property
     def labels(self) -> Labels:
+        """The labels that stand, including this review's answers."""
         return self._labels
 
     @property
     def remaining(self) -> int:
-        """At most, since an answer may settle other questions."""
+        """The most questions that can be left. An answer may settle several."""
         return len(self._queue) + bool(self._current)
 
     @property
     def uncertain(self) -> list[Context]:
-        """Every sequence that was uncertain when the review began."""
+        """Every occurrence that was uncertain when the review began."""
         return [own.context for occurrences in self._occurrences.values() for own in occurrences]
 
     def question(self) -> Question | None:
-        """The one whose answer should remove the most errors. None when nothing is uncertain."""
+        """The question whose answer should remove the most errors, or None when nothing is uncertain."""
         while self._current is None and self._queue:
             # Answers change the other questions' worth, which is worked out again only for the first in line.
             _, subject = heapq.heappop(self._queue)
@@ -122,7 +128,7 @@ class Review:
         return self._current and self._question(self._current)
 
     def answer(self, is_name: bool, base: str = "") -> None:
-        """To the present question. `base` corrects a person's name in the nominative."""
+        """Answer the present question. `base` corrects a person's name in the nominative."""
         subject, question = self._asked()
         label = Label(
             question.text, "yes" if is_name else "no", " ".join(base.split()), self._analysis.kind, question.lang
@@ -165,23 +171,23 @@ class Review:
         if self._path:
             append_labels(self._path, (label,))
         self._labels = standing([*self._labels, label])
-        self._cascades.clear()
+        self._overrides.clear()
 
-    def _finder(self, code: str) -> Finder:
-        finder = self._analysis.finder_of(code)
-        assert finder, "only a document that a pack reads has a draft"
-        return finder
+    def _analyzer(self, code: str) -> Analyzer:
+        analyzer = self._analysis.analyzer_of(code)
+        assert analyzer, "only a document that a pack reads has a draft"
+        return analyzer
 
-    def _cascade(self, code: str) -> Cascade:
-        if code not in self._cascades:
-            self._cascades[code] = self._finder(code).cascade_with(self.labels)
-        return self._cascades[code]
+    def _overrides_of(self, code: str) -> Overrides:
+        if code not in self._overrides:
+            self._overrides[code] = self._analyzer(code).overrides_with(self.labels)
+        return self._overrides[code]
 
     def _gather(self, document: Document, code: str, draft: Draft) -> None:
         content = document.content
-        for at, decision in enumerate(self._cascade(code).decide(draft)):
-            start, end, words, *_ = draft.sequences[at]
-            if decision.rule == UNCERTAIN and start not in draft.asides:
+        for at, decision in enumerate(draft.decide(self._overrides_of(code))):
+            start, end, words = decision.start, decision.end, draft.claims[at].words
+            if decision.is_uncertain and start not in draft.asides:
                 before, after = content[max(0, start - REACH) : start], content[end : end + REACH]
                 context = Context(document.id, start, before, content[start:end], after)
                 self._occurrences[_Subject(code, words)].append(_Occurrence(draft, at, decision.chance, context))
@@ -189,9 +195,10 @@ class Review:
     def _doubts(self, subject: _Subject) -> list[tuple[float, Context]]:
         """The occurrences that are still uncertain, each with its chance."""
         occurrences = self._occurrences[subject]
-        decided = {draft: self._cascade(subject.code).decide(draft) for draft in {own.draft for own in occurrences}}
+        overrides = self._overrides_of(subject.code)
+        decided = {draft: draft.decide(overrides) for draft in {own.draft for own in occurrences}}
         decisions = ((decided[own.draft][own.at], own.context) for own in occurrences)
-        return [(decision.chance, context) for decision, context in decisions if decision.rule == UNCERTAIN]
+        return [(decision.chance, context) for decision, context in decisions if decision.is_uncertain]
 
     def _question(self, subject: _Subject) -> Question:
         doubts = self._doubts(subject)
@@ -199,8 +206,10 @@ class Review:
         text = " ".join(contexts[0].text.split())
         # Other documents say more than other sentences of the first.
         firsts = [next(own) for _, own in groupby(contexts, key=lambda context: context.document)]
-        finder = self._finder(subject.code)
-        base, lang = (finder.reader.parse(text)[0].base, finder.code) if isinstance(finder, Language) else (text, "")
+        analyzer = self._analyzer(subject.code)
+        base, lang = (
+            (analyzer.reader.parse(text)[0].base, analyzer.code) if isinstance(analyzer, Language) else (text, "")
+        )
         return Question(
             text,
             base,

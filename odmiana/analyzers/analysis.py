@@ -1,4 +1,4 @@
-"""What is found in documents and by which packs and labels, and how an index's settings record that."""
+"""Choosing the pack and the labels for each document, and running them over many documents."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -7,26 +7,29 @@ from pathlib import Path
 from typing import TypeVar
 
 from odmiana import packs
-from odmiana.analyzers.cascade import Draft
 from odmiana.analyzers.detection import language_code
-from odmiana.analyzers.language import Language, load
+from odmiana.analyzers.language import Language, load_language
+from odmiana.analyzers.overrides import Draft
+from odmiana.analyzers.settings import IndexSettings
 from odmiana.analyzers.taxa.extraction import Taxa
 from odmiana.batching import batches
 from odmiana.errors import InputError
 from odmiana.labels import LabelSource, dump_labels, parse_labels, read_labels, with_digest
 from odmiana.model import KINDS, Document, Kind, Mention
+from odmiana.names.morphology.readings import CACHED_NAMES
 
-Found = TypeVar("Found")
-Finder = Language | Taxa
+Result = TypeVar("Result")
+Analyzer = Language | Taxa
 
 BATCH_CHARACTERS, SMALLEST = 1_000_000, 4_000
 """A short document counts as one of the smallest size, so a batch has 250 at most."""
-WITHOUT_PACK = "without_pack"
-"""A setting, made once the index has a document in a language that no pack reads."""
 
 
 class Analysis:
-    """With no `lang`, each document is read in its own language. What is not given is as the `saved` settings say."""
+    """Finds one kind of name in documents. With no `lang`, each document is read in its own language.
+
+    `saved` is an index's stored settings, which supply whatever is not given.
+    """
 
     def __init__(
         self,
@@ -35,64 +38,78 @@ class Analysis:
         lang: str | Path | None = None,
         kind: Kind | None = None,
         labels: LabelSource = None,
+        cached_names: int = CACHED_NAMES,
     ) -> None:
-        self._saved, self._lang = dict(saved or {}), lang
-        self.kind: Kind = kind or ("taxon" if self._saved.get("kind") == "taxon" else "person")
+        self.saved = IndexSettings.from_stored(saved or {})
+        self._lang, self._cached_names = lang, cached_names
+        self.kind: Kind = kind or self.saved.kind
         if self.kind not in KINDS:
             raise InputError(f"the kind is 'person' or 'taxon', not {kind!r}")
-        saved_labels = self._saved.get("labels", "")
-        self.labels = parse_labels(saved_labels, "the index's labels") if labels is None else read_labels(labels)
-        self.chosen: Finder | None = (
-            Taxa(labels=self.labels) if self.kind == "taxon" else load(lang, labels=self.labels) if lang else None
+        self.labels = parse_labels(self.saved.labels, "the index's labels") if labels is None else read_labels(labels)
+        self.chosen: Analyzer | None = (
+            Taxa(labels=self.labels) if self.kind == "taxon" else self._load(lang) if lang else None
         )
-        self._references = _references(self._saved)
-        self._custom = {code: pack for code, pack in self._references.items() if pack not in packs.languages()}
+        self._custom = {code: pack for code, pack in self.saved.packs.items() if pack not in packs.languages()}
         self._known = [*packs.languages(), *self._custom]
-        self.finder_of = cache(self._finder_of)
+        self.analyzer_of = cache(self._analyzer_of)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process loads the packs for itself."""
-        return partial(Analysis, lang=self._lang, kind=self.kind, labels=self.labels), (self._saved,)
+        return self._remake(self._cached_names), ()
 
-    def _finder_of(self, code: str) -> Finder | None:
+    def with_cache(self, cached_names: int) -> "Analysis":
+        """The same analysis, remembering so many names in each language."""
+        return self._remake(cached_names)()
+
+    def _remake(self, cached_names: int) -> Callable[[], "Analysis"]:
+        return partial(
+            Analysis,
+            self.saved.stored(),
+            lang=self._lang,
+            kind=self.kind,
+            labels=self.labels,
+            cached_names=cached_names,
+        )
+
+    def _load(self, lang: str | Path) -> Language:
+        return load_language(lang, self.labels, self._cached_names)
+
+    def _analyzer_of(self, code: str) -> Analyzer | None:
         if self.chosen or code not in self._known:
             return self.chosen
-        return load(self._custom.get(code, code), labels=self.labels)
+        return self._load(self._custom.get(code, code))
 
     @cached_property
     def saved_languages(self) -> list[Language]:
-        """In the order in which they came."""
-        return [load(pack, labels=self.labels) for pack in self._references.values()]
+        """The index's languages, in the order in which it met them."""
+        return [self._load(pack) for pack in self.saved.packs.values()]
 
     @cached_property
     def identity(self) -> str:
-        """Equal on any two machines that give the same results."""
+        """A fingerprint that is equal on any two machines that give the same results."""
         if self.chosen:
             return self.chosen.fingerprint
-        custom = (load(pack).fingerprint for pack in self._custom.values())
+        custom = (self._load(pack).pack.manifest.fingerprint for pack in self._custom.values())
         return with_digest(" ".join(["any", *_bundled_fingerprints(), *custom]), self.labels)
 
     @property
     def is_current(self) -> bool:
         """Whether all the saved documents were analysed as they would be now."""
-        finders = [self.chosen] if isinstance(self.chosen, Taxa) else self.saved_languages
-        return set(self._saved.get("fingerprints", "").split()) <= {finder.fingerprint for finder in finders}
+        analyzers = [self.chosen] if isinstance(self.chosen, Taxa) else self.saved_languages
+        return self.saved.fingerprints <= {analyzer.fingerprint for analyzer in analyzers}
 
     def settings(self, codes: Iterable[str], before: Mapping[str, str]) -> dict[str, str]:
         """The settings once documents with these codes are added to an index that had those `before`."""
-        found = [self.finder_of(code) for code in codes]
-        finders = list(filter(None, found))
-        known = _references(before)
-        known |= {finder.code: finder.pack.reference for finder in finders if isinstance(finder, Language)}
-        fingerprints = {*before.get("fingerprints", "").split(), *(finder.fingerprint for finder in finders)}
-        return {
-            "kind": self.kind,
-            "lang": " ".join(known),
-            "pack": "\n".join(known.values()),
-            "fingerprints": " ".join(sorted(fingerprints)),
-            "labels": dump_labels(self.labels),
-            WITHOUT_PACK: "yes" if None in found else before.get(WITHOUT_PACK, ""),
-        }
+        found = [self.analyzer_of(code) for code in codes]
+        analyzers = list(filter(None, found))
+        old = IndexSettings.from_stored(before)
+        return IndexSettings(
+            self.kind,
+            old.packs | {own.code: own.pack.reference for own in analyzers if isinstance(own, Language)},
+            old.fingerprints | {own.fingerprint for own in analyzers},
+            dump_labels(self.labels),
+            old.has_unread or None in found,
+        ).stored()
 
     def mentions(
         self, documents: Iterable[Document], *, whole: bool, code: str = ""
@@ -101,38 +118,35 @@ class Analysis:
 
         `whole` reads the title and snippet too. `code` is the language of all, unless one was chosen.
         """
-        return self._each(documents, lambda finder, texts: finder.analyse(texts), whole, code)
+        return self._each(documents, lambda analyzer, texts: analyzer.analyse(texts), whole, code)
 
     def drafts(self, documents: Iterable[Document]) -> Iterator[tuple[Document, str, Draft | None]]:
-        return self._each(documents, lambda finder, texts: finder.drafts(texts), whole=True, code="")
+        """Each document with its language's code and its claims, for a review; None where no pack fits."""
+        return self._each(documents, lambda analyzer, texts: analyzer.drafts(texts), whole=True, code="")
 
     def _each(
         self,
         documents: Iterable[Document],
-        find: Callable[[Finder, list[str]], Iterable[Found]],
+        find: Callable[[Analyzer, list[str]], Iterable[Result]],
         whole: bool,
         code: str,
-    ) -> Iterator[tuple[Document, str, Found | None]]:
+    ) -> Iterator[tuple[Document, str, Result | None]]:
         code = self.chosen.code if self.chosen else code
         for batch in document_batches(documents):
             codes = [code or language_code(document, self._known) for document in batch]
             places = defaultdict(list)
             for at, own in enumerate(codes):
                 places[own].append(at)
-            found: dict[int, Found] = {}
+            found: dict[int, Result] = {}
             for own, ats in places.items():
-                if finder := self.finder_of(own):
+                if analyzer := self.analyzer_of(own):
                     texts = [batch[at].content if whole else batch[at].text for at in ats]
-                    found.update(zip(ats, find(finder, texts), strict=True))
+                    found.update(zip(ats, find(analyzer, texts), strict=True))
             yield from ((document, codes[at], found.get(at)) for at, document in enumerate(batch))
 
 
-def _references(settings: Mapping[str, str]) -> dict[str, str]:
-    """Each language's code, with what `load` takes to get its pack."""
-    return dict(zip(settings.get("lang", "").split(), settings.get("pack", "").split("\n"), strict=False))
-
-
 def document_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Cut documents into batches of about equal work."""
     return batches(documents, lambda document: max(len(document.text), SMALLEST), BATCH_CHARACTERS)
 
 

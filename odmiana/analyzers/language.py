@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from odmiana import packs
-from odmiana.analyzers.cascade import Cascade, Draft
+from odmiana.analyzers.overrides import Draft, Overrides
 from odmiana.errors import InputError
 from odmiana.labels import Labels, LabelSource, key_of, labels_about, read_labels, with_digest
 from odmiana.model import Case, Gender, Mention, Part, Reading
 from odmiana.names.lexicon import Lexicon, declension_of
 from odmiana.names.morphology.inflection import inflected, nominative
 from odmiana.names.morphology.labelled import CorrectedReader
-from odmiana.names.morphology.readings import MOST_PIECES, Parse, Reader
+from odmiana.names.morphology.readings import CACHED_NAMES, MOST_PIECES, Parse, Reader
 from odmiana.names.name import Name
 from odmiana.names.written import Written
 from odmiana.packs.schema import CASES
@@ -29,20 +29,28 @@ AS_GIVEN = 20
 
 
 class Language(Lexicon):
-    def __init__(self, pack: packs.Pack, labels: Labels = ()) -> None:
+    """Extracts, lemmatizes and inflects the names of one language. `odmiana.load` gives one.
+
+    >>> load("pl").base("Markowi Belce")
+    'Marek Belka'
+    """
+
+    def __init__(self, pack: packs.Pack, labels: Labels = (), cached_names: int = CACHED_NAMES) -> None:
         super().__init__(pack)
-        self.labels = labels
+        self.labels, self._cached_names = labels, cached_names
         self.fingerprint = with_digest(pack.manifest.fingerprint, labels)
 
     @cached_property
     def reader(self) -> Reader:
-        return CorrectedReader(self.pack, self.declension, self.labels) if self.labels else _reader(self.pack)
+        if self.labels:
+            return CorrectedReader(self.pack, self.declension, self.labels, self._cached_names)
+        return _reader(self.pack, self._cached_names)
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"
 
     def base(self, name: str) -> str:
-        """The likeliest base form."""
+        """The likeliest base form of a name that is written in any case."""
         return self.lemmatize(name, limit=1)[0].base
 
     def lemmatize(self, name: str, *, limit: int | None = 8) -> list[Reading]:
@@ -75,7 +83,7 @@ class Language(Lexicon):
         return forms | {key_of(label.text): label.answer == "yes" for label in self.labels}
 
     def name(self, base: str) -> Name:
-        """A name, given in its base form, as indexes hold names."""
+        """Turn a name in its base form into the `Name` that an index would hold for it."""
         return self._as_given(base, None).name
 
     def _as_given(self, name: str, gender: Gender | None) -> Parse:
@@ -97,30 +105,38 @@ class Language(Lexicon):
         return next(self.extract_many([text], eponyms=eponyms))
 
     def extract_many(self, texts: Iterable[str], *, eponyms: bool = False) -> Iterator[list[Mention]]:
-        """The same for each text, several times faster than one by one."""
+        """The people in each of many texts. This is several times faster than one by one."""
         for mentions in self.analyse(texts):
             yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
 
     def analyse(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
+        """Each text's mentions, including its eponyms."""
         return self._persons.analyse(texts)
 
     def drafts(self, texts: Iterable[str]) -> Iterator[Draft]:
+        """Each text's claims, for a review."""
         return self._persons.drafts(texts)
 
-    def cascade_with(self, labels: Labels) -> Cascade:
-        return Cascade(labels_about(labels, "person", self.code), self._persons.words_of, key_of)
+    def overrides_with(self, labels: Labels) -> Overrides:
+        """Those of the labels that are about this language's persons, ready to decide a draft."""
+        return Overrides(labels_about(labels, "person", self.code), self._persons.words_of, key_of)
 
     @cached_property
     def _persons(self) -> "Persons":
         from odmiana.analyzers.persons.extraction import Persons  # numpy takes longer to import than all the rest
 
-        return Persons(self.pack, self.declension, self.reader, self.labels)
+        return Persons(self.pack, self.reader, self.labels)
 
 
 def load(lang: str | Path = "pl", *, labels: LabelSource = None) -> Language:
     """A bundled language by its code, or a pack by its path. Each is loaded once. `labels` overrule its model."""
+    return load_language(lang, read_labels(labels))
+
+
+def load_language(lang: str | Path, labels: Labels, cached_names: int = CACHED_NAMES) -> Language:
+    """What `load` does, for labels that have been read, and with a say in how many names are remembered."""
     pack = _pack(packs.find(lang))
-    return _language(pack, labels_about(read_labels(labels), "person", pack.manifest.lang))
+    return _language(pack, labels_about(labels, "person", pack.manifest.lang), cached_names)
 
 
 _pack = cache(packs.Pack)
@@ -128,8 +144,8 @@ _language = lru_cache(maxsize=32)(Language)
 
 
 @cache
-def _reader(pack: packs.Pack) -> Reader:
-    return Reader(pack, declension_of(pack))
+def _reader(pack: packs.Pack, cached_names: int) -> Reader:
+    return Reader(pack, declension_of(pack), cached_names)
 
 
 def _reading(base: str, parses: list[Parse], total: float) -> Reading:

@@ -1,6 +1,7 @@
 """The `odmiana` command. Each subcommand parses, calls the library and prints."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -27,6 +28,8 @@ from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+OBJECTS_PER_COLLECTION = 200_000
+"""The caches of names hold many objects and no cycles, so frequent garbage collections would only waste time."""
 
 
 class Commands(click.Group):
@@ -62,6 +65,7 @@ def main() -> None:
       odmiana index articles.jsonl
       odmiana search "Jan Kowalski budżet"
     """
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
 
 
 for command in (

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import click
 
 import odmiana
+from odmiana.analyzers.finder import UNCERTAIN
 from odmiana.cli import options
 from odmiana.cli.output import Rejections, decoded, print_json, print_table, printable, warn
 from odmiana.errors import InputError
@@ -57,7 +58,8 @@ def extract(
 def _meaning(mention: Mention) -> str:
     if mention.eponym:
         return "(a thing named after them)"
-    return f"→ {mention.person}{' (uncertain)' * (mention.stage == 'uncertain')}{' (in a cited title)' * mention.cited}"
+    stage = f" ({UNCERTAIN})" if mention.stage == UNCERTAIN else ""
+    return f"→ {mention.person}{stage}{' (in a cited title)' * mention.cited}"
 
 
 def _described(mention: Mention) -> dict[str, object]:

@@ -19,7 +19,7 @@ from odmiana.errors import InputError
 from odmiana.indexer.processes import WorkerProcess, usable_cores
 from odmiana.indexer.records import records
 from odmiana.model import Document, field_tags
-from odmiana.names.caches import keep_fewer_names
+from odmiana.names.morphology.readings import CACHED_NAMES_IN_WORKER
 
 MOST_BY_DEFAULT = 4
 """The most workers that start unasked. One writer cannot keep up with more, and each takes memory."""
@@ -76,7 +76,7 @@ def _essentials(document: Document) -> Document:
 def _prepare(analysis: Analysis, workers: int) -> Callable[[list[Document]], bytes]:
     """Set up a worker's own process."""
     if workers > 1:
-        keep_fewer_names()
+        analysis = analysis.with_cache(CACHED_NAMES_IN_WORKER)
     gc.disable()  # Analysis makes no cycles, and each collection would walk the caches.
     return partial(_analysed, analysis)
 

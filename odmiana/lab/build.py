@@ -14,13 +14,13 @@ from odmiana.errors import OdmianaError
 from odmiana.lab.packs.material import Material, Recipe
 from odmiana.lab.packs.sources import LABELLED, gather
 from odmiana.lab.packs.tables import build_tables
-from odmiana.lab.tagger.training import Language, Trainer
+from odmiana.lab.tagger.training import Trainer, TrainingSet
 from odmiana.packs.schema import FORMAT_VERSION, Attribution, Manifest, Models
 
 
 def build(
     materials: Mapping[Path, Material],
-    teachers: Sequence[Language],
+    teachers: Sequence[TrainingSet],
     report: Callable[[str], None],
     start: Models | None = None,
 ) -> None:

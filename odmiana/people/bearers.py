@@ -110,7 +110,7 @@ def _with_mentions(evidence: Evidence, mentions: Iterable[Mention], spellings: C
     givens = Counter(_given(mention.names[0]) for mention in own) if len(name.split()) == 1 else Counter()
     del givens[""]
     # Where no pack read the text, the name's own words find more than pairs of capitalised words do.
-    spans = tuple((mention.start, mention.end) for mention in own if mention.stage != "literal")
+    spans = tuple((mention.start, mention.end) for mention in own if not name_of(mention.names[0]).is_literal)
     return replace(evidence, spans=spans, people=tuple(people), given=next(iter(givens)) if len(givens) == 1 else "")
 
 

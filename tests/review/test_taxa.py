@@ -85,10 +85,7 @@ def test_names(text, expected):
     ],
 )
 def test_each_decision_names_its_rule(text, start, rule):
-    (draft,) = taxa.drafts([text])
-    rules = {
-        own.start: decision.rule for own, decision in zip(draft.sequences, taxa.cascade.decide(draft), strict=True)
-    }
+    rules = {own.start: own.reason for own in taxa.propose([text], doubted=True)[0]}
     assert rules[text.index(start)] == rule
 
 
@@ -116,8 +113,8 @@ def test_a_label_beats_a_precision_rule_and_a_known_negative():
 def test_labels_teach_the_classifier_about_other_words():
     def chance(labels):
         finder = odmiana.Taxa(labels=labels)
-        (draft,) = finder.drafts(["It is near Bombus kowalskyx, among many other words that are plainly common ones."])
-        return max(decision.chance for decision in finder.cascade.decide(draft))
+        text = "It is near Bombus kowalskyx, among many other words that are plainly common ones."
+        return max(own.chance for own in finder.propose([text], doubted=True)[0])
 
     alike = [f"Z. {stem}skyx" for stem in ("nowa", "bel", "mal", "pol", "dun", "kar", "lew", "wil")]
     assert chance([Label(text, "yes", kind="taxon") for text in alike]) > chance([]) + 0.05

@@ -1,11 +1,11 @@
-"""Mending the extractor's spans with what only a reading shows: where a name ends, and if it names a thing."""
+"""Mending a finder's proposals with what only a reading shows: where a name ends, and if it names a thing."""
 
 import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from odmiana.analyzers.tagger.extraction import Span
+from odmiana.analyzers.finder import Proposal, Usage
 from odmiana.model import Mention
 from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.readings import Reader
@@ -15,9 +15,11 @@ from odmiana.packs.schema import CASES, SLOTS
 NEIGHBOURS = 0.003
 """The chance that a name stands right after another, with nothing between."""
 ONE_NAME = 3
-"""How much likelier neighbours must be as one name than as two, to overrule the extractor."""
+"""How much likelier neighbours must be as one name than as two, to overrule the finder."""
 FAMILIAR = 1e-9
 """The odds of a name whose words are both well known."""
+LEAST_GENITIVE = 0.1
+"""The share of its best reading's odds that an eponym must have as a genitive."""
 RARE_NAME = 1e-5
 """Below these odds as a name, a word that also has an ordinary meaning is taken in that meaning."""
 
@@ -25,69 +27,73 @@ _GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SL
 _SPACE = re.compile(r"(?<=\w\w)\s+")
 
 
-class Bounds:
+class BoundaryMender:
+    """Joins and splits proposals by their readings, and sets apart the names of things."""
+
     def __init__(self, pack: Pack, reader: Reader) -> None:
         self._pack, self._reader = pack, reader
 
-    def mend(self, text: str, spans: list[Span]) -> tuple[list[Span], list[Mention]]:
-        """The spans of people, and the eponyms."""
-        eponyms = list(self._eponyms(text, [span for span in spans if span.names_a_thing]))
+    def mend(self, text: str, spans: list[Proposal]) -> tuple[list[Proposal], list[Mention]]:
+        """Return the mended proposals of people, and the eponyms as finished mentions."""
+        eponyms = list(self._eponyms(text, [span for span in spans if span.usage is not Usage.BEARER]))
         text = text.replace("\u00a0", " ").replace("\u202f", " ")
-        taken = {at for eponym in eponyms if eponym.stage == "dedication" for at in range(eponym.start, eponym.end)}
+        taken = {at for span, _ in eponyms if span.usage is Usage.DEDICATION for at in range(span.start, span.end)}
         joined = self._joined(text, self._of_people(text, spans))
         parts = (part for span in joined if span.start not in taken for part in self._split(text, span))
-        return [self._with_dot(text, part) for part in parts], eponyms
+        return [self._with_dot(text, part) for part in parts], [eponym for _, eponym in eponyms]
 
-    def _of_people(self, text: str, spans: list[Span]) -> list[Span]:
-        found = {at for span in spans if not span.names_a_thing for at in (span.start, span.end)}
+    def _of_people(self, text: str, spans: list[Proposal]) -> list[Proposal]:
+        found = {at for span in spans if span.usage is Usage.BEARER for at in (span.start, span.end)}
         return [
-            span._replace(stage="sure") if span.names_a_thing else span
+            span if span.usage is Usage.BEARER else replace(span, reason="sure", is_sure=True, usage=Usage.BEARER)
             for span in spans
-            if not span.names_a_thing or (found.isdisjoint(span[:2]) and self._is_bystander(text, span))
+            if span.usage is Usage.BEARER
+            or (found.isdisjoint((span.start, span.end)) and self._is_bystander(text, span))
         ]
 
-    def _with_dot(self, text: str, span: Span) -> Span:
+    def _with_dot(self, text: str, span: Proposal) -> Proposal:
         is_dotted = text.startswith(".", span.end) and self._is_abbreviated(text[span.start : span.end])
-        return span._replace(end=span.end + 1) if is_dotted else span
+        return replace(span, end=span.end + 1) if is_dotted else span
 
-    def _eponyms(self, text: str, proposed: list[Span]) -> Iterator[Mention]:
-        """Those that read as somebody's genitive."""
+    def _eponyms(self, text: str, proposed: list[Proposal]) -> Iterator[tuple[Proposal, Mention]]:
+        """The proposed names of things that read as somebody's genitive, each with its mention."""
         done = 0
-        for start, end, stage, *_ in proposed:
+        for span in proposed:
+            start, end = span.start, span.end
             parses = self._reader.parse(text[start:end])
             parse = max(parses, key=lambda parse: parse.odds_in(_GENITIVE))
-            is_genitive = parse.odds_in(_GENITIVE) > 0.1 * parses[0].odds
-            if start >= done and is_genitive and (parse.is_listed or stage == "dedication"):
+            is_genitive = parse.odds_in(_GENITIVE) > LEAST_GENITIVE * parses[0].odds
+            if start >= done and is_genitive and (parse.is_listed or span.usage is Usage.DEDICATION):
                 done, names = end, (replace(parse.name, is_eponym=True).spelling,)
-                yield Mention(start, end, text[start:end], parse.base, parse.base, names, True, stage)
+                yield span, Mention(start, end, text[start:end], parse.base, parse.base, names, True, span.reason)
 
-    def _is_bystander(self, text: str, span: Span) -> bool:
+    def _is_bystander(self, text: str, span: Proposal) -> bool:
         """A street takes the genitive, so a full name in the nominative is someone in it: na ulicy *Anna Nowak*."""
-        if span.stage != "dedication" or not text[span.start - 2 : span.start].rstrip(" ").isalpha():
+        if span.usage is not Usage.DEDICATION or not text[span.start - 2 : span.start].rstrip(" ").isalpha():
             return False
         parse = self._reader.parse(text[span.start : span.end])[0]
         is_nominative = {slot % len(CASES) for slot in parse.slots} == {0}
         return is_nominative and parse.surnames == (False, True) and parse.odds > FAMILIAR
 
-    def _joined(self, text: str, spans: list[Span]) -> list[Span]:
+    def _joined(self, text: str, spans: list[Proposal]) -> list[Proposal]:
         """Neighbours that read far better as one name are one: Кузнецовой Ольги Сергеевны."""
-        joined: list[Span] = []
+        joined: list[Proposal] = []
         for span in spans:
             gap = text[joined[-1].end : span.start] if joined and span.start - joined[-1].end < 4 else "?"
             # Across a wrapped line only a given name goes on.
             is_wrapped = gap.strip(" \r") == "\n" and not any(
-                self._reader.parse(text[slice(*joined[-1][:2])])[0].surnames
+                self._reader.parse(text[joined[-1].start : joined[-1].end])[0].surnames
             )
             if (gap == " " or is_wrapped) and text.count(" ", joined[-1].start, span.end) < 3:
                 left, right = text[joined[-1].start : joined[-1].end], text[span.start : span.end]
                 apart = self._reader.parse(left)[0].odds * self._reader.parse(right)[0].odds
                 if self._odds(f"{left} {right}") > ONE_NAME * apart:
-                    joined[-1] = joined[-1]._replace(end=span.end)
+                    joined[-1] = replace(joined[-1], end=span.end)
                     continue
             joined.append(span)
         return joined
 
-    def _split(self, text: str, span: Span) -> list[Span]:
+    def _split(self, text: str, span: Proposal) -> list[Proposal]:
         """Two names whose cases or roles clash are two people: doradca *Donalda Trumpa Jared Kushner*."""
         if text.count(" ", span.start, span.end) < 2:
             return [span]
@@ -102,8 +108,8 @@ class Bounds:
                 best, best_odds = gap, odds
         if best is None:
             return [span]
-        shares = list(self._pack.grammar.slot_shares)
-        parts = span._replace(end=best.start(), context=shares), span._replace(start=best.end(), context=shares)
+        shares = self._pack.grammar.slot_shares
+        parts = replace(span, end=best.start(), context=shares), replace(span, start=best.end(), context=shares)
         return [part for part in parts if not self._is_ordinary(text[part.start : part.end])]
 
     def _odds(self, name: str) -> float:

@@ -1,20 +1,23 @@
 """Choosing among a name's readings by the words around it and by the document's other mentions."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from odmiana.names.morphology.readings import Parse
 from odmiana.names.name import Name
 
-PLAUSIBLE = 0.12
+INDEXED_SHARE = 0.12
 """Readings with at least this share are indexed beside the best one."""
 SETTLED = 2e-4
 """Context cannot lift a reading that is this far behind."""
 SAME_NAME, OTHER_FORM, SAME_FORM = 500, 30, 3
 """How much a reading gains when another mention gives the same whole name, or one of its words."""
-MOST_CONTEXTS = 4
-MOST_VOTERS = 20
+VOTING_SHARE = 0.01
+"""A reading with a smaller share lends no support to other mentions."""
+WEIGHED_CONTEXTS, MOST_VOTERS = 4, 20
+"""How many occurrences of one spelling, and how many other spellings of one word, are counted."""
 
 
 class Spelling:
@@ -24,9 +27,9 @@ class Spelling:
 
     def __init__(self, parses: tuple[Parse, ...]) -> None:
         self.parses = parses
-        self.contexts: list[list[float]] = []
+        self.contexts: list[Sequence[float]] = []
         self.shares = [1.0]
-        """Of the first parses; the others have none."""
+        """The probabilities of the first parses. Any later parse has been ruled out."""
         self.person = ""
         self.names: tuple[str, ...] = ()
 
@@ -37,7 +40,7 @@ class Spelling:
     def weigh_contexts(self) -> None:
         parses = self.parses
         if len(parses) > 1 and parses[1].odds > SETTLED * parses[0].odds:
-            contexts = self.contexts[:MOST_CONTEXTS]
+            contexts = self.contexts[:WEIGHED_CONTEXTS]
             # Contexts in one text are far from independent.
             power = len(contexts) ** -0.5
             odds = []
@@ -68,7 +71,7 @@ def weigh_other_mentions(spellings: list[Spelling]) -> None:
     votes: dict[tuple[str, str], list[tuple[Spelling, str, Parse, float]]] = defaultdict(list)
     for spelling in spellings:
         for share, parse in zip(spelling.shares, spelling.parses, strict=False):
-            if share > 0.01:
+            if share > VOTING_SHARE:
                 for base, word in zip(parse.bases, parse.written.words, strict=True):
                     if len(voters := votes[base, parse.gender]) < MOST_VOTERS:
                         voters.append((spelling, word, parse, share))
@@ -98,8 +101,8 @@ def plausible_names(ranked: list[tuple[float, Parse]]) -> tuple[str, ...]:
     names: list[Name] = []
     for group in groups.values():
         total, best = sum([share for share, _ in group]), group[0][1]
-        if total >= PLAUSIBLE or not names:
+        if total >= INDEXED_SHARE or not names:
             agreeing = sum([share for share, parse in group if parse.gender == best.gender and not parse.is_plural])
-            names.append(best.name if agreeing > (1 - PLAUSIBLE) * total else replace(best.name, gender=""))
+            names.append(best.name if agreeing > (1 - INDEXED_SHARE) * total else replace(best.name, gender=""))
     is_doubtful = len(names) > 1 and len(ranked[0][1].bases) > 1
     return tuple([(replace(name, is_doubtful=True) if is_doubtful else name).spelling for name in names])

@@ -1,10 +1,11 @@
 """From a document's name spans to its mentions: each one read in its context and linked to its person."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from odmiana.analyzers.persons.evidence import PLAUSIBLE, Spelling, plausible_names, weigh_other_mentions
-from odmiana.analyzers.tagger.extraction import Span
+from odmiana.analyzers.finder import Proposal
+from odmiana.analyzers.persons.evidence import INDEXED_SHARE, Spelling, plausible_names, weigh_other_mentions
 from odmiana.model import Mention
 from odmiana.names.compare import Policy, compare
 from odmiana.names.lexicon import Lexicon
@@ -18,21 +19,27 @@ from odmiana.packs.schema import CASES, PLURAL, SLOTS
 SURNAME_LINK, GIVEN_LINK = 1e-5, 1e-2
 """How unlikely a lone word's reading may be, and still be taken because it names one of the document's people."""
 MOST_BEARERS = 50
-"""Of one surname in one document. Only a list has more, and work on them would be quadratic."""
+"""How many bearers of one surname in one document are compared. Only lists have more, and the work is quadratic."""
+SURNAME_FIRST = 10
+"""How much more often a lone word is a person's surname than another person's given name."""
+SINGULAR_IN_COUPLE = 0.001
+"""The weight of a singular reading where a conjunction suggests a couple."""
 
-_FAMILY = [1.0 if slot >= PLURAL else 0.001 for slot in range(SLOTS)]
+_FAMILY = [1.0 if slot >= PLURAL else SINGULAR_IN_COUPLE for slot in range(SLOTS)]
 
 
 class Linker:
+    """Reads a document's names together, and decides which of them mean one person."""
+
     def __init__(self, pack: Pack, declension: Declension, reader: Reader) -> None:
         self._conventions = pack.manifest.conventions
         self._declension, self._reader = declension, reader
         self._likeness = lru_cache(maxsize=1 << 14)(partial(compare, policy=Policy.FORMS, lexicon=Lexicon(pack)))
 
-    def link(self, text: str, spans: list[Span], eponyms: list[Mention]) -> list[Mention]:
-        """Mentions and eponyms, in order."""
+    def link(self, text: str, spans: list[Proposal], eponyms: list[Mention]) -> list[Mention]:
+        """Make a mention of each span, and merge the eponyms in by their offsets."""
         spellings: dict[str, Spelling] = {}
-        placed: list[tuple[Span, str, Spelling]] = []
+        placed: list[tuple[Proposal, str, Spelling]] = []
         for span in spans:
             written = text[span.start : span.end]
             spelling = spellings.get(written)
@@ -64,11 +71,11 @@ class Linker:
             else:
                 person, names = self._identity(bearer or spelling)
             base = nominative(parse, self._declension)
-            mentions.append(Mention(span.start, span.end, written, base, person, names, False, span.stage))
+            mentions.append(Mention(span.start, span.end, written, base, person, names, False, span.reason))
         return sorted(mentions + eponyms, key=lambda mention: mention.start) if eponyms else mentions
 
-    def _couples(self, text: str, placed: list[tuple[Span, str, Spelling]]) -> dict[int, tuple[Parse, Name]]:
-        """`Anna i Jan Kowalscy`: the reading and the person of both mentions, by their places."""
+    def _couples(self, text: str, placed: list[tuple[Proposal, str, Spelling]]) -> dict[int, tuple[Parse, Name]]:
+        """Find couples such as `Anna i Jan Kowalscy`. Map each partner's place to its reading and full name."""
         couples = {}
         for at in range(1, len(placed)):
             (before, _, first), (span, _, second) = placed[at - 1], placed[at]
@@ -97,7 +104,7 @@ class Linker:
         for spelling in full:
             ranked = spelling.ranked()
             for share, parse in ranked:
-                if share >= PLAUSIBLE or parse is ranked[0][1]:
+                if share >= INDEXED_SHARE or parse is ranked[0][1]:
                     for base in parse.bases:
                         bearers[base, parse.gender].append(spelling)
             name = ranked[0][1].name
@@ -131,7 +138,7 @@ class Linker:
                 spelling.person, spelling.names = str(member), (member.spelling,)
             else:
                 spelling.person = nominative(best, self._declension)
-                is_settled = share > 1 - PLAUSIBLE and not best.is_plural
+                is_settled = share > 1 - INDEXED_SHARE and not best.is_plural
                 spelling.names = (best.name.spelling,) if is_settled else plausible_names(ranked)
         return spelling.person, spelling.names
 
@@ -141,7 +148,7 @@ def _fullness(name: Name) -> tuple[int, int]:
 
 
 def _bearer(
-    spelling: Spelling, context: list[float], people: dict[tuple[str, str], list[Spelling]]
+    spelling: Spelling, context: Sequence[float], people: dict[tuple[str, str], list[Spelling]]
 ) -> tuple[Parse | None, Spelling | None]:
     """The reading of a lone word that names one of the document's people, and that person."""
     options = [
@@ -156,7 +163,8 @@ def _bearer(
         full = bearer.ranked()[0][1]
         is_surname = parse.bases[0] not in full.bases or full.surnames[full.bases.index(parse.bases[0])]
         if parse.odds >= spelling.parses[0].odds * (SURNAME_LINK if is_surname else GIVEN_LINK):
-            odds = parse.odds_in(context) * len(bearer.contexts) * (10 if is_surname else 1) if len(options) > 1 else 1
+            weight = SURNAME_FIRST if is_surname else 1
+            odds = parse.odds_in(context) * len(bearer.contexts) * weight if len(options) > 1 else 1
             if odds > best_odds:
                 best, best_odds = (parse, bearer), odds
     return best

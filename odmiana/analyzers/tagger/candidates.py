@@ -19,18 +19,20 @@ from odmiana.analyzers.tagger.vocabulary import (
 NOTHING, BEGINS, CONTINUES, PLACE, OTHER = CLASSES = range(5)
 """What a candidate is: no name, a person's first or later word, or part of another kind of name."""
 
-NEIGHBOURS = np.array([0, -1, 1, -2, 2, -3])
+LIKELY = 0.5
+"""Above this chance, a verdict is more likely right than wrong."""
+WINDOW = np.array([0, -1, 1, -2, 2, -3])
 NEAR = 3
 """The first so many words of a window are all that the second network needs."""
 SURROUNDINGS = [1, 2, 3, 4, 8, 9, 10]
 """The columns of a window that never hold the candidate itself."""
 MOST_PARTICLES = 2
 LOWER_CASE_REACH = 2000
-"""Characters."""
+"""How many characters around a word are searched for the same word in lower case."""
 
 
 class Candidates:
-    """Capitalised tokens, but for sure negatives, and the lower-case ones that can stand inside a name."""
+    """The capitalised tokens that are not sure negatives, and the lower-case ones that can stand inside a name."""
 
     def __init__(self, tokens: Tokens, vocabulary: Vocabulary) -> None:
         self.tokens, self._vocabulary = tokens, vocabulary
@@ -93,10 +95,10 @@ class Candidates:
         """Each candidate's word and neighbours, its run's first and last words, and the words around the run."""
         first, last = (self.at[ends] for ends in self.runs())
         around = np.stack([first, last, first - 1, first - 2, last + 1], axis=1)
-        return self.numbers(np.concatenate([self.at[:, None] + NEIGHBOURS, around], axis=1))
+        return self.numbers(np.concatenate([self.at[:, None] + WINDOW, around], axis=1))
 
     def groups(self) -> Indices:
-        """Equal for the candidates that are forms of one word in one text."""
+        """A number for each candidate, which the forms of one word in one text share."""
         stems = self._vocabulary.stems[self.numbers(self.at)]
         lone = -1 - np.arange(len(stems))
         groups: Indices = np.unique(np.where(stems > 0, self.texts << 32 | stems, lone), return_inverse=True)[1]
@@ -121,7 +123,7 @@ class Candidates:
         elsewhere = np.column_stack([_others(groups, column)[wanted] for column in votes.T])
         count = elsewhere[:, : len(CLASSES)].sum(axis=1, keepdims=True)
         first_full_name = np.full(len(groups), len(groups))
-        np.minimum.at(first_full_name, groups[ends_full_name > 0.5], np.flatnonzero(ends_full_name > 0.5))
+        np.minimum.at(first_full_name, groups[ends_full_name > LIKELY], np.flatnonzero(ends_full_name > LIKELY))
         opens_sentence = self.have(self.at - 1, ENDS_SENTENCE) & ~self.is_linked
         columns = [
             *(verdicts[wanted] for verdicts in (local, before, after, by_context)),

@@ -1,1 +1,1 @@
-"""Taxonomic names: the cascade's second kind of name."""
+"""Finding taxonomic names by rules, and by what each document teaches."""

@@ -1,14 +1,14 @@
-"""From the sequences that the cascade accepted to whole names, each with its parts and its full genus."""
+"""From the accepted proposals to whole names, each with its parts and its full genus."""
 
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from odmiana.analyzers.cascade import Decision, Sequence
+from odmiana.analyzers.finder import Proposal
 from odmiana.analyzers.taxa import grammar
 from odmiana.analyzers.taxa.plain import PlainText
-from odmiana.analyzers.taxa.words import FAMILIAR, author_at, zipf
+from odmiana.analyzers.taxa.words import FAMILIAR, author_at, words_of, zipf
 from odmiana.model import Mention, Part, Role
 from odmiana.names.name import Name
 from odmiana.text import fold
@@ -22,13 +22,13 @@ class _Taxon:
     end: int
     rule: str
     parts: list[tuple[Role, str]] = field(default_factory=list)
-    """As written. An epithet that stands alone has no genus among them."""
+    """The parts as written. An epithet that stands alone has no genus among them."""
 
     def part(self, role: Role) -> str:
         return next((text for own, text in self.parts if own == role), "")
 
 
-def assemble(plain: PlainText, accepted: list[tuple[Sequence, Decision]]) -> list[Mention]:
+def assemble(plain: PlainText, accepted: list[Proposal]) -> list[Mention]:
     taxa = list(_taxa(plain, accepted))
     genera, mentions, genus = _Genera(plain.text, taxa), [], ""
     for taxon in taxa:
@@ -37,12 +37,11 @@ def assemble(plain: PlainText, accepted: list[tuple[Sequence, Decision]]) -> lis
     return mentions
 
 
-def _taxa(plain: PlainText, accepted: list[tuple[Sequence, Decision]]) -> Iterator[_Taxon]:
+def _taxa(plain: PlainText, accepted: list[Proposal]) -> Iterator[_Taxon]:
     text = plain.text
-    is_genus = {sequence.words[0] for sequence, _ in accepted if len(sequence.words) > 1}.__contains__
-    spans = {
-        plain.from_original(own.start): (plain.from_original(own.end), decision.rule) for own, decision in accepted
-    }
+    spans = {plain.from_original(own.start): (plain.from_original(own.end), own.reason) for own in accepted}
+    names = (words_of(text[start:end]) for start, (end, _) in spans.items())
+    is_genus = {words[0] for words in names if len(words) > 1}.__contains__
     heads = (grammar.HEAD.match(text, start) for start in spans)
     subgenera = {
         head["subgenus"]: head["genus"] for head in heads if head and head["subgenus"] and "." not in head["genus"]
@@ -83,7 +82,7 @@ def _take_genus_before(taxon: _Taxon, text: str, done: int, subgenera: dict[str,
 
 
 def _extend(taxon: _Taxon, text: str, spans: dict[int, tuple[int, str]]) -> bool:
-    """By the subspecies or the variety that follows, if one does."""
+    """Extend the taxon by the subspecies or variety that follows it, and say whether there was one."""
     ranked = grammar.RANKED.match(text, taxon.end)
     role: Role = "variety" if ranked and not ranked["subspecies"] else "subspecies"
     if taxon.part(role) or taxon.part("variety"):
@@ -108,7 +107,7 @@ class _Genera:
 
     def __init__(self, text: str, taxa: list[_Taxon]) -> None:
         self._with_epithet: dict[str, dict[str, str]] = defaultdict(dict)
-        """By epithet, its genera, each with the species that the epithet is or belongs to."""
+        """For each epithet, the genera that it occurs in, each with the species that the epithet belongs to."""
         self._places: dict[str, list[tuple[int, str]]] = defaultdict(list)
         sure = {genus for taxon in taxa if (genus := taxon.part("genus")) and genus[-1] != "."}
         for taxon in taxa:
@@ -116,7 +115,7 @@ class _Genera:
                 if role in EPITHETS and "." not in taxon.part("species"):
                     self._with_epithet[word].setdefault(taxon.part("genus"), taxon.part("species"))
         self._first_with: dict[tuple[str, str], str] = {}
-        """By epithet and abbreviation, which may be empty, the first genus that fits both."""
+        """For an epithet and an abbreviation, which may be empty, the first genus that fits both."""
         for epithet, genera in self._with_epithet.items():
             for genus in genera:
                 for short in ("", *grammar.abbreviations(genus)):

@@ -1,10 +1,11 @@
 """Taxonomic names, as programs use them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from odmiana import packs
-from odmiana.analyzers.cascade import Cascade, Draft
+from odmiana.analyzers.finder import Finder, Proposal
+from odmiana.analyzers.overrides import Draft, Overrides
 from odmiana.analyzers.taxa.assembly import assemble
 from odmiana.analyzers.taxa.plain import PlainText
 from odmiana.analyzers.taxa.rules import Rules
@@ -13,8 +14,12 @@ from odmiana.labels import Labels, LabelSource, labels_about, read_labels, with_
 from odmiana.model import Mention
 
 
-class Taxa:
-    """Finds taxonomic names in text of any language, though its list of common words is mostly English."""
+class Taxa(Finder):
+    """Finds taxonomic names in text of any language, though its list of common words is mostly English.
+
+    >>> [mention.base for mention in Taxa().extract("Lasius niger Linnaeus, 1758 nests here.")]
+    ['Lasius niger']
+    """
 
     code = "taxon"
 
@@ -25,27 +30,32 @@ class Taxa:
         for label in self.labels:
             if label.answer == "no" and len(words := words_of(label.text)) > 1:
                 self._refused_genera[words[1:]].add(words[0])
-        self.cascade = self.cascade_with(self.labels)
+        self._overrides = self.overrides_with(self.labels)
 
-    def cascade_with(self, labels: Labels) -> Cascade:
-        return Cascade(labels_about(labels, "taxon"), words_of, lambda text: " ".join(words_of(text)))
+    def overrides_with(self, labels: Labels) -> Overrides:
+        """Those of the labels that are about taxa, ready to decide a draft."""
+        return Overrides(labels_about(labels, "taxon"), words_of, lambda text: " ".join(words_of(text)))
 
     def extract(self, text: str, *, cited: bool = False) -> list[Mention]:
         """The taxa in a text. With `cited`, also those in the titles of its bibliography."""
         return [mention for mention in next(self.analyse([text])) if cited or not mention.cited]
 
     def analyse(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
-        for plain in map(PlainText, texts):
-            draft = Rules(plain).draft()
-            decided = zip(draft.sequences, self.cascade.decide(draft), strict=True)
-            found = assemble(plain, [(sequence, decision) for sequence, decision in decided if decision.is_name])
+        """Each text's taxa, including those in cited titles."""
+        for text in texts:
+            found = assemble(PlainText(text), self.propose([text])[0])
             yield [mention for mention in found if not self._is_refused(mention)]
 
+    def propose(self, texts: Sequence[str], *, doubted: bool = False) -> list[list[Proposal]]:
+        decided = (draft.decide(self._overrides) for draft in self.drafts(texts))
+        return [[own for own in proposals if doubted or own.is_name] for proposals in decided]
+
     def _is_refused(self, mention: Mention) -> bool:
-        """The cascade sees neither a subspecies nor what an abbreviation stands for."""
+        """Check the whole name against the labels, since a claim holds no subspecies and no expanded genus."""
         genus, _, epithets = mention.base.lower().partition(" ")
         refused = self._refused_genera.get(words_of(epithets), ())
         return genus in refused or (genus[-1] == "." and any(own.startswith(genus[:-1]) for own in refused))
 
     def drafts(self, texts: Iterable[str]) -> Iterator[Draft]:
+        """Each text's claims, for a review."""
         return (Rules(PlainText(text)).draft() for text in texts)

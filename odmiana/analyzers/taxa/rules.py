@@ -1,12 +1,14 @@
-"""The cascade's rules for taxa: which sequences could be names, and which surely are or are not."""
+"""The cascade's rules for taxa: which claims could be names, and which surely are or are not."""
 
 import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import takewhile
 
-from odmiana.analyzers.cascade import Draft, Sequence
+from odmiana.analyzers.finder import EXTREME_ODDS, Proposal, chance_of
+from odmiana.analyzers.overrides import Claim
 from odmiana.analyzers.taxa import grammar
+from odmiana.analyzers.taxa.cascade import TaxonDraft
 from odmiana.analyzers.taxa.plain import PlainText
 from odmiana.analyzers.taxa.words import (
     ALSO_EPITHETS,
@@ -17,6 +19,7 @@ from odmiana.analyzers.taxa.words import (
     LATIN,
     POSSIBLE,
     RARE,
+    VERY_LATIN,
     author_at,
     is_known_negative,
     look,
@@ -25,13 +28,14 @@ from odmiana.analyzers.taxa.words import (
 )
 from odmiana.text import fold
 
-BY_CHANCE, SURELY = -1.5, 30.0
-ABBREVIATED, IN_A_SENTENCE, WITH_AUTHOR, ENUMERATED, ALONE = 3.5, 1.5, 2.0, 2.0, -3.0
-"""In nats, as a word's look is."""
+BY_CHANCE = -1.5
+"""The log odds that words which merely have the form of a taxon are one."""
+ABBREVIATED, IN_A_SENTENCE, WITH_AUTHOR, ALONE_WITH_AUTHOR, ENUMERATED, ALONE = 3.5, 1.5, 2.0, 4.0, 2.0, -3.0
+"""What each circumstance adds to those log odds."""
 
 
 class Rules:
-    """For one document."""
+    """Applies the rules to one document."""
 
     def __init__(self, plain: PlainText) -> None:
         self._plain, self._text = plain, plain.text
@@ -42,7 +46,7 @@ class Rules:
         spelt_out = {(head["genus"], head["epithet"]) for head in self._heads if self._may_be_spelt_out(head)}
         genera = [genus for genus, epithet in spelt_out if look(fold(epithet)) > LATIN]
         self._genera = Counter(map(fold, genera))
-        """With how many epithets each."""
+        """How many different epithets follow each genus."""
         named = genera + grammar.NAMED_GENUS.findall(self._text)
         self._abbreviations = {short for genus in named for short in grammar.abbreviations(genus)}
         shortened = {(short, epithet) for genus, epithet in spelt_out for short in grammar.abbreviations(genus)}
@@ -56,7 +60,7 @@ class Rules:
         surnames = {fold(surname) for author in dated for surname in grammar.SURNAME.findall(author)}
         return {surname for surname in surnames if self._genera[surname] < 2}
 
-    def draft(self) -> Draft:
+    def draft(self) -> TaxonDraft:
         heads = list(map(self._of_head, self._heads))
         likely = [(head, own) for head, own in zip(self._heads, heads, strict=True) if own.odds > DOUBTFUL]
         epithets = Counter(own.words[-1] for _, own in likely)
@@ -75,8 +79,9 @@ class Rules:
         negatives = (
             word for word, count in elsewhere.items() if count > epithets[word] and self._is_no_epithet(word, count)
         )
-        sequences = sorted([*heads, *lone, *self._headings(heads)])
-        return Draft(sequences, negatives, [own.start for own in sequences if self._plain.is_cited(own.start)])
+        claims = sorted([*heads, *lone, *self._headings(heads)], key=lambda own: (own.proposal.start, own.proposal.end))
+        cited = frozenset(own.proposal.start for own in claims if self._plain.is_cited(own.proposal.start))
+        return TaxonDraft(claims, cited, frozenset(negatives))
 
     def _may_be_spelt_out(self, head: re.Match[str]) -> bool:
         genus, epithet = head["genus"], head["epithet"]
@@ -84,9 +89,9 @@ class Rules:
         return genus[-1] != "." and is_epithet and look(fold(genus)) > DOUBTFUL
 
     def _is_no_epithet(self, word: str, count: int) -> bool:
-        return zipf(word) > 0 or count > 2 or look(word) < 1
+        return zipf(word) > 0 or count > 2 or look(word) < VERY_LATIN
 
-    def _of_head(self, head: re.Match[str]) -> Sequence:
+    def _of_head(self, head: re.Match[str]) -> Claim:
         genus, epithet = head["genus"], fold(head["epithet"])
         words: tuple[str, ...] = (epithet,)
         odds, rule = BY_CHANCE + look(epithet), self._precision_rule(head)
@@ -98,12 +103,12 @@ class Rules:
                 grammar.MID_SENTENCE.search(self._text, max(0, head.start() - 3), head.start())
             )
         if rule:
-            odds = SURELY
+            odds = EXTREME_ODDS
         elif rule := self._refusal(head, self._scientists):
-            odds = -SURELY
+            odds = -EXTREME_ODDS
         elif author_at(self._text, head.end())[0]:
             odds += WITH_AUTHOR
-        return self._sequence(head.start(), head.end(), words, odds, rule)
+        return self._claim(head.start(), head.end(), words, odds, rule)
 
     def _refusal(self, head: re.Match[str], scientists: Container[str]) -> str:
         genus = fold(head["genus"])
@@ -155,21 +160,23 @@ class Rules:
         author = grammar.SURNAME.match(self._text, word.end() + 1)
         return bool(author and fold(author[0]) in self._scientists and look(fold(word[0])) > LATIN)
 
-    def _of_epithet(self, word: re.Match[str], is_enumerated: bool) -> Sequence:
+    def _of_epithet(self, word: re.Match[str], is_enumerated: bool) -> Claim:
         has_author = bool(author_at(self._text, word.end(), self._genera.__contains__)[0])
-        odds = BY_CHANCE + look(fold(word[0])) + 2 * WITH_AUTHOR * has_author + (ENUMERATED if is_enumerated else ALONE)
-        return self._sequence(word.start(), word.end(), (fold(word[0]),), odds)
+        odds = (
+            BY_CHANCE + look(fold(word[0])) + ALONE_WITH_AUTHOR * has_author + (ENUMERATED if is_enumerated else ALONE)
+        )
+        return self._claim(word.start(), word.end(), (fold(word[0]),), odds)
 
-    def _headings(self, heads: list[Sequence]) -> Iterator[Sequence]:
+    def _headings(self, heads: list[Claim]) -> Iterator[Claim]:
         """Capitals hide a name's form, so only a label or the same name in the text can vouch for one."""
         known = {head.words for head in heads if head.odds > DOUBTFUL}
         for found in grammar.HEADING.finditer(self._text):
             words = words_of(f"{found['genus']} {found['epithet']}")
-            yield self._sequence(
-                found.start(), found.end("epithet"), words, -SURELY, "" if words in known else "heading"
+            yield self._claim(
+                found.start(), found.end("epithet"), words, -EXTREME_ODDS, "" if words in known else "heading"
             )
 
-    def _sequence(self, start: int, end: int, words: tuple[str, ...], odds: float, rule: str = "") -> Sequence:
-        return Sequence(
-            self._plain.to_original(start), self._plain.to_original(end), words, " ".join(words), odds, rule
-        )
+    def _claim(self, start: int, end: int, words: tuple[str, ...], odds: float, rule: str = "") -> Claim:
+        start, end = self._plain.to_original(start), self._plain.to_original(end)
+        proposal = Proposal(start, end, float(odds > 0) if rule else chance_of(odds), rule, is_sure=bool(rule))
+        return Claim(proposal, " ".join(words), words, odds)

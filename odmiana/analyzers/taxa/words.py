@@ -10,6 +10,7 @@ from odmiana.text import fold
 
 # Frequencies are Zipf values: the logarithm of a word's count in a billion.
 EVERYDAY, FAMILIAR, RARE = 4.3, 3.3, 2.0
+# Everyday words that are also well-known epithets and genera. Both lists are model-written, not taken from a source.
 ALSO_EPITHETS = frozenset({"major", "minor", "media", "alba", "leo", "nova", "vera", "superior", "bella", "sapiens"})
 ALSO_GENERA = frozenset({"homo", "rosa", "pan", "iris", "aster", "viola", "vanessa", "victoria", "danio"})
 KNOWN_NEGATIVES = frozenset(
@@ -27,18 +28,19 @@ _ENDINGS = (
     (re.compile("(?:ed|ing|ly|al|ic|ive|ent|ate|[^aeiouy]s)$"), -4.0),
     (re.compile(""), -1.5),
 )
-"""In nats, for the first that fits."""
+"""The log odds that an ending gives. The first pattern that fits counts."""
 PER_ZIPF = -1.6
-LATIN, POSSIBLE, DOUBTFUL = 0.0, -1.0, -2.0
-"""What a word's `look` must be above."""
+VERY_LATIN, LATIN, POSSIBLE, DOUBTFUL = 1.0, 0.0, -1.0, -2.0
+"""Grades of a word's `look`."""
 
 
 def zipf(word: str) -> float:
+    """How frequent a folded word is in everyday text, as a Zipf value. It is 0 for an unlisted word."""
     return min(packs.common_words().frequencies.get(part) or 0 for part in word.split("-")) / 10
 
 
 def words_of(name: str) -> tuple[str, ...]:
-    """Without what is abbreviated or in brackets, which a name's like need not share."""
+    """A taxon's folded words, leaving out abbreviations and brackets, which its other mentions need not share."""
     return tuple(fold(word) for word in re.sub(r"\(.*?\)|\w+\.", " ", name).split() if len(word) > 1)
 
 

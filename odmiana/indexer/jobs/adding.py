@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from odmiana import packs
 from odmiana.analyzers.analysis import Analysis
+from odmiana.analyzers.settings import IndexSettings
 from odmiana.batching import batches
 from odmiana.engines.protocol import Engine, Record
 from odmiana.errors import InputError, MissingIndexError
@@ -91,7 +92,8 @@ class Adding:
         if saved.get("kind", self._analysis.kind) != self._analysis.kind:
             raise InputError(f"{self._engine.location} holds names of the kind {saved['kind']}: give another index")
         settings = self._analysis.settings(self._codes, saved)
-        if lost := [code for code in held if code not in settings["lang"].split() and code in packs.languages()]:
+        known = IndexSettings.from_stored(settings).packs
+        if lost := [code for code in held if code not in known and code in packs.languages()]:
             settings = Analysis(settings).settings(lost, settings)
         if not self._brings_labels:  # another writer may have been given some since this one began
             settings["labels"] = saved.get("labels", settings["labels"])

@@ -7,8 +7,9 @@ import numpy as np
 
 from odmiana.analyzers.persons.boundaries import RARE_NAME
 from odmiana.analyzers.tagger.candidates import BEGINS, CLASSES, CONTINUES, NOTHING, OTHER, PLACE, Candidates
-from odmiana.analyzers.tagger.extraction import CORPUS_MARKS, context_windows, join
+from odmiana.analyzers.tagger.extraction import CORPUS_MARKS, context_windows
 from odmiana.analyzers.tagger.network import Matrix
+from odmiana.analyzers.tagger.spans import join
 from odmiana.analyzers.tagger.tokens import Indices, Tokens
 from odmiana.analyzers.tagger.vocabulary import Vocabulary
 from odmiana.lab.packs.material import LabelledText

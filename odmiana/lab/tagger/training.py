@@ -33,14 +33,14 @@ RENAMED_COPIES = 2
 # How often training hides a feature, by its prefix. Names in use are mostly new, so their spelling goes most.
 FORGETTING = {"W:": 0.9, "P:": 0.85, "S:": 0.6, "w:": 0.5, "p:": 0.3, "s:": 0.3, "t:": 0.08, "n": 0.08}
 
-Language = tuple[Pack, list[LabelledText]]
+TrainingSet = tuple[Pack, list[LabelledText]]
 
 
 class Trainer:
     def __init__(
         self,
-        pupils: Sequence[Language],
-        teachers: Sequence[Language],
+        pupils: Sequence[TrainingSet],
+        teachers: Sequence[TrainingSet],
         report: Callable[[str], None],
         start: Models | None = None,
     ) -> None:

@@ -11,12 +11,15 @@ from odmiana.names.morphology.readings import Parse, Reader
 from odmiana.packs import Pack
 from odmiana.packs.schema import EVERY_SLOT, bits
 
+LABELLED_ODDS = 1e-6
+"""The odds of a base form that only a label gives: those of a fairly rare name."""
+
 
 class CorrectedReader(Reader):
-    """A corrected base form holds for the labelled text, and for the base's other cases."""
+    """A reader that gives a label's base form for the labelled text, and for that base's other cases."""
 
-    def __init__(self, pack: Pack, declension: Declension, labels: Labels) -> None:
-        super().__init__(pack, declension)
+    def __init__(self, pack: Pack, declension: Declension, labels: Labels, cached_names: int) -> None:
+        super().__init__(pack, declension, cached_names)
         corrected = [label for label in labels if label.base]
         self._bases = {
             key_of(form): label.base for label in corrected for form in inflected(self._as_base(label.base), declension)
@@ -35,7 +38,14 @@ class CorrectedReader(Reader):
         # The text's own readings know its case, and so fit its context.
         if fitting := [own for own in self.parse_fully(name) if key_of(own.base) == key_of(base) and not own.is_plural]:
             return tuple(replace(own, is_labelled=True) for own in fitting)
-        return (replace(self._as_base(base), likelihoods=((bits(EVERY_SLOT), 1e-6),), odds=1e-6, is_labelled=True),)
+        return (
+            replace(
+                self._as_base(base),
+                likelihoods=((bits(EVERY_SLOT), LABELLED_ODDS),),
+                odds=LABELLED_ODDS,
+                is_labelled=True,
+            ),
+        )
 
     def _as_base(self, base: str) -> Parse:
         parses = self.parse_fully(base)

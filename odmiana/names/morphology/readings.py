@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from odmiana.model import Gender
 from odmiana.names import shape
-from odmiana.names.caches import cached_names
 from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Declension, WordAnalysis
 from odmiana.names.name import Name
 from odmiana.names.written import Written
@@ -25,9 +24,16 @@ from odmiana.packs.schema import (
     bits,
 )
 
+CACHED_NAMES, CACHED_NAMES_IN_WORKER = 1 << 16, 10_000
+"""How many names a reader remembers. The smaller size saves each of several processes 200 MB, and costs some time."""
 MOST_PIECES = 12
+"""The most words, initials and particles that a name may have."""
 NATIVE_SHARE = 0.6
-BEAM = 24
+"""The share of names in a language's news that belong to its own people."""
+BEAM, FULL_BEAM, LONG_NAME_BEAM = 24, 2000, 100
+"""How many partial readings are kept after each word: usually, when all are wanted, and then from four words on."""
+FITTING_SLOT = 20
+"""A slot fits a name unless another is this many times likelier."""
 WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""
 READING_MARGIN = {True: 1e-5, False: 2e-4}
@@ -38,8 +44,8 @@ COUPLE = 0.02
 
 
 Options = tuple[float, tuple[WordAnalysis, ...]]
-"""A word's analyses in one role, after the highest probability among them."""
-Path = tuple[int, float, float, tuple[str, ...], int, bool]
+"""The highest probability among a word's analyses in one role, and those analyses."""
+Agreement = tuple[int, float, float, tuple[str, ...], int, bool]
 """Analyses that agree so far: mask, probabilities by origin, base forms, first kind, and whether all are listed."""
 Key = tuple[tuple[str, ...], tuple[bool, ...], Gender, bool]
 
@@ -57,13 +63,14 @@ class Parse(Struct, gc=False, eq=False):
     likelihoods: tuple[tuple[tuple[int, ...], float], ...] = ()
     """The slots that the name may stand in, with the chance of it being written so there."""
     odds: float = 0.0
-    """With no context."""
+    """How likely the reading is when nothing is known of the words around."""
     is_listed: bool = False
     is_labelled: bool = False
     _base: str = ""
     _name: Name | None = None
 
     def odds_in(self, context: Sequence[float]) -> float:
+        """How likely the reading is, given the chance of each slot."""
         odds = 0.0
         for slots, likelihood in self.likelihoods:
             for slot in slots:
@@ -72,13 +79,13 @@ class Parse(Struct, gc=False, eq=False):
 
     @property
     def slots(self) -> list[int]:
-        """Those that fit well."""
-        strongest = max(likelihood for _, likelihood in self.likelihoods)
-        return sorted({slot for slots, likelihood in self.likelihoods if likelihood > strongest / 20 for slot in slots})
+        """The slots that the written form fits well."""
+        least = max(likelihood for _, likelihood in self.likelihoods) / FITTING_SLOT
+        return sorted({slot for slots, likelihood in self.likelihoods if likelihood > least for slot in slots})
 
     @property
     def base(self) -> str:
-        """Each word in the nominative singular."""
+        """The name with each word in the nominative singular."""
         if not self._base:
             self._base = self.written.joined(self.written.respelt(self.bases))
         return self._base
@@ -92,13 +99,15 @@ class Parse(Struct, gc=False, eq=False):
 
 
 class Reader:
-    def __init__(self, pack: Pack, declension: Declension) -> None:
+    """Reads written names. `parse` serves running text, and `parse_typed` serves queries."""
+
+    def __init__(self, pack: Pack, declension: Declension, cached_names: int = CACHED_NAMES) -> None:
         self._conventions, self._declension = pack.manifest.conventions, declension
         self._slot_shares = pack.grammar.slot_shares
         self._groups = cache(self._split)
-        self._options = lru_cache(maxsize=cached_names())(self._likely_options)
+        self._options = lru_cache(maxsize=cached_names)(self._likely_options)
         self._typed_options = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._options_as_typed)
-        self.parse = lru_cache(maxsize=cached_names())(self._parse)
+        self.parse = lru_cache(maxsize=cached_names)(self._parse)
         self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
 
     def _parse(self, name: str) -> tuple[Parse, ...]:
@@ -110,18 +119,18 @@ class Reader:
         )
 
     def _parse_typed(self, name: str) -> tuple[Parse, ...]:
-        """The same for a query, whose endings may have lost their diacritics."""
+        """The plausible readings of a name in a query, whose endings may have lost their diacritics."""
         written = Written.of(name, self._conventions)
         options = list(map(self._typed_options, written.words))
         return self._agree(written, options, BEAM, READING_MARGIN[True]) or self.parse_fully(name)[:1]
 
-    def parse_fully(self, name: str, beam: int = 2000) -> tuple[Parse, ...]:
+    def parse_fully(self, name: str, beam: int = FULL_BEAM) -> tuple[Parse, ...]:
         """Every reading, however far-fetched, best first."""
         written, declension = Written.of(name, self._conventions), self._declension
         options = [
             _by_role(declension.analyses(word) + declension.far_fetched(word), margin=0) for word in written.words
         ]
-        found = self._agree(written, options, beam=beam if len(options) < 4 else min(beam, 100), margin=0)
+        found = self._agree(written, options, beam=beam if len(options) < 4 else min(beam, LONG_NAME_BEAM), margin=0)
         if found or not options:
             return found
         # In a long run of unrelated words, the beam can lose every reading on which they agree.
@@ -136,7 +145,7 @@ class Reader:
         return _by_role(self._declension.analyses(word) + restored, WORD_MARGIN) if restored else self._options(word)
 
     def _split(self, mask: int) -> list[tuple[int, float, tuple[int, ...]]]:
-        """A mask's men's, women's and family's slots: each group's first slot, share and slots."""
+        """Split a mask into men's, women's and family slots. Give each group's first slot, share and slots."""
         groups = [(first, bits(mask & EVERY_CASE << first)) for first in (MASCULINE, FEMININE, PLURAL)]
         return [(first, sum(self._slot_shares[slot] for slot in slots), slots) for first, slots in groups if slots]
 
@@ -190,9 +199,9 @@ class Reader:
         return tuple(sorted(parses.values(), key=attrgetter("odds"), reverse=True))
 
 
-def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, beam: int) -> list[Path]:
+def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, beam: int) -> list[Agreement]:
     """The ways to take one analysis of each word so that all share a slot, but for those that cannot reach `least`."""
-    paths: list[Path] = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
+    paths: list[Agreement] = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
     floor = least * odds / ceiling
     for top, analyses in chosen:
         if len(paths) > beam:

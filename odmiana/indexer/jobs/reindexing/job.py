@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from odmiana.analyzers.analysis import Analysis
+from odmiana.analyzers.settings import IndexSettings
 from odmiana.engines import is_server
 from odmiana.engines.changes import Mark, Slice, parse_slice
 from odmiana.engines.protocol import FORMAT_VERSION
@@ -200,7 +201,7 @@ class _Job:
 def _codes(draft: Generation, saved: dict[str, str]) -> list[str]:
     """Asked of the draft, since other processes may have filled it. Those that the source had keep their order."""
     held = draft.languages()
-    return list(dict.fromkeys([*(code for code in saved.get("lang", "").split() if code in held), *held]))
+    return list(dict.fromkeys([*(code for code in IndexSettings.from_stored(saved).packs if code in held), *held]))
 
 
 def _state(generation: Generation) -> str:

@@ -1,0 +1,45 @@
+"""What an index records of how its documents were analysed."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from odmiana.model import Kind
+
+
+class IndexSettings(Struct, frozen=True):
+    r"""Engines store settings as plain strings. This type is the only reader and writer of their format.
+
+    >>> IndexSettings.from_stored({"lang": "pl sk", "pack": "pl\n/packs/sk.pack"}).packs
+    {'pl': 'pl', 'sk': '/packs/sk.pack'}
+    """
+
+    kind: Kind = "person"
+    packs: dict[str, str] = {}
+    """Each language's code with what `load` takes to get its pack, in the order in which the languages came."""
+    fingerprints: frozenset[str] = frozenset()
+    """One for each combination of pack and labels that has analysed a document."""
+    labels: str = ""
+    """The labels as JSON Lines. They are parsed only where they are used."""
+    has_unread: bool = False
+    """Whether some document is in a language that no pack reads."""
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str]) -> "IndexSettings":
+        return cls(
+            "taxon" if stored.get("kind") == "taxon" else "person",
+            dict(zip(stored.get("lang", "").split(), stored.get("pack", "").split("\n"), strict=False)),
+            frozenset(stored.get("fingerprints", "").split()),
+            stored.get("labels", ""),
+            bool(stored.get("without_pack")),
+        )
+
+    def stored(self) -> dict[str, str]:
+        return {
+            "kind": self.kind,
+            "lang": " ".join(self.packs),
+            "pack": "\n".join(self.packs.values()),
+            "fingerprints": " ".join(sorted(self.fingerprints)),
+            "labels": self.labels,
+            "without_pack": "yes" if self.has_unread else "",
+        }
