@@ -20,19 +20,21 @@ _CODE = re.compile("(?:[a-z]{2,3})?")
 
 
 class Label(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A user's answer to whether a text is a name. It overrules the extractor."""
+
     text: str
     answer: Literal["yes", "no", "undone"]
     base: str = ""
     """A person's name in the nominative, where the model had it wrong."""
     kind: Kind = "person"
     lang: str = ""
-    """Empty for every language."""
+    """The code of the language that it applies to. Empty means every language."""
     format: int = FORMAT_VERSION
 
 
 Labels = tuple[Label, ...]
 LabelSource = str | Path | Iterable[Label] | None
-"""A file, or its rows."""
+"""The path of a labels file, or the labels themselves."""
 
 
 class _Versioned(msgspec.Struct):
@@ -40,12 +42,12 @@ class _Versioned(msgspec.Struct):
 
 
 def key_of(text: str) -> str:
-    """Equal for the texts that one label is about."""
+    """Normalise a text, so that all the texts that one label is about are equal."""
     return " ".join(tidy(text).casefold().split())
 
 
 def read_labels(source: LabelSource) -> Labels:
-    """Those that stand, the latest last."""
+    """Read a file or rows, and return the labels that stand, the latest last."""
     if not isinstance(source, str | Path):
         return standing(map(checked, source or ()))
     try:
@@ -60,6 +62,7 @@ def read_labels(source: LabelSource) -> Labels:
 
 
 def parse_labels(text: str, place: str) -> Labels:
+    """Read the labels that stand from JSON Lines. `place` names their source in errors."""
     rows = []
     for number, line in enumerate(text.split("\n"), start=1):
         try:
@@ -72,7 +75,7 @@ def parse_labels(text: str, place: str) -> Labels:
 
 
 def checked(given: object) -> Label:
-    """A label that a program has made, or a mapping with its keys."""
+    """Validate a label that a program has made, or a mapping with a label's keys."""
     try:
         return _parsed(msgspec.json.encode(given))
     except (msgspec.MsgspecError, TypeError, UnicodeError) as error:
@@ -97,6 +100,7 @@ def _parsed(line: str | bytes) -> Label:
 
 
 def standing(rows: Iterable[Label]) -> Labels:
+    """Drop the rows that a later row about the same text replaces or undoes."""
     by_text: dict[tuple[Kind, str], list[Label]] = {}
     for row in rows:
         earlier = by_text.pop(subject := (row.kind, key_of(row.text)), [])
@@ -105,10 +109,12 @@ def standing(rows: Iterable[Label]) -> Labels:
 
 
 def dump_labels(labels: Labels) -> str:
+    """Write labels as JSON Lines."""
     return msgspec.json.Encoder().encode_lines(labels).decode()
 
 
 def labels_about(labels: Labels, kind: Kind, lang: str = "") -> Labels:
+    """The labels that apply to one kind of name and one language, the last about each text."""
     fitting = (label for label in labels if label.kind == kind and label.lang in ("", lang))
     return tuple({key_of(label.text): label for label in fitting}.values())
 
@@ -120,7 +126,7 @@ def with_digest(fingerprint: str, labels: Labels) -> str:
 
 
 def append_labels(path: Path, labels: Labels) -> None:
-    """On the disk when this returns. It is one write, so a kill or a second writer cannot tear a row."""
+    """Add labels to a file, and flush them to disk. It is one write, so a kill or another writer cannot tear a row."""
     row = dump_labels(labels).encode()
     try:
         with path.open("a+b", buffering=0) as file:

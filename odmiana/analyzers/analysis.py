@@ -21,7 +21,7 @@ from odmiana.names.morphology.readings import CACHED_NAMES
 Result = TypeVar("Result")
 Analyzer = Language | Taxa
 
-BATCH_CHARACTERS, SMALLEST = 1_000_000, 4_000
+BATCH_CHARACTERS, LEAST_DOCUMENT_CHARACTERS = 1_000_000, 4_000
 """A short document counts as one of the smallest size, so a batch has 250 at most."""
 
 
@@ -147,7 +147,7 @@ class Analysis:
 
 def document_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Cut documents into batches of about equal work."""
-    return batches(documents, lambda document: max(len(document.text), SMALLEST), BATCH_CHARACTERS)
+    return batches(documents, lambda document: max(len(document.text), LEAST_DOCUMENT_CHARACTERS), BATCH_CHARACTERS)
 
 
 @cache

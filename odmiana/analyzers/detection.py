@@ -6,12 +6,12 @@ from typing import Any
 
 from odmiana.model import Document
 
-SAMPLE = 300
+DETECTION_CHARACTERS = 300
 USUAL, USUAL_IN_CYRILLIC = "pl", "ru"
 COUNTRIES = {"cz": "cs", "ua": "uk", "si": "sl"}
-"""Their codes are often written for their languages'."""
+"""Country codes that are often written in place of a language's code."""
 HEAD_START, FOREIGN_LEAD = 8.0, 30.0
-"""In nats. A few words tell little, so those two start ahead, and a language with no pack must win clearly."""
+"""Log odds. A few words tell little, so the usual languages start ahead, and one with no pack must win clearly."""
 
 
 @cache
@@ -22,11 +22,11 @@ def _identifier() -> Any:
 
 
 def language_code(document: Document, known: Iterable[str]) -> str:
-    """By the document's `lang` field, such as `pl` or `pl-PL`, or else by its text."""
+    """A document's language: its `lang` field, such as `pl` or `pl-PL`, or else a guess from its text."""
     declared = str(document.fields.get("lang") or "").replace("_", "-").partition("-")[0].strip().lower()
     if len(declared) == 2:
         return COUNTRIES.get(declared, declared)
-    sample = document.content[:SAMPLE]
+    sample = document.content[:DETECTION_CHARACTERS]
     scores: dict[str, float] = dict(_identifier().rank(sample.capitalize() if sample.isupper() else sample))
     for code in known:
         if code in scores:

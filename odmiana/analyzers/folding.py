@@ -25,6 +25,7 @@ def _folded(character: str) -> int:
 
 
 def article_words(text: str) -> str:
+    """The same result as `folded_words`, but much faster on a long text."""
     codes = np.frombuffer(f" {text} ".encode("utf-32-le", "surrogatepass"), np.uint32)
     folded = _FOLDED.take(codes)
     if not folded.all():

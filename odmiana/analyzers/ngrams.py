@@ -9,7 +9,7 @@ LENGTHS = (2, 3, 4)
 SMOOTHING = 0.002
 """The share of words that any group of letters is taken to have before it is seen."""
 ENOUGH_WORDS = 20
-"""With so many words on the poorer side, a score counts half."""
+"""When the smaller sample has this many words, a score counts half."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -27,7 +27,7 @@ class Sample:
 
 
 def score(word: str, names: Iterable[Sample], others: Iterable[Sample]) -> float:
-    """In nats for each group of letters: above 0 if the word looks like the names."""
+    """The mean log odds of a word's groups of letters. It is above 0 if the word looks like the names."""
     grams = sorted(_grams(word))  # a sum of floats depends on its order
     sizes, likelihoods = [], []
     for samples in (list(names), list(others)):

@@ -103,7 +103,7 @@ def _show(question: "Question", remaining: int) -> None:
 
 
 def _key(keys: dict[str, str]) -> str:
-    """One key press in a terminal, or else one line."""
+    """Read one key press from a terminal, or else one line of standard input."""
     click.echo(
         "  " + "  ".join(f"{click.style(key, bold=True)} {meaning}" for key, meaning in keys.items()) + " > ", nl=False
     )

@@ -14,12 +14,12 @@ from odmiana.names.name import name_of
 from odmiana.text import tidy
 
 LEAD = 300
-"""Characters after the title."""
+"""A name within this many characters after the title is in the lead."""
 IN_TITLE, IN_LEAD = 3, 1
 
 
 def records(documents: Iterable[Document], analysis: Analysis, code: str = "") -> Iterator[Record]:
-    """`code` is the documents' language, if that is known."""
+    """Analyse documents into records. `code` is their language, if that is known."""
     from odmiana.analyzers.folding import article_words  # a search needs no numpy
 
     for document, own_code, found in analysis.mentions(documents, whole=True, code=code):

@@ -9,7 +9,7 @@ from odmiana.packs.table import encode_table
 from odmiana.text import fold
 
 LEAST_SHARES = {"en": 1e-7, "de": 1e-5, "es": 1e-5, "fr": 1e-5, "it": 1e-5, "pt": 1e-5}
-"""Papers in English have abstracts, labels and references in the others."""
+"""Papers in English have abstracts, labels and references in these other languages."""
 FOREIGN = 35
 _SOURCE = Attribution("wordfreq", "Robyn Speer, and the sources that it credits", "CC BY-SA 4.0")
 

@@ -19,7 +19,7 @@ _USUAL = {(0, 1): 0.75, (1, 0): 0.25, (1, 1): 0.95, (2, 0): 0.01, (0, 2): 0.015,
 _UNUSUAL = 0.01
 _LONG = 0.3
 _INVERTED = {False: 0.01, True: 0.1}
-"""By whether there is a middle name, which brings the official order with it."""
+"""How usual it is to put the surname first, without and with a middle name."""
 
 
 def cut(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -29,6 +29,7 @@ def cut(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def shapes(pieces: tuple[str, ...], gaps: tuple[str, ...], conventions: Conventions) -> tuple[Shape, ...]:
+    """Say of each piece of a name whether it is a word, an initial, a particle or a suffix."""
     found: list[Shape] = []
     last, in_tail = len(pieces) - 1, False
     for at, piece in enumerate(pieces):

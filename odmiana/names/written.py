@@ -11,9 +11,11 @@ from odmiana.text import tidy
 
 
 class Written(Struct, frozen=True, gc=False):
+    """A name cut into pieces, which keeps the spacing and the capitals that it was written with."""
+
     pieces: tuple[str, ...]
     gaps: tuple[str, ...]
-    """Before, between and after the pieces."""
+    """The text before, between and after the pieces."""
     shapes: tuple[shape.Shape, ...]
     words: tuple[str, ...]
     """The pieces in lower case."""
@@ -25,7 +27,7 @@ class Written(Struct, frozen=True, gc=False):
 
     @property
     def hyphens(self) -> tuple[bool, ...]:
-        """Which pieces follow one."""
+        """Whether each piece follows a hyphen."""
         return tuple(map("-".__eq__, self.gaps))
 
     def respelt(self, words: Sequence[str]) -> list[str]:

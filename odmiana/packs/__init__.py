@@ -18,6 +18,7 @@ COMMON_WORDS = BUNDLED / "common.words"
 
 
 def languages() -> list[str]:
+    """The codes of the bundled languages."""
     return sorted(path.stem for path in BUNDLED.glob("*.pack"))
 
 
@@ -31,6 +32,7 @@ def find(lang: str | Path) -> Path:
 
 
 def spellings() -> Spellings:
+    """The bundled costs of respelling a name, which all languages share."""
     return msgspec.json.decode(SPELLINGS.read_bytes(), type=Spellings)
 
 
@@ -70,6 +72,8 @@ def check_replaceable(path: Path) -> None:
 
 
 class Pack:
+    """A language's data file. Its manifest is read at once, and each table on first use."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         described = self.read("manifest.json")
@@ -99,7 +103,7 @@ class Pack:
 
     @cached_property
     def names(self) -> TrieTable[tuple[Entry, ...]]:
-        """By base form, in lower case."""
+        """The listed names, by their base forms in lower case."""
         return TrieTable(self.read("names"), tuple[Entry, ...])
 
     @cached_property
@@ -134,7 +138,7 @@ class Pack:
 
     @cached_property
     def frequencies(self) -> TrieTable[int]:
-        """In tenths of a Zipf value, by folded word."""
+        """Each folded word's frequency, in tenths of a Zipf value."""
         return TrieTable(self.read("frequencies"), int)
 
     @cached_property

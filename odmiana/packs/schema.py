@@ -22,14 +22,15 @@ EVERY_SLOT = (1 << SLOTS) - 1
 
 GIVEN_M, GIVEN_F, SURNAME_M, SURNAME_F = KINDS = range(4)
 GENDERS: tuple[Gender, ...] = ("m", "f", "m", "f")
-"""By kind."""
+"""The gender of each kind."""
 
 NEVER = 255
 PROBABILITIES = [exp(-cost / 4) for cost in range(NEVER)] + [0.0]
-"""By cost."""
+"""The probability that each cost stands for."""
 
 
 def cost_of(probability: float) -> int:
+    """The whole number that stores a probability. `PROBABILITIES` turns it back."""
     return max(0, min(NEVER, round(-4 * log(probability)))) if probability > 0 else NEVER
 
 
@@ -48,6 +49,8 @@ def mask_of(kind: int, cases: int) -> int:
 
 
 class Attribution(Struct, frozen=True):
+    """A source of a pack's data, with the credit that it is owed."""
+
     name: str
     credit: str
     licence: str | None = None
@@ -58,7 +61,7 @@ class Conventions(Struct, frozen=True):
     """The few facts of a language that are written down and not learned."""
 
     cases: tuple[Case, ...] = CASES
-    """Those that the language has."""
+    """The cases that the language has."""
     particles: frozenset[str] = frozenset()
     suffixes: frozenset[str] = frozenset()
     origins: frozenset[str] = frozenset()
@@ -73,12 +76,14 @@ class Conventions(Struct, frozen=True):
     feminine_endings: dict[str, str] = {}
 
     def feminine(self, surname: str) -> str:
-        """From a man's surname to his sister's."""
+        """Turn a man's surname into his sister's."""
         ending = max(filter(surname.endswith, self.feminine_endings), key=len, default=None)
         return surname if ending is None else surname.removesuffix(ending) + self.feminine_endings[ending]
 
 
 class Manifest(Struct, frozen=True):
+    """What a pack says of itself, kept as readable JSON."""
+
     format_version: int
     lang: str
     language: str
@@ -89,6 +94,8 @@ class Manifest(Struct, frozen=True):
 
 
 class Paradigm(Struct, frozen=True, array_like=True):
+    """One way to decline a word."""
+
     cut: str
     """What comes off the base form to leave the stem."""
     endings: dict[str, int]
@@ -116,6 +123,8 @@ Ending = tuple[tuple[int, int, int], ...]
 
 
 class Grammar(Struct, frozen=True):
+    """The paradigms and patterns that the other tables refer to by number, and a few small facts."""
+
     paradigms: list[Paradigm]
     patterns: list[Pattern]
     diminutives: dict[str, tuple[str, ...]]
@@ -133,6 +142,8 @@ class StoredMatrix(Struct, frozen=True, array_like=True):
 
 
 class Models(Struct, frozen=True):
+    """The tagger's networks, with the features that their rows stand for."""
+
     features: list[str]
     sure_negatives: list[str]
     networks: dict[str, list[StoredMatrix]]

@@ -56,6 +56,7 @@ class TrieTable(Generic[Value]):
 
 
 def encode_table(entries: Mapping[str, Any]) -> bytes:
+    """The bytes that `TrieTable` reads. Equal values are stored once."""
     trie = marisa_trie.Trie(sorted(entries))
     rows_by_value: dict[bytes, int] = {}
     rows = [

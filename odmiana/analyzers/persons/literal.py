@@ -10,6 +10,7 @@ _WORD = re.compile(r"[^\W\d_]{2,40}(?:['’-][^\W\d_]{1,40}){0,3}")
 
 
 def literal_names(text: str) -> list[Mention]:
+    """Make a mention of each capitalised word, or pair of them, so that a search can still find it."""
     words = [
         (match.start(), match.end(), re.sub("'s$", "", tidy(match[0])))
         for match in _WORD.finditer(text)

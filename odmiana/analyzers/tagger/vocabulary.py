@@ -63,7 +63,7 @@ class Vocabulary:
         self.vectors: dict[str, Matrix] = {name: network.embeddings[:0] for name, network in networks.items()}
         self.flags: NDArray[np.uint16] = np.zeros(0, np.uint16)
         self.stems: NDArray[np.int32] = np.zeros(0, np.int32)
-        """Equal for the forms of one name."""
+        """A number for each word, which the forms of one name share."""
 
     def __len__(self) -> int:
         return len(self._known)

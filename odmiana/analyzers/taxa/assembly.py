@@ -29,6 +29,7 @@ class _Taxon:
 
 
 def assemble(plain: PlainText, accepted: list[Proposal]) -> list[Mention]:
+    """Make a mention of each accepted taxon, with its authors, lower ranks and spelt-out genus."""
     taxa = list(_taxa(plain, accepted))
     genera, mentions, genus = _Genera(plain.text, taxa), [], ""
     for taxon in taxa:

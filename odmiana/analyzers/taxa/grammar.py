@@ -42,4 +42,9 @@ REFERENCE = re.compile(
 
 
 def abbreviations(genus: str) -> list[str]:
+    """The ways in which a genus may be shortened.
+
+    >>> abbreviations("Lasius")
+    ['L.', 'La.', 'Las.']
+    """
     return [genus] if genus.endswith(".") else [genus[:length] + "." for length in (1, 2, 3)]

@@ -19,10 +19,12 @@ KNOWN_NEGATIVES = frozenset(
     | {"genus", "genera", "subgenus", "subgenera", "subspecies", "clade", "larva", "larvae", "pupa", "pupae"}
 )
 """The words of taxonomy itself, which look Latin."""
+LATIN_ENDING = 1.5
+"""The log odds that a typically Latin ending gives."""
 _ENDINGS = (
     (
         re.compile("(?:ensis|ense|oides|ii|[^aeiou]i|ae|orum|arum|[^o]us|is|um|ata|ica|osa|ina|ana|ella|ps|[fg]er)$"),
-        1.5,
+        LATIN_ENDING,
     ),
     (re.compile("(?:a|i|x|[aeo]ns|[dpt]es|or|on|os|ys|o|ale|are|me|as)$"), 0.5),
     (re.compile("(?:ed|ing|ly|al|ic|ive|ent|ate|[^aeiouy]s)$"), -4.0),
@@ -48,11 +50,12 @@ def words_of(name: str) -> tuple[str, ...]:
 def look(word: str) -> float:
     """How much a word looks like Latin, and unlike any common word."""
     if word in ALSO_EPITHETS or word in ALSO_GENERA:
-        return 1.5
+        return LATIN_ENDING
     return next(odds for ending, odds in _ENDINGS if ending.search(word)) + PER_ZIPF * max(0, zipf(word) - RARE)
 
 
 def is_known_negative(word: str, exceptions: frozenset[str]) -> bool:
+    """Whether a word is a term of taxonomy or an everyday word, and so no part of a name."""
     return word in KNOWN_NEGATIVES or (zipf(word) >= EVERYDAY and word not in exceptions)
 
 

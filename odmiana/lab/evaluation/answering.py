@@ -8,7 +8,7 @@ from odmiana.review import Question, Review
 
 
 def gold_answer(question: Question, rows: Mapping[str, GoldRow], kind: Kind) -> tuple[bool, str]:
-    """By most of the contexts that the question shows, as a reader would. With the base form, if that is wrong."""
+    """Answer as most of the shown contexts are marked. Also give the base form, if the question's is wrong."""
     marked = [
         entity
         for context in question.contexts
@@ -28,7 +28,7 @@ def _is_marked(start: int, end: int, gold_start: int, gold_end: int, kind: Kind)
 
 
 def answer_by_gold(review: Review, rows: Mapping[str, GoldRow], kind: Kind, most: int) -> int:
-    """Returns how many answers were given."""
+    """Let the gold data answer up to `most` questions, and return how many it answered."""
     for given in range(most):
         if (question := review.question()) is None:
             return given

@@ -10,6 +10,8 @@ from odmiana.errors import InputError
 
 
 class Entity(msgspec.Struct, frozen=True):
+    """A name that the gold data marks in a text."""
+
     start: int
     end: int
     type: str = "PER"
@@ -30,7 +32,7 @@ class GoldRow(msgspec.Struct, frozen=True):
     text: str = ""
     entities: list[Entity] = []
     names: list[Entity] = []
-    """The taxa."""
+    """The taxa that the text names."""
     name: str = ""
     base: str = ""
 

@@ -23,14 +23,18 @@ _UNCOUNTED = str.maketrans("’ʼ`‘ё–‑", "''''е--")
 
 
 class Mistake(Struct, frozen=True):
+    """One place where the output differs from the gold data."""
+
     place: str
     text: str
     fault: str
 
 
 class Evaluation(Struct, frozen=True):
+    """The result of scoring against gold data."""
+
     figures: dict[str, float]
-    """In percent, but for the questions and answers a text. docs/accuracy.md defines each."""
+    """Percentages, except for the numbers of questions and answers per text. docs/accuracy.md defines each."""
     counts: dict[str, int]
     mistakes: list[Mistake]
 
@@ -85,7 +89,7 @@ def _score_extraction(
 
 
 def _compare_taxa(row: GoldRow, mentions: list[Mention], mistakes: list[Mistake]) -> Counter[str]:
-    """Of the names with a genus and an epithet, by where they start, since gold data varies on authors."""
+    """Compare the names that have a genus and an epithet. Only starts count, since gold data varies on authors."""
     found, wanted = (
         {own.start: text for own in spans if _BINOMIAL.match(text := row.text[own.start : own.end])}
         for spans in (mentions, row.names)

@@ -9,9 +9,9 @@ from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SUR
 
 GENITIVE, INSTRUMENTAL = 1 << CASES.index("gen"), 1 << CASES.index("inst")
 TELLING = (1 << CASES.index("loc")) - 1
-"""The cases before the locative, whose ending men share with things."""
+"""The cases before the locative. The locative's ending is shared by men and things."""
 USUAL_PARADIGM = 15
-"""Dictionary names that a paradigm needs to be tried on any word."""
+"""A paradigm is tried on any word once this many dictionary names follow it."""
 POPULAR = 2e-4
 LEAST_FREQUENCY = 3e-8
 

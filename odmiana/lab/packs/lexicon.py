@@ -34,6 +34,8 @@ Odds = dict[int, float]
 
 
 class NameInventory:
+    """The names that a pack will list, with their paradigms and frequencies, while the pack is built."""
+
     def __init__(self, material: Material) -> None:
         self.material = material
         self.paradigms: list[Paradigm] = []

@@ -25,6 +25,8 @@ Forms = dict[str, int]
 
 
 class RecipeSource(Attribution, frozen=True, kw_only=True):
+    """One source in a recipe, and how to read it."""
+
     format: str
     path: str = ""
     native: float = 0.0
@@ -33,6 +35,8 @@ class RecipeSource(Attribution, frozen=True, kw_only=True):
 
 
 class Recipe(msgspec.Struct, frozen=True):
+    """The description of a language and its sources, from which a pack is built."""
+
     lang: str
     language: str
     conventions: Conventions
@@ -41,7 +45,7 @@ class Recipe(msgspec.Struct, frozen=True):
     neighbours: tuple[str, ...] = ()
     """The languages whose labelled texts this one learns from too."""
     case_shares: tuple[float, ...] = (0.60, 0.22, 0.025, 0.06, 0.065, 0.025, 0.005)
-    """Of names in news."""
+    """How often names in news stand in each case."""
     respelling: dict[str, str] = {}
 
     def is_in_script(self, word: str) -> bool:
@@ -70,10 +74,12 @@ class DeclensionClass(msgspec.Struct, frozen=True):
     endings: Forms
     possessives: Forms
     weight: float
-    """Against the other classes that fit a word."""
+    """How likely this class is, compared with the others that fit a word."""
 
 
 class LabelledSpan(msgspec.Struct, frozen=True):
+    """A stretch of a training text, with the kind of name that it is."""
+
     start: int
     end: int
     label: Label
@@ -81,6 +87,8 @@ class LabelledSpan(msgspec.Struct, frozen=True):
 
 
 class LabelledText(msgspec.Struct, frozen=True):
+    """A training text with its names marked."""
+
     text: str
     spans: list[LabelledSpan]
     corpus: str
@@ -90,12 +98,14 @@ class LabelledText(msgspec.Struct, frozen=True):
 
 @dataclass
 class Material:
+    """All that a recipe's sources have supplied."""
+
     recipe: Recipe
     texts: list[LabelledText] = field(default_factory=list)
     pairs: list[tuple[str, str]] = field(default_factory=list)
     """Whole names with their base forms."""
     paradigms: dict[tuple[str, int], list[Forms]] = field(default_factory=lambda: defaultdict(list))
-    """By base form and kind."""
+    """The dictionary's declensions of each name, by its base form and kind."""
     classes: list[DeclensionClass] = field(default_factory=list)
     """If there are any, they say how unlisted names decline, in place of analogy with the listed ones."""
     nicknames: dict[tuple[str, int], list[Forms]] = field(default_factory=dict)
@@ -108,7 +118,7 @@ class Material:
     tags: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """What the extractor may know of a word."""
     frequencies: dict[str, float] = field(default_factory=dict)
-    """Of the words in running text."""
+    """Each word's share of running text."""
     common_words: list[list[str]] = field(default_factory=list)
     """The forms of each word that is not a person's name, base form first."""
 

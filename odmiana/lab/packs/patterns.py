@@ -22,13 +22,15 @@ LEAST_GAIN = 12
 UNLISTED = {(False, NATIVE): 0.005, (False, FOREIGN): 0.15, (True, NATIVE): 0.03, (True, FOREIGN): 0.4}
 """How many people's names no list has, by (is a surname, origin)."""
 EXAMPLES = 60_000
-"""For each kind and origin."""
+"""How many names are sampled for each kind and origin."""
 
 Shares = dict[tuple[int, int], float]
-"""By pattern and origin."""
+"""The share of each pattern among the names of each origin."""
 
 
 class Patterns:
+    """Learns which endings lead from the forms of unlisted names back to their base forms."""
+
     def __init__(self, lexicon: NameInventory) -> None:
         self.lexicon = lexicon
         self._numbers: dict[Pattern, int] = {}

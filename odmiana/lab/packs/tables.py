@@ -22,6 +22,7 @@ LEAST_ANALOGOUS = 4
 
 
 def build_tables(material: Material) -> dict[str, bytes]:
+    """Turn the gathered material into a pack's tables."""
     lexicon = _lexicon(material)
     patterns = Patterns(lexicon)
     names = lexicon.names()

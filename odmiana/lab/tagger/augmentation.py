@@ -23,6 +23,7 @@ _SENTENCE = re.compile(r"(?<=[.!?\n] )[^.!?\n]{15,110}")
 
 
 def augmented(texts: list[LabelledText], pack: Pack, declension: Declension, copies: int) -> Iterator[LabelledText]:
+    """Make altered copies of the training texts. The same input always gives the same copies."""
     chance = random.Random(0)
     renamer = Renamer(pack, declension, chance)
     for text in texts:
@@ -146,7 +147,7 @@ class Renamer:
         )
 
     def _reshaped(self, given: str, surname: str) -> str:
-        """Now and then in one of the shapes that news has too seldom to learn from."""
+        """Write a full name, now and then in a shape that news has too seldom to learn from."""
         middle = self._new_name(GIVEN_M, abroad=True).capitalize()
         shapes = [
             f"{given} {self._chance.choice(self._particles)} {surname}",

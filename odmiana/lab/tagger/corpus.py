@@ -85,7 +85,7 @@ class Corpus:
         return {name: 200 * n["right"] / (n["found"] + n["wanted"]) for name, n in counts.items()}
 
     def best_threshold(self, held_out: Matrix) -> float:
-        """By the mean F1 of the corpora, in which news counts double."""
+        """The threshold that gives the best mean F1 over the corpora, with news counting double."""
         scores = {threshold: self.score(held_out, threshold) for threshold in THRESHOLDS}
         return max(scores, key=lambda threshold: sum(scores[threshold].values()) + scores[threshold].get("news", 0))
 

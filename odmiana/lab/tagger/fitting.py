@@ -14,8 +14,10 @@ DENSE_RATE, SPARSE_RATE = 2e-3, 0.03
 
 @dataclass(frozen=True)
 class WindowExamples:
+    """Training examples for one network: windows of words, with their right classes."""
+
     windows: NDArray[np.intp]
-    """Word numbers."""
+    """Each example's words, by their numbers in the vocabulary."""
     extras: Matrix
     targets: Matrix
     """How well each class fits. Several may: the loss is on their sum."""

@@ -37,6 +37,8 @@ TrainingSet = tuple[Pack, list[LabelledText]]
 
 
 class Trainer:
+    """Trains the tagger's networks for some languages, the pupils, helped by the texts of others, the teachers."""
+
     def __init__(
         self,
         pupils: Sequence[TrainingSet],
@@ -59,7 +61,7 @@ class Trainer:
         self._forgetting = np.array([2.0, *map(_forgetting, self._feature_names[1:])], np.float32)
 
     def train(self) -> list[Models]:
-        """One for each pupil."""
+        """Train, and return the models of each pupil."""
         examples = self._examples
         local, verdicts = self._cross_fit("local", examples)
         context, by_context = self._cross_fit("context", replace(examples, windows=examples.windows[:, SURROUNDINGS]))

@@ -33,7 +33,7 @@ STEM_ODDS = [exp(-2.5 * letters - 1) for letters in range(LONGEST_WORD + 1)]
 UNDECLINED = ((2e-3, 7e-2), (2e-3, 2e-2), (2e-3, 2e-2), (2e-2, 7e-2))
 UNDECLINED_VOWEL = (0.05, 0.35)
 LOST_VOWEL = (0.45, 0.2)
-"""For the same reason Milty is more often a form of Milta than of Milto."""
+"""Names in such vowels often stay undeclined, so Milty is more often a form of Milta than of Milto."""
 MISDECLINED = (4e-4, 1.2e-2)
 """A listed name may take an ending that its paradigm lacks: Guya, Rexem."""
 SURNAME_AS_GIVEN = 0.1

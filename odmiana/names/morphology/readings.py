@@ -37,7 +37,7 @@ FITTING_SLOT = 20
 WORD_MARGIN = 1e-6
 """A word's analyses that are this much less likely than its best are dropped."""
 READING_MARGIN = {True: 1e-5, False: 2e-4}
-"""The same for readings, by whether the name is one word: the document may yet explain an odd one."""
+"""The same limit for whole readings. A name of one word keeps more, since its document may explain an odd one."""
 NO_READING = 1e-100
 COUPLE = 0.02
 """How much rarer a plural surname is beside a given name than alone."""

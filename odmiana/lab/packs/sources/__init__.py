@@ -36,6 +36,7 @@ LABELLED = frozenset({"nkjp", "kpwr", "news", "conllu", "uner", "factrueval"})
 
 
 def gather(recipe: Recipe, data: Path, only: Container[str] = READERS) -> Material:
+    """Read a recipe's sources into the material for a pack."""
     sources = [source for source in recipe.sources if source.format in only]
     for source in sources:
         if not (data / source.path).exists():

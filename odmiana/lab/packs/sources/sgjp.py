@@ -30,7 +30,7 @@ NOUNS = ("subst", "depr")
 RARE_CLASSES = ("ppas", "pact", "ger", "cond", "pant", "pacta", "depr")
 
 Form = tuple[str, str, list[str]]
-"""Text, tag and labels."""
+"""A form's text, its grammatical tag and its labels in SGJP."""
 
 
 def read_sgjp(_path: Path, _source: RecipeSource, material: Material) -> None:

@@ -12,7 +12,7 @@ _CLASSES = {
 
 
 def grammar_tags(word_class: str, gender: str, number: str, case: str, is_animate: bool, is_past: bool) -> list[str]:
-    """For a common word, from features as Universal Dependencies names them."""
+    """Make a common word's tags from its features, named as in Universal Dependencies."""
     if word_class in ("VERB", "AUX"):
         if not is_past:
             return ["common", "class:fin", "fin:sg:ter" if number == "Sing" else "fin:pl:ter"]
