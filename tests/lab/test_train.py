@@ -2,6 +2,7 @@
 
 import json
 import random
+import sys
 from itertools import product
 
 import pytest
@@ -115,3 +116,9 @@ def test_bad_pairs_are_refused(tmp_path, line, cause):
 def test_a_pack_never_overwrites_its_input(folder):
     with pytest.raises(odmiana.InputError, match="overwrite"):
         odmiana.train(folder / "pairs.tsv", folder / "pairs.tsv", lang="lt")
+
+
+def test_without_scipy_training_says_what_to_install(folder, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.sparse", None)
+    with pytest.raises(odmiana.OdmianaError, match="pip install scipy"):
+        odmiana.train(folder / "pairs.tsv", tmp_path / "lt.pack", lang="lt", texts=folder / "texts.jsonl")

@@ -1,12 +1,13 @@
 """Fitting a network by gradient descent."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
+from odmiana.errors import OdmianaError
 
 BATCH = 256
 DENSE_RATE, SPARSE_RATE = 2e-3, 0.03
@@ -107,8 +108,12 @@ def fit(
 
 def _incidence(
     features: NDArray[np.int32], forgetting: Matrix, random: np.random.Generator
-) -> tuple[NDArray[np.intp], csr_array]:
+) -> tuple[NDArray[np.intp], Any]:
     """The features in use, and which of them each word has once some are forgotten."""
+    try:
+        from scipy.sparse import csr_array
+    except ModuleNotFoundError:
+        raise OdmianaError("training needs SciPy: run pip install scipy, or install 'odmiana[train]'") from None
     # One draw a word forgets its features together, as happens when a word is new.
     draws = random.random((len(features), 1), np.float32)
     is_kept = forgetting[features] <= draws
