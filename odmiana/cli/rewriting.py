@@ -31,10 +31,15 @@ def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
             help="Also find texts that give only the surname, and so its other bearers too.",
         ),
         click.option(
+            "--drop-namesakes",
+            is_flag=True,
+            help="On an enriched index, drop the hits that have a full name's words only apart.",
+        ),
+        click.option(
             "--field",
             "fields",
             multiple=True,
-            help="Rewrite only queries on this field. May be repeated. By default, any not named like owner or id.",
+            help="Rewrite only queries on this field. May be repeated. By default, those known to hold prose.",
         ),
         options.aliases,
         options.labels,
@@ -53,7 +58,7 @@ def _rewriter(aliases: str | None, settings: dict[str, Any]) -> "odmiana.Rewrite
 @click.command()
 @click.argument("body", type=click.File("rb"), default="-")
 @_rewriter_options
-@click.option("--index", metavar="URL", help="An enriched index, to match full names by its name fields.")
+@click.option("--index", metavar="URL", help="The index, to learn which fields hold prose and to use its name fields.")
 @options.as_json
 def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any) -> None:
     """Print a search body that finds every form of the persons in BODY (a JSON file, or standard input).

@@ -35,7 +35,7 @@ class Enrichment(Struct, frozen=True):
     fields: tuple[str, ...]
     """The dotted `_source` paths that were read, in the order given."""
     settings: dict[str, str] = {}
-    """What the layers above saved, as with our own index."""
+    """The language and labels that `enrich` saved for its later runs."""
     format_version: int = FORMAT_VERSION
 
     @property
@@ -50,7 +50,7 @@ def stamp(fields: Sequence[str]) -> str:
 
 
 def enrichment_of(mappings: Json, location: str) -> Enrichment | None:
-    """From one index's `mappings`. None if it is not enriched, as our own index never is."""
+    """Reads one index's `mappings`. Returns None if the index is not enriched; our own index never is."""
     saved = mappings.get("_meta", {}).get(META_KEY)
     if saved is None:
         return None
@@ -63,7 +63,7 @@ def enrichment_of(mappings: Json, location: str) -> Enrichment | None:
 
 
 def enrichments(connection: Connection) -> dict[str, Enrichment | None]:
-    """For each index behind the connection's name. Those behind one alias may differ."""
+    """The enrichment of each index behind the connection's name, since those behind one alias may differ."""
     found = connection.request("GET", f"{connection.index_path}/_mapping")
     return {name: enrichment_of(index.get("mappings", {}), connection.location) for name, index in found.items()}
 

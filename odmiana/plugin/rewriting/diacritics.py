@@ -11,10 +11,10 @@ from odmiana.packs.schema import PROBABILITIES, SURNAME_M
 from odmiana.text import fold
 
 RARER_SPELLING = 0.02
-"""Of the commonest spelling of the same letters. The lists hold misspellings too, and those are rarer."""
+"""A spelling rarer than this share of the commonest one is taken for a misspelling in the lists."""
 SAMPLED_NAMES = 40_000
 LEAST_CHANCE = 0.1
-"""That a letter has a diacritic between these two neighbours."""
+"""A diacritic is guessed only if a letter has it this often between the same two neighbours."""
 MOST_GUESSES, MOST_DOUBTS = 2, 5
 
 

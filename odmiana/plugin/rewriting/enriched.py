@@ -1,47 +1,66 @@
-"""A text query on documents that have our name fields."""
+"""What our name fields add to a text query, on the documents that have them."""
+
+from collections.abc import Sequence
 
 from odmiana.engines.protocol import NameClause
-from odmiana.engines.server.connection import Json
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.queries import name_query
 from odmiana.people.found import Resolution
-from odmiana.plugin.rewriting.expansion import Breadth, Named, in_text, with_other_words
+from odmiana.plugin.rewriting.expansion import WHOLE, Breadth, Named, in_text, with_other_words
 from odmiana.plugin.rewriting.forms import Forms
-from odmiana.plugin.rewriting.leaves import Leaf, reads
-from odmiana.plugin.rewriting.tree import best_of
+from odmiana.plugin.rewriting.leaves import Json, Leaf, reads
+from odmiana.plugin.rewriting.tree import any_of
 
 
-def applies(leaf: Leaf, enrichment: Enrichment) -> bool:
-    """A phrase needs the words themselves, and brings no wrong people."""
-    return not leaf.is_phrase and any(reads(field, own) for field in leaf.field_names for own in enrichment.fields)
+def usable(leaf: Leaf, enrichments: Sequence[Enrichment]) -> list[Enrichment]:
+    """Those that were read from one of the leaf's fields. A phrase asks for the words themselves, and uses none."""
+    return [] if leaf.is_phrase else [each for each in enrichments if _enriched_fields(leaf, each)]
 
 
-def by_names(leaf: Leaf, named: Named, enrichment: Enrichment, breadth: Breadth) -> Json:
-    """With a sure full name the original is dropped, and its wrong people with it."""
+def by_names(leaf: Leaf, named: Named, enrichments: Sequence[Enrichment], breadth: Breadth) -> Json:
+    """Finds each person by the text or by the name fields. A document that has both ranks highest."""
     persons = [
-        _person(leaf, person, forms, enrichment, breadth)
+        any_of(
+            [in_text(leaf, forms, breadth, surname_alone=False)]
+            + [_in_name_fields(leaf, person, forms, each, breadth) for each in enrichments if person.accepted]
+        )
         for person, forms in zip(named.persons, named.forms, strict=True)
     ]
-    query = with_other_words(leaf, named, persons)
+    return with_other_words(leaf, named, persons)
+
+
+def where_not_enriched(query: Json, enrichments: Sequence[Enrichment]) -> Json:
+    """Keeps a query to the documents that have no name fields."""
+    return {"bool": {"must": query, "must_not": [each.documents for each in enrichments]}}
+
+
+def without_namesakes(original: Leaf, named: Named, enrichments: Sequence[Enrichment]) -> Json:
+    """The original query, less the enriched documents that it finds only by scattered words of a full name."""
     is_sure = any(len(person.name.words) > 1 and not person.corrected for person in named.persons)
-    return {"bool": {"must": query if is_sure else best_of([leaf.unnamed(), query]), "filter": enrichment.documents}}
+    if not is_sure or original.ends_in_prefix:
+        return original.unnamed()
+    reasons = [where_not_enriched({"match_all": {}}, enrichments)]
+    reasons += [original.phrase(person.typed, 1.0) for person in named.persons]
+    if named.other_words and not original.needs_all_words:
+        reasons.append(original.saying(named.other_words))
+    read = {field for each in enrichments for field in _enriched_fields(original, each)}
+    if unread := [field for field in original.fields if field not in read]:
+        reasons.append(original.on_fields(unread).narrowed().saying(original.wording.words))
+    return {"bool": {"must": original.unnamed(), "filter": any_of(reasons)}}
 
 
-def _person(leaf: Leaf, person: Resolution, forms: Forms, enrichment: Enrichment, breadth: Breadth) -> Json:
-    if not (person.accepted or person.is_known):
-        # The words themselves find a person whom extraction missed everywhere.
-        return in_text(leaf, forms, breadth, surname_alone=False)
+def _in_name_fields(leaf: Leaf, person: Resolution, forms: Forms, enrichment: Enrichment, breadth: Breadth) -> Json:
+    """The text must have the surname too.
+
+    The name fields may be older than the text, or come from a field that this leaf does not search. Scoring the
+    surname in the text also makes the leaf's field boosts count, and gives the highlighter a word to mark.
+    """
     weights = {name.spelling: alike.score for name, alike in person.accepted.items()}
     only_in = {name.spelling: list(ids) for name, ids in person.only_in.items()}
-    names = name_query(NameClause(weights, only_in), "_id") if weights else best_of([])
-    if not all(any(reads(field, own) for field in leaf.field_names) for own in enrichment.fields):
-        # The names come from more fields than the leaf searches, so its own text must have the person too.
-        names = {"bool": {"must": in_text(leaf, forms, breadth, surname_alone=True), "filter": names}}
-    others = [
-        field
-        for field in leaf.fields or ["*"]
-        if "*" in field or not any(reads(field, own) for own in enrichment.fields)
-    ]
-    if not others:
-        return names
-    return best_of([names, in_text(leaf.on_fields(others if leaf.fields else ()), forms, breadth, surname_alone=False)])
+    names = name_query(NameClause(weights, only_in), "_id")
+    surname = leaf.on_fields(_enriched_fields(leaf, enrichment)).any_word(forms.indexed_surnames[:breadth], WHOLE)
+    return {"bool": {"must": [names, surname], "filter": enrichment.documents}}
+
+
+def _enriched_fields(leaf: Leaf, enrichment: Enrichment) -> list[str]:
+    return [field for field in leaf.fields if any(reads(field, own) for own in enrichment.fields)]

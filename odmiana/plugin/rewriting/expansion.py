@@ -1,14 +1,12 @@
 """A text query that also finds the other forms of the persons in it."""
 
-from collections.abc import Sequence
 from enum import IntEnum
 from itertools import islice, product
 from typing import NamedTuple
 
-from odmiana.engines.server.connection import Json
 from odmiana.people.found import Resolution
 from odmiana.plugin.rewriting.forms import Forms, distinct
-from odmiana.plugin.rewriting.leaves import Leaf
+from odmiana.plugin.rewriting.leaves import Json, Leaf, count_words
 from odmiana.plugin.rewriting.tree import best_of
 
 # The whole name must outrank the original's hits that have its words apart, and those a surname alone.
@@ -32,43 +30,54 @@ class Named(NamedTuple):
     gaps: list[str]
     """The text before, between and after them."""
 
+    @property
+    def other_words(self) -> str:
+        return " ".join(word for gap in self.gaps for word in gap.split() if any(map(str.isalnum, word)))
 
-def expand(leaf: Leaf, named: Named, breadth: Breadth, *, surname_alone: bool) -> list[Json]:
-    """The alternatives to the leaf. Keeping the leaf among them loses no hit."""
+    def covers(self, other: "Named") -> bool:
+        """Whether this reading of a text asks for every form that the other does."""
+        return self.gaps == other.gaps and all(
+            set(theirs.whole) <= set(ours.whole) for ours, theirs in zip(self.forms, other.forms, strict=True)
+        )
+
+
+def expand(leaf: Leaf, named: Named, breadth: Breadth, *, surname_alone: bool) -> Json:
+    """The leaf's text with its persons in any form. It goes beside the original query, never in its place."""
     if leaf.is_phrase:
-        return [leaf.unnamed(), boosted(leaf, {"must": [best_of(_phrases(leaf, named, breadth))]})]
+        return boosted(leaf, {"must": [best_of(_phrases(leaf, named, breadth))]})
     persons = [in_text(leaf, forms, breadth, surname_alone=surname_alone) for forms in named.forms]
-    return [leaf.unnamed(), with_other_words(leaf, named, persons)]
+    return with_other_words(leaf, named, persons)
 
 
 def in_text(leaf: Leaf, forms: Forms, breadth: Breadth, *, surname_alone: bool) -> Json:
-    is_one_word = len(forms.names[0].words) == 1
-    choices = _any_of(leaf, forms.whole[:breadth], 1.0 if is_one_word else WHOLE)
+    """One person in any form.
+
+    Even a single word is asked for as a phrase. An analyzer may cut it into trigrams, or at a hyphen, and no such
+    piece may match alone.
+    """
+    weighted = [(forms.whole, 1.0 if len(forms.names[0].words) == 1 else WHOLE)]
     if breadth is Breadth.ALL:
-        choices += _any_of(leaf, forms.rearranged[:breadth], REARRANGED)
+        weighted.append((forms.rearranged, REARRANGED))
     if surname_alone:
-        choices += _any_of(leaf, forms.surname[:breadth], SURNAME_ALONE)
-    return best_of(choices)
-
-
-def _any_of(leaf: Leaf, forms: Sequence[str], boost: float) -> list[Json]:
-    # An analyzer may cut a word at a hyphen or an apostrophe, and then each half would match alone.
-    words = [form for form in forms if form.isalpha()]
-    phrases = [leaf.phrase(form, boost) for form in forms if not form.isalpha()]
-    return phrases + ([leaf.any_word(words, boost)] if words else [])
+        weighted.append((forms.surname, SURNAME_ALONE))
+    return best_of([leaf.phrase(form, weight) for group, weight in weighted for form in group[:breadth]])
 
 
 def with_other_words(leaf: Leaf, named: Named, persons: list[Json]) -> Json:
     """The persons, and the rest of the text as strictly as the leaf asks for it."""
-    rest = " ".join(word for gap in named.gaps for word in gap.split() if any(map(str.isalnum, word)))
-    if not (rest or leaf.terms.conditions):
+    rest = named.other_words
+    if not (rest or leaf.wording.conditions):
         return boosted(leaf, {"must": persons})
-    if leaf.needs_all_words:
-        return boosted(leaf, {"must": [*persons, leaf.saying(rest)]})
-    return boosted(leaf, {"must": persons, "should": [leaf.saying(rest)]})
+    if leaf.ends_in_prefix and not count_words(named.gaps[-1]):  # the name comes last, so the other words are whole
+        leaf = leaf.with_options(type="best_fields")
+    if not leaf.needs_all_words and leaf.spare_words >= count_words(rest):
+        return boosted(leaf, {"must": persons, "should": [leaf.saying(rest)]})
+    others = best_of([leaf.saying(rest, spare=leaf.spare_words), *leaf.if_only_stop_words(rest)])
+    return boosted(leaf, {"must": [*persons, others]})
 
 
 def boosted(leaf: Leaf, clauses: Json) -> Json:
+    """A `bool` query of these clauses, with the leaf's own boost."""
     return {"bool": clauses | ({"boost": leaf.options["boost"]} if "boost" in leaf.options else {})}
 
 

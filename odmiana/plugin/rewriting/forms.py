@@ -22,25 +22,29 @@ from odmiana.plugin.rewriting.people import is_also_a_word
 from odmiana.text import fold
 
 LIKELY = 0.1
-"""Of the best reading's odds. With no index to ask, each further reading brings its own wrong people."""
+"""The least share of the best reading's odds. Each further reading brings its own wrong people."""
 MOST_READINGS, MOST_SPELLINGS = 3, 4
 COMMON_GIVEN_NAME = 1e-3
 
 
 class Forms(NamedTuple):
+    """The ways to write one person of a query."""
+
     names: tuple[Name, ...]
     by_case: tuple[tuple[str, ...], ...]
     """For each case, the whole name in its likeliest spellings first."""
     whole: tuple[str, ...]
-    """The same with no repeats, the likeliest reading's first."""
+    """The whole name in every case, without repeats. The likeliest reading comes first."""
     rearranged: tuple[str, ...]
-    """With the surname first, with an initial, or with no middle names."""
+    """The name with the surname first, with an initial, or with no middle names."""
     surname: tuple[str, ...]
-    """Those of a full name's surname that may stand for the person alone."""
+    """The forms of a full name's surname, if it may stand for the person alone."""
     last_words: frozenset[str]
     """The forms of the name's last word, up to any hyphen, capitalised."""
     stems: tuple[str, ...]
-    """What they begin with, by which a text is searched for them."""
+    """The beginnings of `last_words`, by which reranking finds them in a text."""
+    indexed_surnames: tuple[str, ...]
+    """The surname's forms, in each spelling that an enriched index has for the person."""
 
 
 class _Declined(NamedTuple):
@@ -83,7 +87,19 @@ def forms_of(person: Resolution, language: Language) -> Forms:
         distinct([*surname, *_unaccented(surname, language)]),
         frozenset(last_words),
         tuple(commonprefix(list(group)) for _, group in groupby(sorted(last_words), key=lambda word: word[:3])),
+        distinct([*sorted(last_words), *_indexed_surnames(person, language)]) if person.accepted else (),
     )
+
+
+def _indexed_surnames(person: Resolution, language: Language) -> Iterator[str]:
+    names = sorted(person.accepted, key=lambda name: -person.accepted[name].score)
+    bases = dict.fromkeys(
+        (name.unfolded(word), (GIVEN_F if name.gender == "f" else GIVEN_M) + SURNAME_M * bool(name.surname_words))
+        for name in names
+        for word in name.surname_words or name.words
+    )
+    for base, kind in bases:
+        yield from map(str.capitalize, (base, *language.declension.forms(base, kind)))
 
 
 def _declined(parse: Parse, choice: int, language: Language) -> _Declined:

@@ -4,47 +4,55 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import lru_cache
 from typing import Any
 
-from odmiana.engines.server.connection import Json
-from odmiana.plugin.rewriting.syntax import Terms, read_terms
+from odmiana.plugin.rewriting.strictness import words_to_spare
+from odmiana.plugin.rewriting.syntax import Wording, read_wording
+
+Json = dict[str, Any]
 
 FIELDS_PER_WILDCARD = 16
 """A guess: only the server knows how many fields a pattern covers."""
 
 _WORD = re.compile(r"\w+")
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_IDENTIFYING = re.compile(
-    "keyword|access|allowed|shared"
-    "|(?:id|uu?id|login|email|user|username|account|owner|tenant|acl|permission|role|group|viewer|recipient)s?",
-    re.IGNORECASE,
-)
 _SYNTAXES = ("query_string", "simple_query_string")
 _PHRASE_TYPES = ("phrase", "phrase_prefix")
 
 
 @dataclass(frozen=True)
 class Leaf:
+    """One text query of a search body, such as a `match`."""
+
     kind: str
     options: Json
-    """In the long form, with the text under `query`."""
+    """The query's options in their long form, with the text under `query`."""
     fields: tuple[str, ...]
-    """With their boosts. Empty for the index's default fields."""
-    terms: Terms
+    """The fields with their boosts. There are none if the index's default fields are searched."""
+    wording: Wording
 
     @property
     def is_phrase(self) -> bool:
-        return self.kind == "match_phrase" or self.options.get("type") in _PHRASE_TYPES or self.terms.is_phrase
+        return self.kind == "match_phrase" or self.options.get("type") in _PHRASE_TYPES or self.wording.is_phrase
+
+    @property
+    def ends_in_prefix(self) -> bool:
+        """Whether the last word may be half typed."""
+        return self.options.get("type") in ("bool_prefix", "phrase_prefix")
 
     @property
     def needs_all_words(self) -> bool:
         operator = self.options.get("operator") or self.options.get("default_operator")
-        return str(operator).lower() == "and" or "minimum_should_match" in self.options or self.terms.needs_all
+        return str(operator).lower() == "and" or self.wording.needs_all
+
+    @property
+    def spare_words(self) -> int:
+        """How many of the words a hit may lack."""
+        setting = self.options.get("minimum_should_match", 1)
+        return 0 if self.needs_all_words else words_to_spare(setting, count_words(self.wording.words))
 
     @property
     def field_names(self) -> list[str]:
-        return [field.partition("^")[0] for field in self.fields] or ["*"]
+        return [field_name(field) for field in self.fields] or ["*"]
 
     @property
     def width(self) -> int:
@@ -54,26 +62,41 @@ class Leaf:
     def on_fields(self, fields: Sequence[str]) -> "Leaf":
         return replace(self, fields=tuple(fields))
 
+    def with_options(self, **options: object) -> "Leaf":
+        return replace(self, options=self.options | options)
+
     def narrowed(self) -> "Leaf":
-        """The leaf with only `fields` in its options too."""
+        """The leaf with its options changed to search only `fields`."""
         if self.kind.startswith("match") or not self.fields:
             return self
         options = {key: value for key, value in self.options.items() if key != "default_field"}
         return replace(self, options=options | {"fields": list(self.fields)})
 
-    def saying(self, words: str) -> Json:
-        """The same query about other words, with no boost or name of its own."""
-        options = {key: value for key, value in self.options.items() if key not in ("boost", "_name")}
+    def saying(self, words: str, *, spare: int | None = None) -> Json:
+        """The same query about other words, of which a hit may lack `spare`. It has no boost or name of its own."""
+        dropped = ("boost", "_name", "minimum_should_match")
+        options = {key: value for key, value in self.options.items() if key not in dropped}
+        if spare is not None and not self.needs_all_words:
+            # The count is of missing words, because the analyzer may drop some of them as stop words.
+            options["minimum_should_match"] = str(-spare) if spare else "100%"
         if self.kind in _SYNTAXES:
             is_fuzzy = "~" in self.options["query"]
             quoted = [f"{word}~" if is_fuzzy and word.isalpha() else f'"{word}"' for word in words.split()]
-            words = f'"{words}"' if self.terms.is_phrase else " ".join([*quoted, *self.terms.conditions])
-            options |= {"lenient": True} | ({"default_operator": "and"} if self.terms.needs_all else {})
+            words = f'"{words}"' if self.wording.is_phrase else " ".join([*quoted, *self.wording.conditions])
+            options |= {"lenient": True} | ({"default_operator": "and"} if self.wording.needs_all else {})
         elif not self.is_phrase:
             options["zero_terms_query"] = "all"  # what is left may be a stop word
         return self._query(options | {"query": words})
 
+    def if_only_stop_words(self, words: str) -> list[Json]:
+        """A further alternative to `saying` for a query string, which finds nothing if all its words are dropped."""
+        if self.kind not in _SYNTAXES or self.wording.conditions:
+            return []
+        options = self._plain("best_fields", words, 1.0)["multi_match"]
+        return [{"multi_match": options | {"operator": "and", "zero_terms_query": "all"}}]
+
     def unnamed(self) -> Json:
+        """The query as it came, but for its `_name`, which moves to the query that replaces it."""
         return self._query({key: value for key, value in self.options.items() if key != "_name"})
 
     def _query(self, options: Json) -> Json:
@@ -108,24 +131,30 @@ def read_leaf(kind: str, content: Any) -> Leaf | None:
         return None
     if not all(isinstance(field, str) and field.isprintable() for field in fields):
         return None
-    terms = read_terms(text) if kind in _SYNTAXES else Terms(text)
-    return terms and Leaf(kind, options, tuple(fields), terms)
+    if kind.startswith("match") and "*" in fields[0]:  # these queries take no patterns
+        return None
+    wording = read_wording(text) if kind in _SYNTAXES else Wording(text)
+    return wording and Leaf(kind, options, tuple(fields), wording)
 
 
 def reads(field: str, source: str) -> bool:
     """Whether a queried field, or pattern of fields, is the source field or one of its sub-fields."""
-    name = field.partition("^")[0]
+    name = field_name(field)
     return name.startswith(f"{source}.") or fnmatchcase(source, name)
 
 
-@lru_cache(maxsize=1 << 8)
-def is_identifier(field: str) -> bool:
-    """Whether a field, by its name, holds exact values or says who may see a document: `owner`, `userId`."""
-    return any(map(_IDENTIFYING.fullmatch, _NAME_PART.findall(field)))
+def field_name(field: str) -> str:
+    """A queried field without its boost: `title` for `title^3`."""
+    return field.partition("^")[0]
+
+
+def count_words(text: str) -> int:
+    """About as many as an analyzer makes of the text."""
+    return len(_WORD.findall(text))
 
 
 def count_clauses(query: Any) -> int:
-    """Roughly as the server counts them, but for the terms that fuzziness and synonyms add."""
+    """Estimates the server's count of clauses, leaving out the terms that fuzziness and synonyms add."""
     if isinstance(query, list):
         return sum(map(count_clauses, query))
     if not isinstance(query, dict):
@@ -135,7 +164,7 @@ def count_clauses(query: Any) -> int:
         if kind == "multi_match" and _is_phrase_on_named_fields(content):  # nearly all that a rewrite adds
             total += len(content["fields"])
         elif leaf := read_leaf(kind, content):
-            total += leaf.width * (1 if leaf.is_phrase else len(_WORD.findall(leaf.options["query"])))
+            total += leaf.width * (1 if leaf.is_phrase else count_words(leaf.options["query"]))
         elif isinstance(content, dict | list):
             total += count_clauses(content) or 1
     return total

@@ -1,29 +1,48 @@
-"""What an enriched index knows of a query's persons. One `Lookup` serves one set of credentials."""
+"""What the rewriter asks an application's index. One `Lookup` serves one set of credentials."""
 
 from collections.abc import Callable
+from copy import copy
 from time import monotonic
 from typing import Any, TypeVar, cast
 
-from odmiana.engines.server.connection import Connection, RefusedError
-from odmiana.engines.server.enriched import Enrichment, enrichments
+from odmiana.engines.server.connection import Connection, RefusedError, connect
+from odmiana.engines.server.directory import EnrichedDirectory
+from odmiana.engines.server.layout import Layout, default_fields, read_layout, sample_values
 from odmiana.errors import AuthenticationError, MissingIndexError
+from odmiana.people.known_names import KnownNames
 
 Value = TypeVar("Value")
 
 FRESH_SECONDS = 10.0
 MOST_REMEMBERED = 512
-_MAPPING = "mapping"
+
+
+class NotRememberedError(Exception):
+    """A lookup that may not wait was asked for something that only the server knows."""
 
 
 class Lookup:
-    """All that it remembers is forgotten at once, so that nothing is older than FRESH_SECONDS."""
+    """Asks an index and remembers the answers. It forgets them all at once, so none is older than FRESH_SECONDS."""
 
     def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+        self._connection = connection
         self._remembered: dict[object, Any] = {}
         self._until = 0.0
+        self._may_wait = True
+
+    @classmethod
+    def of(cls, index: str, client: object | None) -> "Lookup":
+        """From an index's URL, or from its name and the application's client."""
+        return cls(connect(index, client))
+
+    def without_waiting(self) -> "Lookup":
+        """A view for an event loop, which raises `NotRememberedError` where this one would ask the server."""
+        view = copy(self)
+        view._may_wait = False
+        return view
 
     def remember(self, key: object, work_out: Callable[[], Value]) -> Value:
+        """The answer under this key, worked out now if it is not remembered."""
         if monotonic() >= self._until or len(self._remembered) >= MOST_REMEMBERED:
             self._remembered, self._until = {}, monotonic() + FRESH_SECONDS
         remembered = self._remembered
@@ -31,21 +50,35 @@ class Lookup:
             remembered[key] = work_out()
         return cast(Value, remembered[key])
 
-    def recall(self, key: object) -> Any:
-        """What is remembered, or None. It never waits for the server."""
-        return self._remembered.get(key) if monotonic() < self._until else None
+    def layout(self) -> Layout:
+        return self._ask("layout", read_layout, Layout())
 
-    def enrichments(self) -> list[Enrichment]:
-        return self.remember(_MAPPING, self._read_enrichments)
+    def default_fields(self) -> list[str]:
+        return self._ask("default fields", default_fields, ["*"])
 
-    @property
-    def is_known_plain(self) -> bool:
-        return bool(self.recall(_MAPPING) == [])
+    def judge_values(self, fields: tuple[str, ...], passes: Callable[[list[str]], bool]) -> frozenset[str]:
+        """The fields whose sampled values pass a test. Only the verdict is remembered."""
 
-    def _read_enrichments(self) -> list[Enrichment]:
-        try:
-            found = enrichments(self.connection).values()
-        except (AuthenticationError, MissingIndexError, RefusedError):
-            # A caller may have the right to search and not to see mappings, and a remote cluster shows none.
-            return []
-        return list({tuple(sorted(each.fields)): each for each in found if each}.values())
+        def judge(connection: Connection) -> frozenset[str]:
+            return frozenset(name for name, values in sample_values(connection, fields).items() if passes(values))
+
+        return self._ask(("values", fields), judge, frozenset())
+
+    def known_names(self) -> KnownNames:
+        """The names in an enriched index. Each question to them is a request to the server."""
+        return KnownNames(EnrichedDirectory(self._server(), self.layout().enrichments))
+
+    def _ask(self, key: object, question: Callable[[Connection], Value], if_refused: Value) -> Value:
+        def answer() -> Value:
+            try:
+                return question(self._server())
+            except (AuthenticationError, MissingIndexError, RefusedError):
+                # A caller may have the right to search and not to see mappings, and a remote cluster shows none.
+                return if_refused
+
+        return self.remember(key, answer)
+
+    def _server(self) -> Connection:
+        if not self._may_wait:
+            raise NotRememberedError
+        return self._connection

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from odmiana.analyzers.language import Language
-from odmiana.engines.server.connection import Json
 from odmiana.errors import InputError
 from odmiana.names.compare import Policy, compare
 from odmiana.names.likeness import BARE
 from odmiana.names.name import Name
 from odmiana.people.resolve import PLAUSIBLE
 from odmiana.plugin.rewriting.forms import Forms
+from odmiana.plugin.rewriting.leaves import Json
 from odmiana.plugin.word import word_of
 from odmiana.text import fold
 
@@ -33,6 +33,8 @@ _FROM_HERE = re.compile(rf"({_LETTERS})(?:\s({_LETTERS}))?")
 
 
 class Asked(NamedTuple):
+    """The texts with persons that a body searched for, and the fields that it searched."""
+
     texts: tuple[str, ...]
     fields: tuple[str, ...]
 
@@ -56,7 +58,7 @@ class _Response(msgspec.Struct):
 
 
 def hits_of(response: Json) -> list[Json]:
-    """Checked for all that reranking reads."""
+    """A response's hits, after checking the parts of them that reranking reads."""
     try:
         msgspec.convert(response, _Response)
     except (msgspec.ValidationError, UnicodeError) as error:

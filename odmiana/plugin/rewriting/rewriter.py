@@ -6,21 +6,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from odmiana.analyzers.language import load
-from odmiana.engines.server.connection import Json, connect
-from odmiana.engines.server.directory import EnrichedDirectory
+from odmiana.engines.server.enriched import Enrichment
 from odmiana.errors import InputError
 from odmiana.labels import LabelSource
 from odmiana.people.aliases import Aliases
-from odmiana.people.known_names import KnownNames
 from odmiana.plugin.parsing import IndexParser, Parser
 from odmiana.plugin.rewriting import enriched
 from odmiana.plugin.rewriting.expansion import Breadth, Named, expand
 from odmiana.plugin.rewriting.forms import forms_of
-from odmiana.plugin.rewriting.leaves import Leaf, count_clauses, is_identifier, reads
+from odmiana.plugin.rewriting.leaves import Json, Leaf, count_clauses
 from odmiana.plugin.rewriting.lookup import Lookup
 from odmiana.plugin.rewriting.people import PackParser, around, common_names, find_persons
+from odmiana.plugin.rewriting.prose import ProseFields
 from odmiana.plugin.rewriting.reranking import Asked, Reranker, asked_in, hits_of, score_of, unmarked
-from odmiana.plugin.rewriting.tree import best_of, check_depth, map_leaves
+from odmiana.plugin.rewriting.tree import check_depth, map_leaves
 from odmiana.plugin.rewriting.window import Window, is_rerankable, widen
 
 MOST_CLAUSES = 1024
@@ -30,6 +29,7 @@ FUZZY_RESERVE = 0.25
 MOST_TEXTS = 16
 """Distinct texts read in one body, which bounds the work that a request can cause."""
 LONGEST_TEXT = 1000
+REMEMBERED_TEXTS = 1 << 12
 
 
 class Plan(NamedTuple):
@@ -41,14 +41,28 @@ class Plan(NamedTuple):
     window: Window | None = None
 
 
+class _Target(NamedTuple):
+    """A leaf that names a person and searches prose."""
+
+    on_prose: Leaf
+    """The leaf with its prose fields only."""
+    by_pack: Named | None
+    by_index: Named | None
+    enrichments: list[Enrichment]
+    is_nested: bool
+
+
 class Rewriter:
     """Makes search bodies find every form of the persons in them. Threads may share one.
 
-    `fields` keeps rewriting to queries on these fields; by default it keeps off those named like `owner` or
-    `user_id`. `surname_alone` also finds texts that give only the surname,
-    and with them its other bearers. `aliases` are lines such as `Szekspir = Shakespeare`, or their file.
+    A rewritten body keeps every hit of the original, unless `drop_namesakes` is set: an enriched index then leaves
+    out the documents that have a full name's words only apart, as parts of other people's names.
+    `fields` names the fields to rewrite; by default they are those known to hold prose, such as `title` or `body`.
+    `surname_alone` also finds texts that give only the surname, and with them its other bearers.
+    `aliases` are lines such as `Szekspir = Shakespeare`, or their file.
     `labels` say what is a name and what its base form is, whatever the pack thinks.
-    `index` is an enriched index's URL, or its name if `client` is the application's own synchronous client.
+    `index` is the index's URL, or its name if `client` is the application's own synchronous client. With it the
+    rewriter learns which fields hold prose, and uses the name fields if the index is enriched.
     """
 
     def __init__(
@@ -57,6 +71,7 @@ class Rewriter:
         *,
         fields: Iterable[str] = (),
         surname_alone: bool = False,
+        drop_namesakes: bool = False,
         aliases: str | Path | Iterable[str] = (),
         labels: LabelSource = None,
         max_clauses: int = MOST_CLAUSES,
@@ -66,18 +81,19 @@ class Rewriter:
         if client is not None and index is None:
             raise InputError("a client needs the name of an index")
         self.language = load(lang, labels=labels)
-        self._fields = [fields] if isinstance(fields, str) else list(fields)
+        self._prose = ProseFields(self.language, [fields] if isinstance(fields, str) else fields)
+        self._drop_namesakes = drop_namesakes
         self._surname_alone, self._budget = surname_alone, int(max_clauses * (1 - FUZZY_RESERVE))
         if isinstance(aliases, str | Path):
             self._aliases = Aliases(_lines(aliases), self.language, str(aliases))
         else:
             self._aliases = Aliases(aliases, self.language)
-        self._lookup = None if index is None else Lookup(connect(index, client))
+        self._lookup = None if index is None else Lookup.of(index, client)
         self._reranker = Reranker(self.language)
-        self._by_pack = lru_cache(maxsize=1 << 12)(self._read_by_pack)
+        self._by_pack = lru_cache(maxsize=REMEMBERED_TEXTS)(self._read_by_pack)
 
     def rewrite(self, body: Any) -> Json:
-        """A new body, from a mapping or an `elasticsearch.dsl` search. With no person in it, an equal one."""
+        """A new body, from a mapping or an `elasticsearch.dsl` search. A body with no person comes back equal."""
         return self.plan(body, window=False).body
 
     def rerank(self, response: Any) -> Json:
@@ -89,28 +105,23 @@ class Rewriter:
         """Like `rewrite`, but the body asks for all that is needed to rerank across pages."""
         body = _plain(body, "search body")
         check_depth(body)
-        query, lookup = body.get("query"), lookup or self._lookup
-        leaves = self._leaves(query)
-        in_text = self._fitted(query, leaves, None)
-        by_names = self._fitted(query, leaves, lookup) if leaves and lookup and lookup.enrichments() else in_text
-        if by_names != in_text and by_names != query:
-            highlight = body.get("highlight")
-            if isinstance(highlight, dict):  # a match on our fields marks nothing in the text
-                body["highlight"] = {"highlight_query": in_text} | highlight
-            return Plan(body | {"query": by_names}, True)
-        if in_text == query:
+        targets = self._targets(body, lookup or self._lookup)
+        query = self._fitted(body, targets)
+        if query == body.get("query"):
             return Plan(body)
-        scored = [leaf for leaf, is_nested in leaves if not is_nested and self._by_pack(leaf.terms.words)]
-        if not (rerank and scored and is_rerankable(body)):
-            return Plan(body | {"query": in_text}, True)
+        body["query"] = query
+        scored = [target.on_prose for target in targets.values() if not target.is_nested]
+        # Where the name fields are used, the query's own scores already put the person first.
+        if not (rerank and scored and is_rerankable(body)) or any(target.by_index for target in targets.values()):
+            return Plan(body, True)
         asked = Asked(
-            tuple(dict.fromkeys(leaf.terms.words for leaf in scored)),
+            tuple(dict.fromkeys(leaf.wording.words for leaf in scored)),
             tuple(dict.fromkeys(name for leaf in scored for name in leaf.field_names)),
         )
         if window:
-            body, widened = widen(body | {"query": in_text}, asked.fields)
+            body, widened = widen(body, asked.fields)
             return Plan(body, True, asked, widened)
-        marked = {"bool": {"must": in_text, "filter": {"match_all": {"_name": asked.mark}}}}
+        marked = {"bool": {"must": query, "filter": {"match_all": {"_name": asked.mark}}}}
         return Plan(body | {"query": marked}, True, asked)
 
     def finish(self, plan: Plan, response: Any) -> Json:
@@ -130,68 +141,78 @@ class Rewriter:
         for name in common_names(self.language):
             self._read_by_pack(name)
 
-    def _leaves(self, query: Any) -> list[tuple[Leaf, bool]]:
-        found: list[tuple[Leaf, bool]] = []
-        map_leaves(query, lambda leaf, is_nested: found.append((leaf, is_nested)))
-        found = [
-            (leaf, is_nested)
-            for leaf, is_nested in found
-            if len(leaf.terms.words) <= LONGEST_TEXT and self._chosen_fields(leaf) is not None
-        ]
-        texts = list(dict.fromkeys(leaf.terms.words for leaf, _ in found))[:MOST_TEXTS]
-        return [(leaf, is_nested) for leaf, is_nested in found if leaf.terms.words in texts]
+    def _targets(self, body: Json, lookup: Lookup | None) -> dict[str, _Target]:
+        """The leaves to rewrite, under their `_key`."""
+        leaves: list[tuple[Leaf, bool]] = []
+        map_leaves(body.get("query"), lambda *found: leaves.append(found), has_min_score="min_score" in body)
+        if len(leaves) > self._budget:
+            return {}
+        texts = dict.fromkeys(leaf.wording.words for leaf, _ in leaves)
+        read = [text for text in texts if len(text) <= LONGEST_TEXT][:MOST_TEXTS]
+        return {
+            _key(leaf, is_nested): target
+            for leaf, is_nested in leaves
+            if leaf.wording.words in read and (target := self._target(leaf, is_nested, lookup))
+        }
 
-    def _chosen_fields(self, leaf: Leaf) -> list[str] | None:
-        if not self._fields:
-            # Another form of a login is somebody else's login: jan, jana.
-            prose = [field for field in leaf.fields if not is_identifier(field)]
-            return prose if prose or not leaf.fields else None
-        named = [field for field in leaf.fields if "*" not in field and any(reads(field, own) for own in self._fields)]
-        patterns = [name for name in leaf.field_names if "*" in name]
-        return named + [own for own in self._fields if any(reads(name, own) for name in patterns)] or None
+    def _target(self, leaf: Leaf, is_nested: bool, lookup: Lookup | None) -> _Target | None:
+        text = leaf.wording.words
+        by_pack, by_index = self._by_pack(text), None
+        # Our fields are in the top document, which a nested query cannot see.
+        enrichments = lookup.layout().enrichments if lookup and not is_nested else ()
+        if not (by_pack or enrichments) or not (fields := self._prose.of(leaf, lookup)):
+            return None
+        on_prose = leaf.on_fields(fields)
+        if (usable := enriched.usable(on_prose, enrichments)) and lookup:
+            by_index = lookup.remember(("persons", text), lambda: self._read_by_index(text, lookup))
+        return _Target(on_prose, by_pack, by_index, usable, is_nested) if by_pack or by_index else None
 
-    def _fitted(self, query: Any, leaves: list[tuple[Leaf, bool]], lookup: Lookup | None) -> Any:
-        """The broadest rewrite within the clause limit, which may be none."""
-        texts = {leaf.terms.words for leaf, _ in leaves}
-        for breadth in reversed(Breadth) if 0 < len(leaves) <= self._budget else ():
+    def _fitted(self, body: Json, targets: dict[str, _Target]) -> Any:
+        """The broadest rewrite of the body's query within the clause limit, which may be the query as it is."""
+        for breadth in reversed(Breadth) if targets else ():
 
-            def change(leaf: Leaf, is_nested: bool, breadth: Breadth = breadth) -> Json | None:
-                # Our fields are in the top document, which a nested query cannot see.
-                return (
-                    self._replace(leaf, breadth, None if is_nested else lookup) if leaf.terms.words in texts else None
-                )
+            def replacer(leaf: Leaf, is_nested: bool, breadth: Breadth = breadth) -> Json | None:
+                target = targets.get(_key(leaf, is_nested))
+                return self._replacement(leaf, target, breadth) if target else None
 
-            rewritten = map_leaves(query, change)
+            rewritten = map_leaves(body["query"], replacer, has_min_score="min_score" in body)
             if count_clauses(rewritten) <= self._budget:
                 return rewritten
-        return query
+        return body.get("query")
 
-    def _replace(self, leaf: Leaf, breadth: Breadth, lookup: Lookup | None) -> Json | None:
-        if (fields := self._chosen_fields(leaf)) is None:
-            return None
-        text, leaf = leaf.terms.words, leaf.on_fields(fields)
-        named = self._by_pack(text)
-        choices = expand(leaf, named, breadth, surname_alone=self._surname_alone) if named else [leaf.unnamed()]
-        usable = [each for each in lookup.enrichments() if enriched.applies(leaf, each)] if lookup else []
-        if lookup and usable and (known := lookup.remember((text,), lambda: self._read_by_index(text, lookup))):
-            others = {"bool": {"must": best_of(choices), "must_not": [each.documents for each in usable]}}
-            choices = [others, *(enriched.by_names(leaf, known, each, breadth) for each in usable)]
-        elif not named:
-            return None
+    def _replacement(self, leaf: Leaf, target: _Target, breadth: Breadth) -> Json:
+        """The best of the original and our additions, so that no hit is lost and no score falls."""
+        on_prose, by_pack, by_index, enrichments, _ = target
+        original, added = leaf.unnamed(), []
+        if by_index:
+            added.append(enriched.by_names(on_prose, by_index, enrichments, breadth))
+            if self._drop_namesakes:
+                original = enriched.without_namesakes(leaf, by_index, enrichments)
+            if by_pack and not by_index.covers(by_pack):
+                added.append(expand(on_prose, by_pack, breadth, surname_alone=False))
+            if by_pack and self._surname_alone:  # the name fields know whose a surname is, where a document has them
+                widest = expand(on_prose, by_pack, breadth, surname_alone=True)
+                added.append(enriched.where_not_enriched(widest, enrichments))
+        elif by_pack:
+            added.append(expand(on_prose, by_pack, breadth, surname_alone=self._surname_alone))
         name = {"_name": leaf.options["_name"]} if "_name" in leaf.options else {}
-        return {"dis_max": {"queries": choices} | name}
+        return {"dis_max": {"queries": [original, *added]} | name}
 
     def _read_by_pack(self, text: str) -> Named | None:
         return self._read(PackParser(self.language, self._aliases), text)
 
     def _read_by_index(self, text: str, lookup: Lookup) -> Named | None:
-        known_names = KnownNames(EnrichedDirectory(lookup.connection, lookup.enrichments()))
-        return self._read(IndexParser(self.language, known_names, self._aliases), text)
+        return self._read(IndexParser(self.language, lookup.known_names(), self._aliases), text)
 
     def _read(self, parser: Parser, text: str) -> Named | None:
         persons = find_persons(parser, text)
         gaps = around(text, persons) if persons else None
         return Named(persons, tuple(forms_of(person, self.language) for person in persons), gaps) if gaps else None
+
+
+def _key(leaf: Leaf, is_nested: bool) -> str:
+    """Equal for equal leaves, which cannot be hashed themselves."""
+    return repr((leaf.kind, leaf.fields, leaf.options, is_nested))
 
 
 def _plain(value: Any, what: str) -> Json:

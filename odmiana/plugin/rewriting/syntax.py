@@ -1,4 +1,4 @@
-"""The little of the query-string languages that can be taken apart without changing what a query means."""
+"""Reads the part of the query-string syntax that can be taken apart without changing what a query means."""
 
 import re
 from typing import NamedTuple
@@ -12,7 +12,9 @@ _CONJUNCTIONS = frozenset({"AND", "&&"})
 _OTHER_OPERATORS = frozenset({"OR", "NOT", "TO"})
 
 
-class Terms(NamedTuple):
+class Wording(NamedTuple):
+    """A query's text, taken apart."""
+
     words: str
     """The plain words, among which names are looked for."""
     conditions: tuple[str, ...] = ()
@@ -21,13 +23,13 @@ class Terms(NamedTuple):
     needs_all: bool = False
 
 
-def read_terms(query: str) -> Terms | None:
+def read_wording(query: str) -> Wording | None:
     """None for alternatives, groups, ranges and the like, where a name's neighbours decide what it is for."""
     query = query.strip()
     if query.startswith("(") and query.endswith(")"):
         query = query[1:-1]
     if re.fullmatch(_PHRASE, query):
-        return Terms(query[1:-1], is_phrase=True)
+        return Wording(query[1:-1], is_phrase=True)
     words, conditions, needs_all = [], [], False
     for item in _ITEM.findall(query):
         needs_all |= item in _CONJUNCTIONS or item.startswith("+")
@@ -41,4 +43,4 @@ def read_terms(query: str) -> Terms | None:
             conditions.append(item)
         else:
             return None
-    return Terms(" ".join(words), tuple(conditions), needs_all=needs_all or bool(conditions))
+    return Wording(" ".join(words), tuple(conditions), needs_all=needs_all or bool(conditions))

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from odmiana.engines.server.connection import Json
+from odmiana.plugin.rewriting.leaves import Json
 from odmiana.plugin.rewriting.reranking import WINDOW
 
 LONGEST_PAGE = 500
-"""A longer one is an export, for which nobody wants each hit's text fetched."""
+"""A longer page is an export, and fetching each hit's text for it would cost too much."""
 
 _OWN_ORDER = ("search_after", "scroll", "pit", "collapse", "rescore", "rank", "knn", "slice", "stored_fields")
 _BY_SCORE: tuple[object, ...] = ("_score", {"_score": "desc"}, {"_score": {"order": "desc"}})
 
 
 def is_rerankable(body: Json) -> bool:
+    """Whether the body asks for one of the first pages, in the order of the scores."""
     start, size, sort = body.get("from", 0), body.get("size", 10), body.get("sort", [])
     return (
         type(start) is type(size) is int
@@ -22,6 +23,7 @@ def is_rerankable(body: Json) -> bool:
         and 0 < size <= LONGEST_PAGE
         and all(key in _BY_SCORE for key in (sort if isinstance(sort, list) else [sort]))
         and not any(key in body for key in _OWN_ORDER)
+        and "min_score" not in body  # a lowered score could fall under it
         and not body.get("explain")  # the explanation would be of another score
         and all(isinstance(body.get(key, []), list) for key in ("fields", "docvalue_fields"))
         and isinstance(body.get("script_fields", {}), dict)
@@ -29,6 +31,8 @@ def is_rerankable(body: Json) -> bool:
 
 
 class Window(NamedTuple):
+    """The page that a body asked for before it was widened."""
+
     start: int
     size: int
     own_fields: list[str] | None
@@ -40,6 +44,7 @@ class Window(NamedTuple):
 
 
 def widen(body: Json, fields: Sequence[str]) -> tuple[Json, Window]:
+    """The body changed to fetch all the hits that are reranked, with the text of these fields."""
     start, size = body.get("from", 0), body.get("size", 10)
     body = body | {"from": 0, "size": max(WINDOW, start + size)}
     own = body.get("fields", [])

@@ -3,17 +3,18 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from functools import lru_cache, partial
-from typing import cast
+from contextlib import suppress
+from functools import partial
 
 import aiohttp
 from aiohttp import web
 
 from odmiana.errors import EngineError, OdmianaError
+from odmiana.plugin.rewriting.lookup import NotRememberedError
 from odmiana.plugin.rewriting.rewriter import Plan, Rewriter
 from odmiana.web.proxy import searches
 from odmiana.web.proxy.metrics import Metrics
-from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, Search
+from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, SearchRequest
 from odmiana.web.proxy.upstream import Headers, Upstream, end_to_end
 
 log = logging.getLogger("odmiana.proxy")
@@ -22,20 +23,19 @@ BYPASS, OUTCOME = "x-odmiana-bypass", "x-odmiana"
 LOOKUP_SECONDS = 5
 SHORT_BODY = 1 << 13
 """A body up to this many bytes is rewritten sooner than it could be handed to a thread."""
+FEW_SEARCHES = 4
+"""The same holds for an `_msearch` of up to this many searches."""
 WORTH_PACKING = 1 << 10
-KEPT_PLANS = 512
-"""Where no index was asked, a plan depends on its body alone, and callers can share it."""
 
 _OF_THE_BODY = ("content-length", "content-encoding")
 
 
 class Relay:
+    """Answers the proxy's requests from the upstream, rewriting the searches among them."""
+
     def __init__(self, upstream: Upstream, rewriter: Rewriter, metrics: Metrics, *, shadow: bool, rerank: bool) -> None:
         self._upstream, self._rewriter, self._metrics = upstream, rewriter, metrics
         self._shadow, self._rerank = shadow, rerank
-        self._plain_plan = lru_cache(maxsize=KEPT_PLANS)(
-            lambda data, rerank: rewriter.plan(searches.decode(data), rerank=rerank)
-        )
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         with self._metrics.request_seconds.time():
@@ -77,7 +77,7 @@ class Relay:
         """The answer to the rewritten request, or else why the original is to be sent."""
         with self._metrics.rewrite_seconds.time():
             asked = searches.read_searches(endpoint, data, request.headers.get("content-encoding", ""))
-            is_short = len(data) <= SHORT_BODY and len(asked) <= 4
+            is_short = len(data) <= SHORT_BODY and len(asked) <= FEW_SEARCHES
             plans = [await self._plan(search, endpoint, headers, is_short) for search in asked]
         if not any(plan.is_changed for plan in plans):
             return "unchanged"
@@ -100,24 +100,25 @@ class Relay:
             response.enable_compression(web.ContentCoding.gzip)
         return response
 
-    async def _plan(self, search: Search, endpoint: Endpoint, headers: Headers, is_short: bool) -> Plan:
+    async def _plan(self, search: SearchRequest, endpoint: Endpoint, headers: Headers, is_short: bool) -> Plan:
         rerank = self._rerank and endpoint.may_rerank
         lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
-        if is_short and (lookup is None or lookup.is_known_plain):
-            return self._plain_plan(search.data, rerank)
-        key = (search.data, rerank)
-        if lookup and (known := lookup.recall(key)):
-            return cast(Plan, known)
-        work_out = partial(self._rewriter.plan, search.body, rerank=rerank, lookup=lookup)
+        plan = partial(self._rewriter.plan, search.body, rerank=rerank)
+        if lookup is None:
+            return plan() if is_short else await asyncio.to_thread(plan)
+        work_out = partial(plan, lookup=lookup)
+        if is_short:
+            key = ("plan", search.data, rerank)
+            with suppress(NotRememberedError):
+                return lookup.remember(key, lambda: plan(lookup=lookup.without_waiting()))
+            work_out = partial(lookup.remember, key, work_out)
         try:
             async with asyncio.timeout(LOOKUP_SECONDS):
-                return await asyncio.to_thread(
-                    partial(lookup.remember, key, work_out) if lookup and is_short else work_out
-                )
+                return await asyncio.to_thread(work_out)
         except (EngineError, TimeoutError) as error:
             log.warning("_%s: expanded with no look-up: %s", endpoint.name, type(error).__name__)
             self._metrics.lookup_failures.inc()
-            return await asyncio.to_thread(self._rewriter.plan, search.body, rerank=rerank)
+            return await asyncio.to_thread(plan)
 
     async def _stream(
         self, request: web.Request, headers: Headers, body: bytes | AsyncIterator[bytes] | None, outcome: str

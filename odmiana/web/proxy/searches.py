@@ -13,7 +13,7 @@ from odmiana.errors import InputError
 from odmiana.plugin.rewriting.rewriter import Plan, Rewriter
 
 LARGEST_BODY = 1 << 20
-"""In bytes, packed or unpacked. A larger search goes through as it is."""
+"""A search body of more bytes than this, packed or unpacked, is not rewritten."""
 MOST_SEARCHES = 100
 
 _ENDPOINT = re.compile(r"(?:/(_all|[^/_][^/]*))?/_(search|msearch|count)/?")
@@ -29,12 +29,16 @@ _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class Endpoint(NamedTuple):
+    """What a request's URL and headers say about the searches in its body."""
+
     name: str
     indexes: str
     may_rerank: bool
 
 
-class Search(NamedTuple):
+class SearchRequest(NamedTuple):
+    """One search of a request, which in an `_msearch` has several."""
+
     indexes: str
     data: bytes
     body: Any
@@ -53,7 +57,7 @@ class _Outcome(msgspec.Struct):
 
 
 def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: Mapping[str, str]) -> Endpoint | None:
-    """None for all that is passed through."""
+    """Returns None for a request that is passed through unread."""
     found = _ENDPOINT.fullmatch(path)
     if not found or method not in ("GET", "POST") or "q" in parameters or "json" not in headers.get("content-type", ""):
         return None
@@ -64,15 +68,15 @@ def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: 
     return Endpoint(found[2], unquote(found[1] or ""), bool(may_rerank))
 
 
-def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[Search]:
+def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[SearchRequest]:
     data = _unpacked(data, encoding)
     if endpoint.name != "msearch":
-        return [Search(endpoint.indexes, data, decode(data))]
+        return [SearchRequest(endpoint.indexes, data, decode(data))]
     lines = data.rstrip().split(b"\n")
     if len(lines) % 2 or len(lines) > 2 * MOST_SEARCHES:
         raise InputError(f"expected up to {MOST_SEARCHES} pairs of lines")
     return [
-        Search(_index_in(header) or endpoint.indexes, body, decode(body), header)
+        SearchRequest(_index_in(header) or endpoint.indexes, body, decode(body), header)
         for header, body in zip(lines[::2], lines[1::2], strict=True)
     ]
 
@@ -92,7 +96,7 @@ def _unpacked(data: bytes, encoding: str) -> bytes:
     return data
 
 
-def write_searches(searches: list[Search], plans: Iterable[Plan]) -> bytes:
+def write_searches(searches: list[SearchRequest], plans: Iterable[Plan]) -> bytes:
     return b"".join(
         _encode(plan.body) if search.header is None else b"%b\n%b\n" % (search.header, _encode(plan.body))
         for search, plan in zip(searches, plans, strict=True)
@@ -100,7 +104,7 @@ def write_searches(searches: list[Search], plans: Iterable[Plan]) -> bytes:
 
 
 def is_refused(status: int, answer: bytes, plans: list[Plan]) -> bool:
-    """Whether the rewriting may be to blame: it may have too many clauses, for one."""
+    """Whether the server failed in a way that rewriting may have caused, as with too many clauses."""
     if status != 200:
         return status in (400, 500)
     try:
