@@ -136,7 +136,7 @@ def test_a_secured_server_judges_each_caller_itself(secure_server, monkeypatch):
                 admin.index(index=name, id=document_id, document=document, refresh=True)
             odmiana.enrich(f"{upstream}/{name}", ["text"])
             admin.indices.refresh(index=name)
-            assert ids(post(f"{proxy}/{name}/_search", BODY, authorization=basic).json()) - {"surname"} == JAN
+            assert ids(post(f"{proxy}/{name}/_search", BODY, authorization=basic).json()) - {"surname", "apart"} == JAN
             assert post(f"{proxy}/{name}/_search", BODY).status == 401
         finally:
             admin.indices.delete(index=name, ignore_unavailable=True)

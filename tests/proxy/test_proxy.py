@@ -181,11 +181,12 @@ def test_shadow_mode_only_logs(server_url, index, caplog):
     assert "\n" not in logged
 
 
-def test_a_rewrite_that_the_server_refuses_gives_way_to_the_original(proxy, index, caplog, monkeypatch):
+def test_a_rewrite_that_the_server_refuses_gives_way_to_the_original(server_url, index, caplog, monkeypatch):
     monkeypatch.setattr(Leaf, "phrase", lambda _leaf, words, _boost: {"match_phrase": {"label": words}})
     on_no_positions = match(QUERY, "label")
-    assert ids(search(f"{proxy}/{index}", on_no_positions)) == {"fox"}
-    assert ids(post(f"{proxy}/{index}/_msearch", lines({}, on_no_positions)).json()["responses"][0]) == {"fox"}
+    with running(server_url, odmiana.Rewriter("pl", fields=["label"])) as proxy:
+        assert ids(search(f"{proxy}/{index}", on_no_positions)) == {"fox"}
+        assert ids(post(f"{proxy}/{index}/_msearch", lines({}, on_no_positions)).json()["responses"][0]) == {"fox"}
     assert caplog.text.count("refused all or part of the rewritten query") == 2
 
 
@@ -211,4 +212,4 @@ def test_an_enriched_index_is_noticed(server_url, proxy):
     with site_index(server_url) as name:
         odmiana.enrich(f"{server_url}/{name}", ["text"])
         post(f"{proxy}/{name}/_refresh", b"")
-        assert ids(search(f"{proxy}/{name}", BODY)) - {"surname"} == JAN
+        assert ids(search(f"{proxy}/{name}", BODY)) - {"surname"} == JAN | AS_IT_CAME

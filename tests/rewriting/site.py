@@ -44,10 +44,11 @@ DOCUMENTS["fox"] |= {"label": "Kowalski Jan"}
 
 
 @contextmanager
-def site_index(server_url, documents=DOCUMENTS, mapping=MAPPING):
+def site_index(server_url, documents=DOCUMENTS, mapping=MAPPING, settings=None):
     """Yields the name of a new index."""
     name = f"odmiana-test-{uuid.uuid4().hex}"
-    call_server("PUT", f"{server_url}/{name}", {"mappings": mapping, "settings": {"number_of_replicas": 0}})
+    settings = {"number_of_replicas": 0} | (settings or {})
+    call_server("PUT", f"{server_url}/{name}", {"mappings": mapping, "settings": settings})
     try:
         add(f"{server_url}/{name}", documents)
         yield name

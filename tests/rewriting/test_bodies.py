@@ -117,8 +117,10 @@ def test_a_name_cannot_add_to_a_rule():
     assert all(rule.replace(", ", "").isalpha() for rule in rules)
 
 
-@pytest.mark.parametrize("field", ["owner", "acl.read", "userId", "created_by_user", "author.keyword", "ROLES"])
-def test_an_identifier_is_rewritten_only_if_asked_for(rewriter, field):
+@pytest.mark.parametrize(
+    "field", ["owner", "acl.read", "created_by", "created_by.text", "content_owner", "title.keyword", "redaktor"]
+)
+def test_a_field_not_known_to_hold_prose_is_rewritten_only_if_asked_for(rewriter, field):
     body = {"query": {"match": {field: "Jan Kowalski"}}}
     assert rewriter.rewrite(body) == body
     assert odmiana.Rewriter("pl", fields=[field]).rewrite(body) != body

@@ -94,9 +94,10 @@ def test_an_order_of_its_own_is_not_reranked(site, rewriter, own):
 
 
 @pytest.mark.parametrize("width", [1, 6, 20, 40])
-def test_many_persons_and_fields_stay_under_the_clause_limit(server_url, rewriter, width):
+def test_many_persons_and_fields_stay_under_the_clause_limit(server_url, width):
     text = "Jan Kowalski Anna Nowak Lech Wałęsa Donald Tusk Adam Małysz Ewa Kopacz"
     fields = [f"field{number}" for number in range(width)]
+    rewriter = odmiana.Rewriter("pl", fields=fields, surname_alone=True)
     documents = {"all": dict.fromkeys(fields, text)}
     with site_index(server_url, documents, {}) as name:
         body = rewriter.rewrite({"query": {"multi_match": {"query": text, "fields": fields}}})
@@ -164,10 +165,12 @@ def test_synonym_rules_need_no_reindexing(server_url):
 
 
 @pytest.mark.parametrize(("field", "wanted"), [("label", {"fox"}), ("status", set())])
-def test_a_field_with_no_positions_keeps_its_hits(site, rewriter, field, wanted):
+def test_a_field_with_no_positions_keeps_its_hits(site, field, wanted):
+    rewriter = odmiana.Rewriter("pl", fields=[field], surname_alone=True)
     assert ids(search(site, rewriter.rewrite(match("Jan Kowalski", field, analyzer="standard")))) == wanted
 
 
-def test_nor_do_the_other_words_of_a_query_string_fail_on_it(site, rewriter):
+def test_nor_do_the_other_words_of_a_query_string_fail_on_it(site):
+    rewriter = odmiana.Rewriter("pl", fields=["label"], surname_alone=True)
     body = {"query": {"query_string": {"query": "Jan Kowalski biało-czerwony", "fields": ["label"]}}}
     assert ids(search(site, rewriter.rewrite(body))) == {"fox"}
