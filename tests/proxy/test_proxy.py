@@ -85,7 +85,7 @@ DRUPAL = {
 def post(url, body, **headers):
     data = body if isinstance(body, bytes) else json.dumps(body).encode()
     headers = {"content-type": "application/json"} | {name.replace("_", "-"): value for name, value in headers.items()}
-    return urllib3.request("POST", url, body=data, headers=headers, retries=False)
+    return urllib3.request("POST", url, body=data, headers=headers, retries=False, timeout=60)
 
 
 def lines(*rows):

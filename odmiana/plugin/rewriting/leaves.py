@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
+from odmiana.engines.server.connection import Json as Json
 from odmiana.plugin.rewriting.strictness import words_to_spare
 from odmiana.plugin.rewriting.syntax import Wording, read_wording
-
-Json = dict[str, Any]
 
 FIELDS_PER_WILDCARD = 16
 """A guess: only the server knows how many fields a pattern covers."""
