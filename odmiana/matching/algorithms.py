@@ -44,6 +44,8 @@ def best(candidates: Sequence[str], scores: Scores, k: int = 1) -> list[str]:
 
 @dataclass(frozen=True)
 class MostSimilar:
+    """Chooses the candidates that have the metric's `k` best scores."""
+
     metric: Metric
     """Any score will do: the rank of a pattern, or the likeness of contexts."""
     k: int = 1
@@ -88,14 +90,14 @@ class LinearCombination:
 
 
 def prefix_baseline(name: str, candidates: Sequence[str], share: float = 0.65) -> list[str]:
-    """All whose words' common prefixes with the name's add up to over a share of its letters (6.1)."""
+    """The candidates whose words share enough of their beginnings with the name's (the paper's section 6.1)."""
     words = name.split()
     least = share * sum(map(len, words))
     return [other for other in candidates if sum(map(Prefix.similarity, words, other.split())) > least]
 
 
 def preselect(name: str, candidates: Sequence[str]) -> list[str]:
-    """All whose words, in alphabetical order, begin with at least half of each of the name's (6.6)."""
+    """The candidates whose sorted words each begin with at least half of the name's word (section 6.6)."""
     words = sorted(name.split())
     return [
         candidate

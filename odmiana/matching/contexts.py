@@ -22,7 +22,7 @@ def plain(name: str) -> str:
 
 
 class Contexts:
-    """Names are looked up in their `plain` spelling. A paragraph is a line."""
+    """The words around each name in a corpus, line by line. Names are looked up in their `plain` spelling."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
         self._paragraphs: dict[str, list[str]] = defaultdict(list)

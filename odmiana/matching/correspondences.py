@@ -42,6 +42,8 @@ def learn(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, float]]:
 
 
 class Correspondences:
+    """Measures the `distance` between two spellings under the costs that `learn` found."""
+
     def __init__(self, costs: Costs) -> None:
         self._costs = costs
         self.distance = lru_cache(maxsize=1 << 14)(self._distance)

@@ -87,7 +87,7 @@ ALGORITHMS: dict[str, Callable[[Knowledge], Algorithm]] = {
 
 
 def metric_named(name: str) -> Metric:
-    """Such as `jw`, or `me:jw` for Monge–Elkan over it."""
+    """The metric that a name stands for, such as `jw`, or `me:jw` for Monge–Elkan over it."""
     scheme, colon, inner = name.rpartition(":")
     if inner not in METRICS or (colon and scheme not in SCHEMES):
         raise InputError(

@@ -24,11 +24,12 @@ def levenshtein(s: str, t: str) -> float:
 
 
 def jaro(s: str, t: str) -> float:
+    """Jaro's similarity: the share of letters that match nearby, less their transpositions."""
     return Jaro.similarity(s, t)
 
 
 def jaro_winkler(s: str, t: str) -> float:
-    """Unlike RapidFuzz's, it rewards a common prefix however low the Jaro similarity is."""
+    """Jaro's similarity with a bonus for a common prefix. Unlike RapidFuzz, it gives the bonus at any similarity."""
     return _boosted(s, t, _boost(s, t))
 
 
@@ -188,8 +189,10 @@ class PermutedTokens:
 
 
 def sorted_words(text: str) -> str:
+    """The text with its words in alphabetical order."""
     return " ".join(sorted(text.split()))
 
 
 def word_orders(text: str) -> list[str]:
+    """The text in each order of its words, up to MOST_PERMUTATIONS of them."""
     return list(map(" ".join, islice(permutations(text.split()), MOST_PERMUTATIONS)))

@@ -6,6 +6,9 @@ from itertools import combinations, product
 
 from odmiana.text import fold
 
+MOST_SOUNDS, MOST_PAIRED_SOUNDS = 20, 8
+"""These bound a long word's other skeletons: how many of its sounds are read, and how many are varied in pairs."""
+
 _CYRILLIC = "а a,б b,в v,г g,ґ g,д d,е e,ё io,є ie,ж ž,з z,и i,і i,ї i,й i,к k,л l,м m,н n,о o,п p,р r,с s,т t,у u"
 _CYRILLIC += ",ф f,х h,ц c,ч č,ш š,щ šč,ъ a,ы i,ь ,э e,ю iu,я ia,ј i,љ l,њ n,ћ č,ђ dž,џ dž,ў u"
 _LATIN = (
@@ -19,7 +22,7 @@ _DOUBLED = re.compile(r"(.)\1+")
 _CONSONANTS = {"ch": "", "š": "s", "ž": "z", "č": "k", "c": "k"} | dict.fromkeys("aeioujh", "")
 _CONSONANT = re.compile("|".join(_CONSONANTS))
 
-# What else a sound's consonants may come to in another language's spelling of the same name.
+# For each sound, the consonants that another language may write in its place. A hyphen stands for none.
 _ELSEWHERE = {
     "dž": "- g d", "ch": "k s", "th": "s", "ts": "k z s", "rz": "z r", "rž": "z r", "ks": "s", "ou": "v", "au": "v",
     "ž": "- g rz", "š": "- k", "č": "- s ts", "c": "s z ts tz", "h": "g k", "g": "- dz z", "j": "dz z", "k": "-",
@@ -30,7 +33,11 @@ _SOUND = re.compile("|".join(_ELSEWHERE) + "|.")
 
 @lru_cache(maxsize=1 << 14)
 def sound(word: str) -> str:
-    """A word in Latin letters and š, ž, č, with the choices that only a transcriber makes taken out."""
+    """A word in Latin letters and š, ž, č, with the choices that only a transcriber makes taken out.
+
+    >>> sound("Gorbaczow"), sound("Горбачов")
+    ('gorbačov', 'gorbačov')
+    """
     letters = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], word.lower())
     return _DOUBLED.sub(r"\1", _FOLDABLE.sub(lambda match: fold(match[0]), letters))
 
@@ -48,11 +55,11 @@ def _consonants(sounds: str) -> str:
 @lru_cache(maxsize=1 << 8)
 def skeletons_elsewhere(word: str) -> tuple[str, ...]:
     """The skeletons that other languages may give the word, with up to two sounds spelt otherwise."""
-    sounds = _SOUND.findall(sound(word))[:20]
+    sounds = _SOUND.findall(sound(word))[:MOST_SOUNDS]
     plain = list(map(_consonants, sounds))
     open_places = [at for at, own in enumerate(sounds) if own in _ELSEWHERE]
     found = {"".join(plain)}
-    for places in (*combinations(open_places, 1), *combinations(open_places[:8], 2)):
+    for places in (*combinations(open_places, 1), *combinations(open_places[:MOST_PAIRED_SOUNDS], 2)):
         for choices in product(*(_ELSEWHERE[sounds[at]].replace("-", "").split(" ") for at in places)):
             changed = dict(zip(places, choices, strict=True))
             found.add("".join(changed.get(at, own) for at, own in enumerate(plain)))

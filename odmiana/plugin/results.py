@@ -9,7 +9,7 @@ from odmiana.namesakes.evidence import Group
 from odmiana.people.results import Panel
 
 
-class Match(Struct, frozen=True):
+class AcceptedName(Struct, frozen=True):
     """A name in the index that was accepted for a person in the query."""
 
     name: str
@@ -23,7 +23,7 @@ class Match(Struct, frozen=True):
 class Person(Struct, frozen=True):
     typed: str
     name: str
-    matches: tuple[Match, ...]
+    matches: tuple[AcceptedName, ...]
     corrected: bool = False
     """True if nobody has the name as typed, and `name` is a near spelling."""
     kind: Kind = "person"

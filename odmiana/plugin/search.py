@@ -29,7 +29,7 @@ from odmiana.people.panel import panel
 from odmiana.people.results import Panel
 from odmiana.plugin import highlighting
 from odmiana.plugin.parsing import Named, Understanding
-from odmiana.plugin.results import Hit, Match, Person, Reason, Results
+from odmiana.plugin.results import AcceptedName, Hit, Person, Reason, Results
 
 
 class Search:
@@ -142,7 +142,7 @@ def _clause(person: Found, form: str) -> NameClause:
 
 def _person(person: Found) -> Person:
     matches = [
-        Match(str(name), name.gender, _documents(person, name), alike.score, alike.reason)
+        AcceptedName(str(name), name.gender, _documents(person, name), alike.score, alike.reason)
         for name, alike in person.accepted.items()
     ]
     listed = tuple(sorted(matches, key=lambda match: (-match.score, -match.documents, match.name, match.gender)))

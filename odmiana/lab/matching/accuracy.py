@@ -14,14 +14,18 @@ ErrorType = Literal["A", "B", "C", "D", "E", "none"]
 
 
 class Question(NamedTuple):
+    """An inflected name to look for, with the answers that count as right."""
+
     name: str
     bases: frozenset[str]
-    """The gold sometimes gives one form several."""
+    """The gold data sometimes gives one form several base forms."""
     variants: frozenset[str]
     group: str = ""
 
 
 class Mark(NamedTuple):
+    """How one answer to a question was judged."""
+
     is_single: bool
     is_base: bool
     """The answer is one name, and that is the base form."""
@@ -30,7 +34,7 @@ class Mark(NamedTuple):
 
 
 class Accuracy(NamedTuple):
-    """In percent."""
+    """The paper's four measures of a method, in percent. docs/accuracy.md defines them."""
 
     aa: float
     sr: float
@@ -39,16 +43,19 @@ class Accuracy(NamedTuple):
 
 
 def unordered(name: str) -> str:
+    """The name in a form that ignores letter case and word order."""
     return sorted_words(plain(name))
 
 
 def mark(question: Question, answer: Sequence[str]) -> Mark:
+    """Judge a method's answer to one question."""
     given, bases = set(map(unordered, answer)), set(map(unordered, question.bases))
     own = bases.union(map(unordered, (question.name, *question.variants)))
     return Mark(len(given) == 1, len(given) == 1 and given <= bases, bool(given) and given <= own)
 
 
 def accuracy(marks: Sequence[Mark]) -> Accuracy:
+    """Sum up a method's marks as the paper's four measures."""
     singles = [mark for mark in marks if mark.is_single]
     bases, everything = sum(mark.is_base for mark in singles), max(1, len(marks))
     return Accuracy(

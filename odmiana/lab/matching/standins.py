@@ -23,6 +23,7 @@ Article = tuple[str, list[tuple[int, int, str]]]
 
 
 def gold_pairs(rows: Iterable[GoldRow]) -> Iterator[tuple[str, str]]:
+    """Each name in the gold data, as written and in its base form."""
     for row in rows:
         pairs = [(row.text[e.start : e.end], e.base) for e in row.entities if e.is_individual and e.base]
         for form, base in [*pairs, (row.name, row.base)] if row.name else pairs:
@@ -30,6 +31,7 @@ def gold_pairs(rows: Iterable[GoldRow]) -> Iterator[tuple[str, str]]:
 
 
 def spaced(name: str) -> str:
+    """The name tidied, with one space between its words."""
     return " ".join(tidy(name).split())
 
 
@@ -82,6 +84,7 @@ def articles_with_names(texts: Iterable[str], language: Language, names: int = S
 
 
 def search_space(articles: Iterable[Article], asked: Iterable[Question]) -> list[str]:
+    """The candidates: the names in the articles, and the questions' own forms and base forms."""
     extracted = {spaced(text[start:end]) for text, names in articles for start, end, _ in names}
     return sorted(extracted.union(*({question.name, *question.bases} for question in asked)))
 
