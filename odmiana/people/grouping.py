@@ -71,7 +71,7 @@ def people_among(spellings: Mapping[str, int], lexicon: Lexicon) -> list[Spellin
 
 def _merged(groups: list[SpellingGroup], lexicon: Lexicon) -> list[SpellingGroup]:
     """Give each diminutive and near spelling to the commoner name that it fits, unless it fits several."""
-    entries: dict[Name, dict[str, int]] = {}
+    entries: dict[Name, SpellingGroup] = {}
     # Two names of one entry share a look-up key, as in a search, and at least one word.
     shelves: dict[tuple[str, str], list[Name]] = defaultdict(list)
     for group in groups:
@@ -80,12 +80,12 @@ def _merged(groups: list[SpellingGroup], lexicon: Lexicon) -> list[SpellingGroup
         commoner = {other for place in places for other in shelves[place]}
         fitting = [other for other in commoner if compare(other, name, Policy.ONE_ENTRY, lexicon)]
         if len(fitting) == 1:
-            entries[fitting[0]] |= group.spellings
+            entries[fitting[0]] = SpellingGroup(entries[fitting[0]].spellings | group.spellings)
         else:
-            entries[name] = dict(group.spellings)
+            entries[name] = group
             for place in places:
                 shelves[place].append(name)
-    return sorted(map(SpellingGroup, entries.values()), key=_rank)
+    return sorted(entries.values(), key=_rank)
 
 
 def _rank(group: SpellingGroup) -> tuple[int, str]:
