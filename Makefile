@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test demo lint pack
+.PHONY: test demo lint check-install pack
 
 test: .venv/.dev
 	$(BIN)/python -m pytest $(PYTEST_ARGS)
@@ -15,6 +15,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+check-install: .venv/.dev
+	$(BIN)/python scripts/check_install.py plain
+	$(BIN)/python scripts/check_install.py lowest
 
 pack: .venv/.train
 	$(if $(DATA),,$(error Name the training data: make pack DATA=path))

@@ -1,5 +1,8 @@
 import json
+import re
+import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +10,15 @@ import odmiana
 from odmiana import packs
 from odmiana.lab.packs.material import Recipe
 from odmiana.lab.packs.sources import LABELLED
+
+ROOT = Path(__file__).parents[1]
+# When sl.pack is next built, this entry goes, and so does CC BY-NC-SA in pyproject.toml, NOTICE and docs/packs.md.
+DROPPED_SINCE_BUILT = {"sl": {"simplemma, word forms": "ODbL, CC BY and CC BY-SA"}}
+SPDX = {
+    None: {"LicenseRef-No-Licence-Stated"},
+    "CC BY": {"CC-BY-4.0"},
+    "ODbL, CC BY and CC BY-SA": {"ODbL-1.0", "CC-BY-4.0", "CC-BY-SA-4.0"},
+}
 
 
 @pytest.mark.parametrize("lang", packs.languages())
@@ -17,7 +29,18 @@ def test_a_bundled_pack_is_small_and_matches_its_recipe(lang):
     lent = {
         s.name: s.licence for other in recipe.neighbours for s in Recipe.bundled(other).sources if s.format in LABELLED
     }
-    assert {s.name: s.licence for s in pack.manifest.sources} == lent | {s.name: s.licence for s in recipe.sources}
+    own = {s.name: s.licence for s in recipe.sources} | DROPPED_SINCE_BUILT.get(lang, {})
+    assert {s.name: s.licence for s in pack.manifest.sources} == lent | own
+
+
+@pytest.mark.parametrize("lang", packs.languages())
+def test_the_wheels_metadata_covers_each_source_of_a_pack(lang):
+    declared = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["license"].split(" AND "))
+    notice = set(re.findall(r"\w+", (ROOT / "NOTICE").read_text(encoding="utf-8")))
+    for source in odmiana.load(lang).pack.manifest.sources:
+        assert (SPDX.get(source.licence) or {source.licence.replace(" ", "-")}) <= declared
+        assert set(filter(str.istitle, re.findall(r"\w+", source.credit))) <= notice
+    assert ("CC-BY-NC-SA-3.0" in declared) == ("sl" in DROPPED_SINCE_BUILT)
 
 
 def test_a_newer_pack_is_refused(tmp_path):
