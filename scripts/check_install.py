@@ -21,7 +21,9 @@ TESTS_OF_BOUNDS = [
     "tests/proxy",
     "tests/test_index.py",
 ]
-TEST_TOOLS = ["elasticsearch", "httpx2", "hypothesis", "opensearch-py", "psutil", "pytest", "starlette"]
+TEST_TOOLS = ["httpx2", "hypothesis", "opensearch-py", "psutil", "pytest", "starlette"]
+# The tests' client must be as old as the transport that it shares with us.
+OLDEST_CLIENT = "elasticsearch>=8.13"
 QUICK_START = """
 import odmiana, odmiana.web.proxy, odmiana.web.search
 assert odmiana.enrich_document({"text": "<p>Rozmowa z Janem Kowalskim.</p>"}, "text", lang="pl")
@@ -55,7 +57,7 @@ def check_plain(environment: Path) -> None:
 def check_lowest(environment: Path, pytest_arguments: list[str]) -> None:
     install(environment, *TEST_TOOLS)
     # Last, so that no test tool can raise a version again.
-    install(environment, "--resolution=lowest-direct", "--upgrade", "--editable", ".[files]")
+    install(environment, "--resolution=lowest-direct", "--upgrade", "--editable", ".[files]", OLDEST_CLIENT)
     run(environment / "bin/python", "-m", "pytest", "-q", "-m", "not server", *(pytest_arguments or TESTS_OF_BOUNDS))
 
 

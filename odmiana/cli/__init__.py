@@ -33,6 +33,8 @@ OBJECTS_PER_COLLECTION = 200_000
 
 
 class Commands(click.Group):
+    """The group of all the subcommands."""
+
     def main(self, *arguments: Any, **options: Any) -> Any:
         sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115 (it was closed before we started)
         try:

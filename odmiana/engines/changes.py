@@ -15,23 +15,30 @@ T = TypeVar("T")
 MAX_SLICES = 1024
 
 
-class Mark(Struct, frozen=True):
+class Checkpoint(Struct, frozen=True):
     """A point in an index's history, for each of its shards."""
 
     stored: dict[str, int] = {}
-    """All writes up to these numbers can be read."""
+    """For each shard, the number up to which every write can be read."""
     begun: dict[str, int] = {}
-    """Changes with every write and delete."""
+    """For each shard, a value that changes with every write and delete."""
     settled: bool = True
-    """No write was under way."""
+    """True if no write was under way at that point."""
 
 
 class Slice(NamedTuple):
+    """One of several equal shares of the documents, counted from 1."""
+
     number: int = 1
     of: int = 1
 
 
 def parse_slice(text: str | None) -> Slice:
+    """Read a slice as the command line gives it. None stands for all the documents.
+
+    >>> parse_slice("2/4")
+    Slice(number=2, of=4)
+    """
     if text is None:
         return Slice()
     match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)
@@ -41,6 +48,11 @@ def parse_slice(text: str | None) -> Slice:
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """Cut a stream into lists of `size` items.
+
+    >>> list(chunks(range(5), 2))
+    [[0, 1], [2, 3], [4]]
+    """
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk

@@ -3,31 +3,35 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from odmiana.engines.changes import Mark, Slice
+from odmiana.engines.changes import Checkpoint, Slice
 from odmiana.engines.protocol import Engine
 from odmiana.model import Document
 
 
-class Stored(NamedTuple):
+class StoredDocument(NamedTuple):
+    """A document as an index holds it, with the language in which it was analysed."""
+
     document: Document
     lang: str = ""
-    """Empty for an application's document."""
+    """The language's code, which is empty for an application's document."""
 
 
-class Source(Protocol):
+class DocumentSource(Protocol):
     """Documents that others may be writing. All reads see at least what the last `mark` covers."""
 
-    def mark(self) -> Mark: ...
+    def mark(self) -> Checkpoint:
+        """Make the latest writes readable, and return the point that they have reached."""
 
-    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
-        """The documents written after `since`, in bounded memory. An empty mark stands before every write."""
+    def changed(self, since: Checkpoint, now: Checkpoint, part: Slice) -> Iterator[StoredDocument]:
+        """The documents written after `since`, in bounded memory. An empty checkpoint stands before every write."""
 
-    def present(self, ids: Sequence[str]) -> set[str]: ...
+    def present(self, ids: Sequence[str]) -> set[str]:
+        """Return those of the ids that the source still holds."""
 
     def count(self) -> int: ...
 
 
-class Generation(Source, Protocol):
+class Generation(DocumentSource, Protocol):
     """One build of our own index."""
 
     @property
@@ -38,7 +42,7 @@ class Generation(Source, Protocol):
     def languages(self) -> list[str]: ...
 
     def fetch(self, ids: Sequence[str]) -> list[Document]:
-        """Those that are there."""
+        """Return the documents with these ids, skipping any that are missing."""
 
 
 class Generations(Protocol):
@@ -46,7 +50,7 @@ class Generations(Protocol):
 
     @property
     def live(self) -> Generation:
-        """Whichever is live at each call. It may not exist yet."""
+        """The build that is live at the time of the call. It may not exist yet."""
 
     def draft(self, plan: str, *, shared: bool) -> Generation:
         """The unfinished draft made by the same `plan`, or an empty one. Only a `shared` one has several writers."""
@@ -54,7 +58,7 @@ class Generations(Protocol):
     def has_previous(self) -> bool: ...
 
     def previous(self) -> Generation:
-        """The build that the last swap replaced, made the draft."""
+        """Turn the build that the last swap replaced into the draft, and return it."""
 
     def swap(self, finish: Callable[[], None]) -> None:
         """Hold writers back, call `finish`, and unless that raises make the draft live, all at once for readers."""

@@ -71,7 +71,7 @@ def test_a_rollback_keeps_the_writes_made_since_and_happens_once(home):
 
 def test_writes_and_deletes_between_the_rounds_arrive(home, monkeypatch):
     build(home)
-    real = copying.Copy.catch_up
+    real = copying.DraftCopier.catch_up
     # The last document is deleted and purged first, so that a file could give its number to the next.
     edits = [lambda: (edit(home, delete=["11", "10", "9", "0"]), edit(home, {"new": LETTER, "1": LETTER, "0": LETTER}))]
 
@@ -81,7 +81,7 @@ def test_writes_and_deletes_between_the_rounds_arrive(home, monkeypatch):
             edits.pop()()
         return read
 
-    monkeypatch.setattr(copying.Copy, "catch_up", catch_up_and_write)
+    monkeypatch.setattr(copying.DraftCopier, "catch_up", catch_up_and_write)
     odmiana.reindex(home)
     assert contents(home).keys() == {"new", *"012345678"}
     assert finding(home, "Piotr Zieliński") == ["0", "1", "new"]
@@ -171,9 +171,9 @@ def test_a_write_that_the_source_would_replace_stops_the_swap(home, tmp_path):
 
 
 def test_a_source_that_never_stands_still_stops_the_swap(tmp_path, monkeypatch):
-    source, target, real = tmp_path / "source.db", tmp_path / "news.db", copying.Copy.catch_up
+    source, target, real = tmp_path / "source.db", tmp_path / "news.db", copying.DraftCopier.catch_up
     build(source)
-    monkeypatch.setattr(copying.Copy, "catch_up", lambda copy: (real(copy), edit(source, {"new": LETTER}))[0])
+    monkeypatch.setattr(copying.DraftCopier, "catch_up", lambda copy: (real(copy), edit(source, {"new": LETTER}))[0])
     with pytest.raises(odmiana.EngineError, match="written without a break"):
         odmiana.reindex(target, source)
     assert not target.exists()

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-from odmiana.engines.changes import Mark, Slice
+from odmiana.engines.changes import Checkpoint, Slice
 from odmiana.engines.server import paging
 from odmiana.engines.server.connection import Connection, Json, attempts
 from odmiana.errors import EngineError
@@ -33,7 +33,7 @@ class ConcreteIndex(NamedTuple):
         return range(int(self.settings["index.number_of_shards"]))
 
     def key(self, shard: int) -> str:
-        """The name of a shard in a `Mark`. An index that is created again under the same name gets new keys."""
+        """The name of a shard in a `Checkpoint`. An index that is created again under the same name gets new keys."""
         return f"{self.settings['index.uuid']}/{shard}"
 
     def query(self, *conditions: Json) -> Json:
@@ -61,7 +61,7 @@ def indexes_behind(connection: Connection) -> list[ConcreteIndex]:
     return indexes
 
 
-def mark(indexes: list[ConcreteIndex], since: Mark | None = None) -> Mark:
+def mark(indexes: list[ConcreteIndex], since: Checkpoint | None = None) -> Checkpoint:
     """Record how far each shard's writes have got. Once this returns, searches see every write up to that mark."""
     stored, begun = {}, {}
     for index in indexes:
@@ -70,7 +70,7 @@ def mark(indexes: list[ConcreteIndex], since: Mark | None = None) -> Mark:
             stored[index.key(shard)], begun[index.key(shard)] = numbers["global_checkpoint"], numbers["max_seq_no"]
         if since is None or any(since.stored.get(key) != begun[key] for key in map(index.key, primaries)):
             index.request("POST", "/_refresh")
-    return Mark(stored, begun, stored == begun)
+    return Checkpoint(stored, begun, stored == begun)
 
 
 def _primaries(index: ConcreteIndex) -> dict[int, Json]:
@@ -89,7 +89,7 @@ def _primaries(index: ConcreteIndex) -> dict[int, Json]:
 
 
 def changed(
-    index: ConcreteIndex, body: Json, since: Mark, now: Mark, part: Slice, page: int = PAGE
+    index: ConcreteIndex, body: Json, since: Checkpoint, now: Checkpoint, part: Slice, page: int = PAGE
 ) -> Generator[Json, None, None]:
     """Yield one slice of the documents written after `since`. With an empty mark, all documents count as changed."""
     for shard in index.shards:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 
-from odmiana.engines.changes import Mark, Slice
-from odmiana.engines.rebuilding import Stored
+from odmiana.engines.changes import Checkpoint, Slice
+from odmiana.engines.rebuilding import StoredDocument
 from odmiana.engines.server import counting, documents, foreign, paging, shards
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.engine import ServerEngine
@@ -20,14 +20,14 @@ class _Indexes:
         self._connection = connection
         self._indexes: list[ConcreteIndex] = []
 
-    def mark(self) -> Mark:
+    def mark(self) -> Checkpoint:
         self._indexes = shards.indexes_behind(self._connection)
         return shards.mark(self._indexes)
 
     def count(self) -> int:
         return sum(index.count() for index in self._indexes)
 
-    def _changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Json]:
+    def _changed(self, since: Checkpoint, now: Checkpoint, part: Slice) -> Iterator[Json]:
         for index in self._indexes:
             yield from shards.changed(index, {}, since, now, part)
 
@@ -45,11 +45,11 @@ class ForeignSource(_Indexes):
         super().__init__(connection)
         self._paths, self._convert = paths, convert
 
-    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
+    def changed(self, since: Checkpoint, now: Checkpoint, part: Slice) -> Iterator[StoredDocument]:
         for index in self._indexes:
             foreign.check_readable(index, self._paths)
         converted = (self._convert(hit["_id"], hit["_source"]) for hit in self._changed(since, now, part))
-        return (Stored(document) for document in converted if document)
+        return (StoredDocument(document) for document in converted if document)
 
     def present(self, ids: Sequence[str]) -> set[str]:
         return {hit["_id"] for hit in self._with_ids(ids, {"_source": False})}
@@ -62,9 +62,11 @@ class ServerGeneration(_Indexes):
         super().__init__(connection)
         self.engine = ServerEngine(connection)
 
-    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
+    def changed(self, since: Checkpoint, now: Checkpoint, part: Slice) -> Iterator[StoredDocument]:
         for hit in self._changed(since, now, part):
-            yield Stored(documents.to_document(hit["_source"]), hit["_source"].get("odmiana", {}).get("lang", ""))
+            yield StoredDocument(
+                documents.to_document(hit["_source"]), hit["_source"].get("odmiana", {}).get("lang", "")
+            )
 
     def languages(self) -> list[str]:
         return counting.languages(self._connection)

@@ -72,7 +72,7 @@ def apply(
     index: ConcreteIndex,
     hits: Sequence[Json],
     changes_for: Callable[[Sequence[Json]], list[Change]],
-    reject: Callable[[Rejection], None],
+    reject: Callable[[Rejection], object],
 ) -> int:
     """Write the changes that `changes_for` makes of the hits, and return how many documents were changed.
 

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from odmiana.engines.changes import Mark, Slice
-from odmiana.engines.rebuilding import Stored
+from odmiana.engines.changes import Checkpoint, Slice
+from odmiana.engines.rebuilding import StoredDocument
 from odmiana.engines.sqlite import database, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.engine import SqliteEngine
@@ -35,14 +35,14 @@ class SqliteGeneration:
         self.engine = SqliteEngine(path)
         self.database = self.engine.database
 
-    def mark(self) -> Mark:
+    def mark(self) -> Checkpoint:
         with self.database.transaction() as connection:
             last, build = writing.last_number(connection), _hidden(connection, _BUILD)
             (count,) = connection.execute("SELECT count(*) FROM documents").fetchone()
         # Each build numbers its documents anew.
-        return Mark({build: last}, {build: last, "documents": count})
+        return Checkpoint({build: last}, {build: last, "documents": count})
 
-    def changed(self, since: Mark, now: Mark, part: Slice) -> Iterator[Stored]:
+    def changed(self, since: Checkpoint, now: Checkpoint, part: Slice) -> Iterator[StoredDocument]:
         ((build, last),) = now.stored.items()
         after = since.stored.get(build, 0)
         statement = """SELECT doc, id, body, lang FROM documents CROSS JOIN bodies USING (doc)
@@ -53,7 +53,7 @@ class SqliteGeneration:
                 rows = connection.execute(statement, [after, last, _PAGE]).fetchall()
             if not rows:
                 return
-            yield from (Stored(decode_body(document_id, body)[0], lang) for _, document_id, body, lang in rows)
+            yield from (StoredDocument(decode_body(document_id, body)[0], lang) for _, document_id, body, lang in rows)
             after = rows[-1][0]
 
     def present(self, ids: Sequence[str]) -> set[str]:

@@ -1,6 +1,6 @@
 """Adding documents to our own index, beside other writers and rebuilds."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from odmiana.batching import batches
 from odmiana.engines.protocol import Engine, Record
 from odmiana.errors import InputError, MissingIndexError
 from odmiana.indexer.readers.rows import to_document
+from odmiana.indexer.reporting import OnReject, RejectionLog
 from odmiana.indexer.workers import parallel_records
 from odmiana.labels import Labels
 from odmiana.model import Document, Kind, Rejection
@@ -25,12 +26,14 @@ Rows = Iterable[Document | Mapping[str, Any]]
 
 
 class Added(Struct, frozen=True):
+    """How many documents a call to `Index.add` wrote, and how many it left out."""
+
     written: int
     rejected: int
 
 
 class Adding:
-    """One run. It creates the index if there is none."""
+    """One call to `Index.add`. It creates the index if there is none."""
 
     def __init__(
         self,
@@ -38,7 +41,7 @@ class Adding:
         lang: str | Path | None,
         kind: Kind | None,
         labels: Labels | None,
-        on_reject: Callable[[Rejection], None] | None,
+        on_reject: OnReject | None,
     ) -> None:
         saved: dict[str, str] = {}
         with suppress(MissingIndexError):
@@ -46,11 +49,10 @@ class Adding:
         self._analysis = Analysis(saved, lang=lang, kind=kind, labels=labels)
         engine.create()  # only now, so that a mistyped language leaves no empty index behind
         self._engine, self._brings_labels = engine, labels is not None
-        self._unreported: list[Rejection] = []
-        self._on_reject = on_reject or self._unreported.append
+        self._rejections = RejectionLog(on_reject)
         self._failure: InputError | None = None
         self._codes: list[str] = []
-        self._written = self._rejected = 0
+        self._written = 0
 
     def run(self, rows: Rows, workers: int | None) -> Added:
         self._engine.update_settings(self._settings)
@@ -63,30 +65,29 @@ class Adding:
         self._engine.refresh()
         if self._failure:
             raise self._failure
-        if self._unreported:
-            raise InputError(f"{self._unreported[0]} ({self._rejected} left out, {self._written} indexed)")
-        return Added(self._written, self._rejected)
+        self._rejections.raise_if_unreported(f"{self._written} indexed")
+        return Added(self._written, self._rejections.count)
 
     def _documents(self, rows: Rows) -> Iterator[Document]:
-        """A reader's error ends the stream and waits, so that what was read before it is written."""
+        """A reader's error ends the stream, and is raised only after the earlier documents are written."""
         try:
             for number, row in enumerate(rows, start=1):
                 try:
                     yield row if isinstance(row, Document) else to_document(row)
                 except InputError as error:
-                    self._reject(Rejection(f"row {number}", str(error)))
+                    self._rejections.add(Rejection(f"row {number}", str(error)))
         except InputError as error:
             self._failure = error
 
     def _write(self, batch: list[Record]) -> None:
         if new := [code for code in dict.fromkeys(record.lang for record in batch) if code not in self._codes]:
             self._codes += new
-            self._engine.update_settings(self._settings)  # first, so that a kill leaves no document without them
+            self._engine.update_settings(self._settings)  # First, in case the process is killed while it writes.
         refused = self._engine.write(batch)
         self._engine.update_settings(self._settings)  # a reindex or another writer may have replaced them
         self._written += len(batch) - len(refused)
         for rejection in refused:
-            self._reject(rejection)
+            self._rejections.add(rejection)
 
     def _settings(self, saved: dict[str, str], held: Sequence[str]) -> dict[str, str]:
         if saved.get("kind", self._analysis.kind) != self._analysis.kind:
@@ -98,10 +99,6 @@ class Adding:
         if not self._brings_labels:  # another writer may have been given some since this one began
             settings["labels"] = saved.get("labels", settings["labels"])
         return settings
-
-    def _reject(self, rejection: Rejection) -> None:
-        self._rejected += 1
-        self._on_reject(rejection)
 
 
 def _size(record: Record) -> int:

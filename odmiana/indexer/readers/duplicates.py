@@ -1,4 +1,4 @@
-"""Two different documents under one id."""
+"""Noticing when two different documents have the same id."""
 
 import sqlite3
 

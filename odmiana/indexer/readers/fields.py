@@ -30,7 +30,7 @@ TEXT_FIELDS = ("text", "html", "title", "snippet")
 
 
 class Layout(NamedTuple):
-    """What the user says of the rows."""
+    """The user's options for reading rows: the names of fields, the order of dates, and whether HTML is kept."""
 
     names: tuple[tuple[str, str], ...] = ()
     """Pairs of a field and the name that it has in the rows, in place of the usual ones."""
@@ -42,6 +42,7 @@ USUAL = Layout()
 
 
 def make_layout(names: Mapping[str, str], date_order: DateOrder | None) -> Layout:
+    """Check the user's names for fields, and build a Layout from them."""
     if unknown := names.keys() - ALIASES.keys():
         raise InputError(f"unknown field {min(unknown)!r}; choose from {', '.join(ALIASES)}")
     if date_order not in (None, "dmy", "mdy"):
@@ -95,11 +96,11 @@ def with_nested(row: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
 
 
 def absent_names(row: Mapping[str, Any], layout: Layout) -> set[tuple[str, str]]:
-    """Those of the user's names that the row lacks."""
+    """Return the fields that the user named and the row lacks."""
     present = {field for field, _ in known_keys(tuple(with_nested(row, layout)), layout)}
     return {(field, name) for field, name in layout.names if field not in present}
 
 
 def listed(names: Iterable[str]) -> str:
-    """For a message."""
+    """Join names into a list for an error message."""
     return ", ".join(name[:30] for name in list(filter(None, names))[:15])

@@ -30,7 +30,7 @@ def with_content_id(document: Document) -> Document:
 
 
 def file_id(file: File) -> str:
-    """Empty for what came through a pipe, which has no lasting name."""
+    """Derive an id from a file's name. A pipe has no lasting name, so its id is empty."""
     if file.path is None or file.size is None:
         return ""
     return short_id("!".join((_path_id(file.path), *file.members)))

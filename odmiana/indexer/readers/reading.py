@@ -1,6 +1,6 @@
 """Reading sources in turn, with rejections and progress passed to the caller."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 
 from odmiana.errors import InputError
@@ -10,17 +10,16 @@ from odmiana.indexer.readers.formats.plain import read_text, split_lines
 from odmiana.indexer.readers.recognition import read_rows
 from odmiana.indexer.readers.rows import Row, to_document
 from odmiana.indexer.readers.transport.decoding import check_encoding
-from odmiana.indexer.readers.transport.sources import File, Source, find_files
+from odmiana.indexer.readers.transport.sources import File, SourcePath, find_files
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, describe, open_stream
+from odmiana.indexer.reporting import OnProgress, OnReject
 from odmiana.model import Document, Rejection
 
-OnReject = Callable[[Rejection], object]
-OnProgress = Callable[[int, int | None], object]
 _Placed = tuple[Document, str]
 
 
 def read(
-    *sources: Source,
+    *sources: SourcePath,
     on_reject: OnReject | None = None,
     on_duplicate: OnReject | None = None,
     on_progress: OnProgress | None = None,
@@ -46,7 +45,7 @@ def read(
     return _report(items, on_reject or _raise, on_duplicate or on_reject or _raise)
 
 
-def read_lines(source: Source, *, encoding: str | None = None) -> list[str]:
+def read_lines(source: SourcePath, *, encoding: str | None = None) -> list[str]:
     """The lines of a file or of `-`, empty ones included, without their line ends."""
     files = find_files(source)
     if len(files) != 1 or isinstance(file := files[0], Rejection) or file.in_folder:

@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 
 def to_document(row: Mapping[str, Any], layout: Layout = USUAL) -> Document:
-    """Raises InputError with the cause; the caller knows the place."""
+    """Build a Document from a row. An InputError names only the cause, and the caller adds the place."""
     others = with_nested(row, layout)
     found: dict[str, Any] = {}
     for field, key in known_keys(tuple(others), layout):

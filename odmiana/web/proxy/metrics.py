@@ -6,6 +6,8 @@ _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0
 
 
 class Metrics:
+    """The proxy's counters and timers, for Prometheus."""
+
     def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
         self.requests = Counter(
@@ -22,4 +24,5 @@ class Metrics:
         )
 
     def text(self) -> bytes:
+        """Render the current values in Prometheus's text format."""
         return generate_latest(self._registry)

@@ -39,6 +39,7 @@ _NOT_IDENTITY = ("accept", "content-", "user-agent", "x-elastic-client-meta", "x
 
 
 def end_to_end(headers: Iterable[tuple[str, str]], *, without: Iterable[str] = ()) -> Headers:
+    """Keep the headers that a proxy passes on. Those about one connection are dropped, and so are `without`."""
     headers = list(headers)
     listed = (
         name.strip().lower() for key, value in headers if key.lower() == "connection" for name in value.split(",")
@@ -48,6 +49,8 @@ def end_to_end(headers: Iterable[tuple[str, str]], *, without: Iterable[str] = (
 
 
 class Upstream:
+    """The server behind the proxy. Call `open` inside the event loop before sending anything."""
+
     def __init__(self, url: str) -> None:
         self._address = _address(url)
         self.location = self._address.location
@@ -79,7 +82,7 @@ class Upstream:
         return await self._session.request(method, url, headers=headers, data=body, allow_redirects=False)
 
     def lookup(self, index: str, headers: Headers) -> Lookup:
-        """What one caller has looked up is never used for another."""
+        """Return this caller's own look-up of names, so that one caller's answers never serve another."""
         identity = ((key.lower(), value) for key, value in headers if not key.lower().startswith(_NOT_IDENTITY))
         return self._lookups(index, tuple(sorted(identity)))
 
@@ -88,6 +91,8 @@ class Upstream:
 
 
 class _AsCaller:
+    """Sends the proxy's own look-ups with the credentials of the caller whose search needs them."""
+
     def __init__(self, sender: DirectSender, identity: dict[str, str]) -> None:
         self._sender, self._identity = sender, identity
 

@@ -52,6 +52,7 @@ def role_of(path: str) -> str | None:
 
 
 def read_text(document_id: str, source: Mapping[str, Any], paths: Sequence[str]) -> Document:
+    """Gather the text at these paths of an application's document into a Document of ours."""
     texts: dict[str | None, list[str]] = {"title": [], "snippet": [], "text": []}
     for path, values in _texts(source, paths).items():
         texts.get(role_of(path), texts["text"]).extend(filter(None, map(_plain, values)))
@@ -61,7 +62,7 @@ def read_text(document_id: str, source: Mapping[str, Any], paths: Sequence[str])
 
 
 def digest(source: Mapping[str, Any], paths: Sequence[str], analysis: Analysis) -> str:
-    """Of all that our fields depend on."""
+    """Hash everything that our fields depend on, to tell when they are out of date."""
     inputs = [analysis.identity, _texts(source, paths), _declared_language(source)]
     return blake2b(msgspec.json.encode(inputs), digest_size=12).hexdigest()
 

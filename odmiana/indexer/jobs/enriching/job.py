@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from odmiana.analyzers.analysis import Analysis
 from odmiana.engines import is_server
-from odmiana.engines.changes import Mark, Slice, chunks, parse_slice
+from odmiana.engines.changes import Checkpoint, Slice, chunks, parse_slice
 from odmiana.engines.server import enriched, foreign, shards, updating
 from odmiana.engines.server.connection import Connection, Json, connect
 from odmiana.engines.server.enriched import Enrichment
@@ -19,17 +19,20 @@ from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
 from odmiana.errors import EngineError, InputError
 from odmiana.indexer.jobs.enriching.fields import LANG, digest, read_text
 from odmiana.indexer.records import records
+from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.labels import LabelSource
 from odmiana.model import Rejection
 
 
 class Enriched(Struct, frozen=True):
+    """What one pass of `enrich` read, changed and left out."""
+
     location: str
     fields: tuple[str, ...]
     """The `_source` paths that are read."""
     read: int
     changed: int
-    """In a dry run, how many would be."""
+    """The documents that were changed, or in a dry run those that would be."""
     rejected: int
 
 
@@ -45,8 +48,8 @@ def enrich(
     rate: float | None = None,
     follow: float | None = None,
     slice: str | None = None,
-    on_reject: Callable[[Rejection], None] | None = None,
-    on_progress: Callable[[int, int | None], None] | None = None,
+    on_reject: OnReject | None = None,
+    on_progress: OnProgress | None = None,
     on_pass: Callable[[Enriched], None] | None = None,
 ) -> Enriched:
     """Add our name fields to the new and changed documents of an application's index, or `remove` them.
@@ -67,36 +70,37 @@ def enrich(
     labels = labels if labels is None or isinstance(labels, str | Path) else tuple(labels)
     connection = connect(target, client)
     with closing(connection.sender):
-        job = _Job(connection, part, dry_run, rate, on_reject, on_progress)
+        job = _Enriching(connection, part, dry_run, rate, on_reject, on_progress)
         while True:
             result = job.remove() if remove else job.add(names, lang, labels)
             if on_pass:
                 on_pass(result)
-            if job.unreported:
-                raise InputError(f"{job.unreported[0]} ({result.rejected} left out, {result.changed} changed)")
+            job.rejections.raise_if_unreported(f"{result.changed} changed")
             if follow is None:
                 return result
             time.sleep(follow)
 
 
-class _Job:
+class _Enriching:
+    """One call to `enrich`, which makes a pass over the index for each `add` or `remove`."""
+
     def __init__(
         self,
         connection: Connection,
         part: Slice,
         dry_run: bool,
         rate: float | None,
-        on_reject: Callable[[Rejection], None] | None,
-        on_progress: Callable[[int, int | None], None] | None,
+        on_reject: OnReject | None,
+        on_progress: OnProgress | None,
     ) -> None:
         self._connection, self._part, self._dry_run, self._rate = connection, part, dry_run, rate
-        self.unreported: list[Rejection] = []
-        self._on_reject, self._on_progress = on_reject or self.unreported.append, on_progress
-        # A second's worth under a rate limit, so that the load is even and the scroll stays alive.
+        self._on_reject, self._on_progress = on_reject, on_progress
+        self.rejections = RejectionLog(on_reject)
+        # Under a rate limit, a page holds one second's documents. That evens the load and keeps the scroll alive.
         self._page = max(1, int(min(rate or shards.PAGE, shards.PAGE)))
         self._enrichment: Enrichment | None = None
-        self._since = Mark()
-        self._read = self._changed = self._rejected = 0
+        self._since = Checkpoint()
+        self._read = self._changed = 0
         self._total: int | None = None
 
     def add(self, names: Sequence[str], lang: str | Path | None, labels: LabelSource) -> Enriched:
@@ -112,7 +116,7 @@ class _Job:
         analysis = Analysis({"labels": before.get("labels", "")}, lang=lang or before.get("pack"), labels=labels)
         settings = analysis.settings([analysis.chosen.code] if analysis.chosen else [], {})
         if self._enrichment and self._enrichment.settings != settings:  # a review has added labels
-            self._since = Mark()
+            self._since = Checkpoint()
         self._enrichment = Enrichment(paths, settings)
 
         now = shards.mark(indexes, self._since)
@@ -128,7 +132,7 @@ class _Job:
             hits = shards.changed(index, body, self._since, now, self._part, self._page)
             self._work(index, hits, partial(self._additions, index, paths, analysis))
         self._since = now
-        return Enriched(location, paths, self._read, self._changed, self._rejected)
+        return Enriched(location, paths, self._read, self._changed, self.rejections.count)
 
     def remove(self) -> Enriched:
         indexes = self._begin()
@@ -143,11 +147,12 @@ class _Job:
                     index, shard, updating.digest_request([]), HAS_OUR_FIELDS, part=self._part, page=self._page
                 )
                 self._work(index, hits, _removals)
-        return Enriched(self._connection.location, (), self._read, self._changed, self._rejected)
+        return Enriched(self._connection.location, (), self._read, self._changed, self.rejections.count)
 
     def _begin(self) -> list[ConcreteIndex]:
         """The indexes are looked up for each pass, since an alias moves. None is touched unless all can be."""
-        self._read = self._changed = self._rejected = 0
+        self._read = self._changed = 0
+        self.rejections = RejectionLog(self._on_reject)
         self._total = None
         indexes = shards.indexes_behind(self._connection)
         for index in indexes:
@@ -166,7 +171,7 @@ class _Job:
             if self._dry_run:
                 self._changed += len(changes_for(batch))
             else:
-                written = updating.apply(index, batch, changes_for, self._reject)
+                written = updating.apply(index, batch, changes_for, self.rejections.add)
                 self._changed += written
                 if self._rate:
                     time.sleep(max(0, written / self._rate - (time.monotonic() - started)))
@@ -188,7 +193,7 @@ class _Job:
             try:
                 documents.append(read_text(hit["_id"], source, paths))
             except InputError as error:
-                self._reject(Rejection(f"{index.name}/{hit['_id']}", str(error)))
+                self.rejections.add(Rejection(f"{index.name}/{hit['_id']}", str(error)))
             else:
                 stale.append((hit, current))
         if self._dry_run:  # only their number is wanted
@@ -197,10 +202,6 @@ class _Job:
             Change(hit, enriched.to_fields(record, paths, current))
             for (hit, current), record in zip(stale, records(documents, analysis), strict=True)
         ]
-
-    def _reject(self, rejection: Rejection) -> None:
-        self._rejected += 1
-        self._on_reject(rejection)
 
 
 def _removals(hits: Sequence[Json]) -> list[Change]:

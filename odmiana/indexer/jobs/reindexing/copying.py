@@ -2,16 +2,16 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
 
 import msgspec
 
 from odmiana.analyzers.analysis import Analysis
-from odmiana.engines.changes import Mark, Slice, chunks
+from odmiana.engines.changes import Checkpoint, Slice, chunks
 from odmiana.engines.protocol import Record
-from odmiana.engines.rebuilding import Generation, Source, Stored
+from odmiana.engines.rebuilding import DocumentSource, Generation, StoredDocument
 from odmiana.indexer.records import records
-from odmiana.model import Document, Rejection
+from odmiana.indexer.reporting import OnProgress, OnReject
+from odmiana.model import Document
 
 BATCH = 250
 ROUNDS = 12
@@ -19,18 +19,20 @@ ROUNDS = 12
 SETTLING_SECONDS = 0.6
 
 
-class Copy:
+class DraftCopier:
+    """Analyses a source's documents into a draft, in rounds, until the two hold the same."""
+
     def __init__(
         self,
-        source: Source,
+        source: DocumentSource,
         draft: Generation,
         analysis: Analysis,
-        reject: Callable[[Rejection], None],
-        on_progress: Callable[[int, int | None], None] | None,
+        reject: OnReject,
+        on_progress: OnProgress | None,
     ) -> None:
         self._source, self._draft, self._analysis = source, draft, analysis
         self._reject, self._on_progress = reject, on_progress
-        self._since = Mark()
+        self._since = Checkpoint()
         self.written = 0
 
     def copy_changes(self, part: Slice) -> int:
@@ -51,7 +53,7 @@ class Copy:
         self._since = now
         return read
 
-    def _records(self, stored: list[Stored]) -> list[Record]:
+    def _records(self, stored: list[StoredDocument]) -> list[Record]:
         """A document keeps its language, which its owner may have chosen."""
         by_code = defaultdict(list)
         for document, code in stored:
@@ -59,7 +61,7 @@ class Copy:
         return [record for code, own in by_code.items() for record in records(own, self._analysis, code)]
 
     def catch_up(self) -> int:
-        """The same for deletes too. These leave no trace, but the draft then has more documents than the source."""
+        """Copy the changes and repeat the deletes, which show only as a draft with more documents than its source."""
         read = self.copy_changes(Slice())
         self._draft.mark()
         if self._draft.count() != self._source.count():
@@ -70,7 +72,7 @@ class Copy:
         return read
 
     def get_close(self) -> None:
-        """Leave little to do while writers are held back."""
+        """Catch up until little is left to copy, so that writers need be held back only briefly."""
         for _ in range(ROUNDS):
             if self.catch_up() < BATCH:
                 return

@@ -1,6 +1,6 @@
 """A rebuild and its rollback, written once for every engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -11,14 +11,14 @@ from msgspec import Struct
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.settings import IndexSettings
 from odmiana.engines import is_server
-from odmiana.engines.changes import Mark, Slice, parse_slice
+from odmiana.engines.changes import Checkpoint, Slice, parse_slice
 from odmiana.engines.protocol import FORMAT_VERSION
-from odmiana.engines.rebuilding import Generation, Generations, Source
+from odmiana.engines.rebuilding import DocumentSource, Generation, Generations
 from odmiana.errors import EngineError, InputError, MissingIndexError
-from odmiana.indexer.jobs.reindexing.copying import Copy
+from odmiana.indexer.jobs.reindexing.copying import DraftCopier
 from odmiana.indexer.jobs.reindexing.sources import open_generations, open_source
+from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.labels import LabelSource
-from odmiana.model import Rejection
 
 # The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
 # Empty where there is nothing to roll back.
@@ -26,11 +26,13 @@ _ORIGIN, _IN_PLACE = "rebuilt", "in place"
 
 
 class Reindexed(Struct, frozen=True):
+    """What `reindex` copied, and whether the new index took the target's place."""
+
     location: str
     documents: int
-    """In the source; for a slice, in its share."""
+    """The documents in the source, or in one slice's share of it."""
     written: int
-    """Fewer where an earlier run had done part of the work."""
+    """The documents that this run copied. An earlier run may have copied the others."""
     swapped: bool
 
 
@@ -46,8 +48,8 @@ def reindex(
     rollback: bool = False,
     discard_writes: bool = False,
     slice: str | None = None,
-    on_reject: Callable[[Rejection], None] | None = None,
-    on_progress: Callable[[int, int | None], None] | None = None,
+    on_reject: OnReject | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Reindexed:
     """Analyse the documents of `source`, or the target's own, into a new index, and put that in the target's place.
 
@@ -67,34 +69,31 @@ def reindex(
         raise InputError("slices need both the source and the target on a server")
     part = None if slice is None else parse_slice(slice)
     with ExitStack() as opened:
-        job = _Job(opened.enter_context(closing(open_generations(target, client))), on_reject, on_progress)
+        job = _Reindexing(opened.enter_context(closing(open_generations(target, client))), on_reject, on_progress)
         if rollback:
             return job.roll_back(dry_run, discard_writes)
         if source is None or str(source) == str(target):
             return job.rebuild(job.live, job.live.engine.settings(), lang, labels, dry_run, part)
-        return job.rebuild(*open_source(source, client, names, job.reject, opened), lang, labels, dry_run, part)
+        return job.rebuild(*open_source(source, client, names, job.rejections.add, opened), lang, labels, dry_run, part)
 
 
-class _Job:
+class _Reindexing:
+    """One call to `reindex`: a rebuild or a rollback."""
+
     def __init__(
         self,
         generations: Generations,
-        on_reject: Callable[[Rejection], None] | None,
-        on_progress: Callable[[int, int | None], None] | None,
+        on_reject: OnReject | None,
+        on_progress: OnProgress | None,
     ) -> None:
-        self._generations, self._on_reject, self._on_progress = generations, on_reject, on_progress
+        self._generations, self._on_progress = generations, on_progress
         self.live = generations.live
         self._location = self.live.engine.location
-        self._first_rejection: Rejection | None = None
-
-    def reject(self, rejection: Rejection) -> None:
-        self._first_rejection = self._first_rejection or rejection
-        if self._on_reject:
-            self._on_reject(rejection)
+        self.rejections = RejectionLog(on_reject)
 
     def rebuild(
         self,
-        source: Source,
+        source: DocumentSource,
         saved: dict[str, str],
         lang: str | Path | None,
         labels: LabelSource,
@@ -105,13 +104,13 @@ class _Job:
         saved = saved | {"labels": live_labels or saved.get("labels", "")}
         analysis = Analysis(saved, lang=lang, labels=labels)
         if dry_run:
-            documents = sum(1 for _ in source.changed(Mark(), source.mark(), part or Slice()))
+            documents = sum(1 for _ in source.changed(Checkpoint(), source.mark(), part or Slice()))
             self._check_none_rejected()
             return Reindexed(self._location, documents, 0, False)
 
         plan = blake2b(f"{FORMAT_VERSION} {analysis.identity}".encode(), digest_size=6).hexdigest()
         draft = self._generations.draft(plan, shared=part is not None)
-        copy = Copy(source, draft, analysis, self.reject, self._on_progress)
+        copy = DraftCopier(source, draft, analysis, self.rejections.add, self._on_progress)
         if part is not None:
             documents = copy.copy_changes(part)
             self._check_none_rejected()
@@ -154,7 +153,7 @@ class _Job:
         draft = self._generations.previous()
         restored = draft.engine.settings() | {_ORIGIN: ""}
         analysis = Analysis(saved | {"labels": restored.get("labels", "")})
-        copy = Copy(self.live, draft, analysis, self.reject, self._on_progress)
+        copy = DraftCopier(self.live, draft, analysis, self.rejections.add, self._on_progress)
         if origin == _IN_PLACE:
             copy.get_close()
 
@@ -168,7 +167,7 @@ class _Job:
         self._generations.swap(finish)
         return self._swapped(copy.written)
 
-    def _settle(self, copy: Copy) -> None:
+    def _settle(self, copy: DraftCopier) -> None:
         counts = copy.settle()
         self._check_none_rejected()
         if counts is None:
@@ -177,8 +176,8 @@ class _Job:
             raise self._stopped(f"the source has {counts[0]:,} documents and the copy {counts[1]:,}; do ids repeat?")
 
     def _check_none_rejected(self) -> None:
-        if self._first_rejection:
-            raise self._stopped(f"a document cannot be copied ({self._first_rejection})")
+        if self.rejections.first:
+            raise self._stopped(f"a document cannot be copied ({self.rejections.first})")
 
     def _live_labels(self) -> str:
         with suppress(MissingIndexError):
@@ -205,5 +204,5 @@ def _codes(draft: Generation, saved: dict[str, str]) -> list[str]:
 
 
 def _state(generation: Generation) -> str:
-    """Changes with every write and delete."""
+    """Return a digest that changes with every write and delete."""
     return blake2b(msgspec.json.encode(generation.mark().begun, order="sorted"), digest_size=12).hexdigest()

@@ -1,6 +1,6 @@
 """Opening what a rebuild reads and writes, and reading an application's documents as ours."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,16 +9,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from odmiana.engines import is_server
-from odmiana.engines.rebuilding import Generations, Source
+from odmiana.engines.rebuilding import DocumentSource, Generations
 from odmiana.errors import InputError
 from odmiana.indexer.readers.dates import parse_date
 from odmiana.indexer.readers.fields import ALIASES
+from odmiana.indexer.reporting import OnReject
 from odmiana.model import Document, Rejection
 
 _DATE_NAMES = (*ALIASES["date"], "post_date", "created_at", "@timestamp")
 
 
 def open_generations(target: str | Path, client: object | None) -> Generations:
+    """Open the builds behind a target, which is a file or a server's index."""
     if client is None and not is_server(target):
         from odmiana.engines.sqlite.generations import SqliteGenerations
 
@@ -34,10 +36,10 @@ def open_source(
     source: str | Path,
     client: object | None,
     fields: Sequence[str],
-    reject: Callable[[Rejection], None],
+    reject: OnReject,
     opened: ExitStack,
-) -> tuple[Source, dict[str, str]]:
-    """Our own index or an application's, and the settings saved with it."""
+) -> tuple[DocumentSource, dict[str, str]]:
+    """Open our own index or an application's for copying, and return it with its saved settings."""
     if client is not None or is_server(source):
         found = _open_foreign(str(source), client, fields, reject, opened)
         if found:
@@ -50,8 +52,8 @@ def open_source(
 
 
 def _open_foreign(
-    source: str, client: object | None, fields: Sequence[str], reject: Callable[[Rejection], None], opened: ExitStack
-) -> Source | None:
+    source: str, client: object | None, fields: Sequence[str], reject: OnReject, opened: ExitStack
+) -> DocumentSource | None:
     from odmiana.engines.server import enriched, foreign, shards
     from odmiana.engines.server.connection import connect
     from odmiana.engines.server.sources import ForeignSource

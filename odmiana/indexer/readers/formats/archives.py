@@ -21,6 +21,7 @@ _ENCRYPTED = 0x1
 
 
 def read_zip(stream: Stream, layout: Layout, read_member: Reader) -> Iterator[Row | Rejection]:
+    """Yield the rows of a workbook, or those of each file in an archive."""
     with _seekable(stream) as file, _open(file) as archive:
         # zipfile never yields more than a member's declared size.
         stream.meter.check_room(sum(member.file_size for member in archive.infolist()))

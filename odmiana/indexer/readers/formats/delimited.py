@@ -10,7 +10,7 @@ from typing import NamedTuple
 from odmiana.errors import InputError
 from odmiana.indexer.readers.fields import Layout
 from odmiana.indexer.readers.formats.jsonl import TOO_LONG
-from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, Header, Table, find_header, no_header
+from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, ColumnNames, Header, find_header, no_header
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, Stream, describe
@@ -21,6 +21,8 @@ _SEPARATORS = "\x1f,;\t|"
 
 
 class Dialect(NamedTuple):
+    """A table's separator, with the header that was found under it."""
+
     header: Header
     separator: str
     names: list[str]
@@ -28,6 +30,7 @@ class Dialect(NamedTuple):
 
 
 def find_dialect(preview: str, layout: Layout) -> Dialect | None:
+    """Find the separator under which the start of a file has a header, if there is one."""
     dialects = []
     for separator in _SEPARATORS:
         rows, last_lines = _first_rows(preview, separator)
@@ -47,6 +50,7 @@ def _first_rows(preview: str, separator: str) -> tuple[list[list[str]], list[int
 
 
 def read_delimited(stream: Stream, layout: Layout) -> Iterator[Row | Rejection]:
+    """Yield a row for each record of a CSV or TSV file."""
     if not stream.preview.strip():
         return
     dialect = find_dialect(stream.preview, layout)
@@ -58,7 +62,7 @@ def read_delimited(stream: Stream, layout: Layout) -> Iterator[Row | Rejection]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_SIZE))
     lines = _Lines(stream)
     try:
-        yield from _read_rows(lines, dialect, Table(dialect.names, layout), stream)
+        yield from _read_rows(lines, dialect, ColumnNames(dialect.names, layout), stream)
     except READ_ERRORS as error:
         yield Rejection(f"{stream.file.place}:{lines.count + 1 - len(lines.of_row)}", describe(error))
 
@@ -86,7 +90,7 @@ class _Lines:
         self.of_row = []
 
 
-def _read_rows(lines: _Lines, dialect: Dialect, table: Table, stream: Stream) -> Iterator[Row | Rejection]:
+def _read_rows(lines: _Lines, dialect: Dialect, table: ColumnNames, stream: Stream) -> Iterator[Row | Rejection]:
     spaced = len(dialect.names) > 1 and all(name.startswith(" ") for name in dialect.names[1:])
     source = iter(lines)
     for _ in range(dialect.lines_to_skip):
@@ -108,7 +112,7 @@ def _read_rows(lines: _Lines, dialect: Dialect, table: Table, stream: Stream) ->
 
 
 def _read_misquoted(
-    lines: list[str], first_line: int, dialect: Dialect, table: Table, stream: Stream
+    lines: list[str], first_line: int, dialect: Dialect, table: ColumnNames, stream: Stream
 ) -> Iterator[Row | Rejection]:
     file = stream.file.place
     if dialect.separator != "\t":
@@ -121,7 +125,7 @@ def _read_misquoted(
             yield row
 
 
-def _checked_row(cells: list[str], place: str, table: Table, stream: Stream) -> Row | Rejection | None:
+def _checked_row(cells: list[str], place: str, table: ColumnNames, stream: Stream) -> Row | Rejection | None:
     try:
         "".join(cells).encode("utf-16-le")  # The quickest test for a lone surrogate.
     except UnicodeEncodeError:

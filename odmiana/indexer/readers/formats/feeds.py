@@ -23,6 +23,7 @@ _ENDINGS = ("</rss>", "</feed>", ":feed>", "RDF>")
 
 
 def read_feed(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a row for each entry of an RSS or Atom feed."""
     text = decode_markup(stream.whole(MAX_WHOLE_FILE_SIZE), stream.named_encoding).lstrip()
     try:
         # Given anything but a stream, the library would take it for an address or a path.

@@ -17,6 +17,7 @@ _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
 
 
 def read_json(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a row for each item of a JSON array, or for each indented object."""
     place, items = stream.file.place, _Items(stream.text(newline=None))
     try:
         for number, source in enumerate(items, 1):

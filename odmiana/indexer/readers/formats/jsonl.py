@@ -21,6 +21,7 @@ _LIST_NAMES = ("articles", "artykuły", "artykuly", "data", "documents", "entrie
 
 
 def read_jsonl(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a row or a rejection for each line."""
     place, number = stream.file.place, 0
     try:
         for number, line in enumerate(bounded_lines(stream.text(newline=None)), 1):

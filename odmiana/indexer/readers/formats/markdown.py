@@ -21,6 +21,7 @@ _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a Markdown file as one row."""
     source = read_text(stream)
     if isinstance(source, Rejection):
         yield source
@@ -36,7 +37,7 @@ def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
 
 
 def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:
-    """What lies between two rules and is no YAML mapping is part of the text."""
+    """Split the front matter from the text. Anything but a YAML mapping stays in the text."""
     match = _FRONT_MATTER.match(source)
     try:
         # BaseLoader builds only strings, lists and mappings, so `lang: no` stays Norwegian.

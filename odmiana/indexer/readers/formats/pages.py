@@ -50,12 +50,13 @@ _TEXT_RUN = re.compile("[^<>]+")
 
 
 def read_page(stream: Stream) -> Iterator[Row]:
+    """Yield a saved page's article as one row."""
     html = decode_markup(stream.whole(MAX_DOCUMENT_SIZE), stream.named_encoding)
     yield Row(stream.file.place, {"id": file_id(stream.file), **find_article(html)})
 
 
 def find_article(html: str, url: str | None = None) -> dict[str, Any]:
-    """The values of a row. A page with no text gives an empty one."""
+    """Extract a page's article as the values of a row. A page with no article gives an empty text."""
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     try:
         page = document_fromstring(_repaired(_CONTROL.sub(" ", html)).encode(), parser=parser)

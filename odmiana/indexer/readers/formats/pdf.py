@@ -21,6 +21,7 @@ _ONE_AT_A_TIME = Lock()
 
 
 def read_pdf(stream: Stream) -> Iterator[Row]:
+    """Yield a PDF's text as one row."""
     content = stream.whole(MAX_WHOLE_FILE_SIZE)
     title, pages, length = "", [], 0
     try:

@@ -16,6 +16,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_plain(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a text file as one row."""
     text = read_text(stream)
     if isinstance(text, Rejection):
         yield text
@@ -24,11 +25,13 @@ def read_plain(stream: Stream) -> Iterator[Row | Rejection]:
 
 
 def split_lines(text: str) -> list[str]:
+    """Split a text into lines, without their line ends."""
     lines = _LINE_END.split(text)
     return lines if lines[-1] else lines[:-1]
 
 
 def read_text(stream: Stream) -> str | Rejection:
+    """Decode a whole file, or return the reason why it cannot be read."""
     content = stream.whole(MAX_DOCUMENT_SIZE)
     encoding = choose_encoding(content, stream.named_encoding)
     text = content.decode(encoding.name, "surrogateescape")

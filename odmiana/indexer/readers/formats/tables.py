@@ -18,6 +18,8 @@ _WHOLE_NUMBER = re.compile(r"\d+[.,]0")
 
 
 class Header(NamedTuple):
+    """A row that may be a table's header."""
+
     known: int
     """How many of its names are those of fields. A title or an export's details above it have fewer."""
     width: int
@@ -25,6 +27,7 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[Sequence[str]], layout: Layout) -> Header | None:
+    """Choose the row that names the most fields, among those that name a text column."""
     headers = []
     for position, cells in enumerate(rows):
         fields = {field for field, _ in known_keys(tuple(c for c in cells if len(c) <= _LONGEST_NAME), layout)}
@@ -34,6 +37,7 @@ def find_header(rows: Sequence[Sequence[str]], layout: Layout) -> Header | None:
 
 
 def no_header(rows: Sequence[Sequence[str]]) -> InputError:
+    """Build the error for a table in which no header was found."""
     first = next((cells for cells in rows if any(cells)), ())
     return InputError(
         f"no header with a text column, such as text, content, title or treść (the first row has {listed(first)}); "
@@ -41,7 +45,9 @@ def no_header(rows: Sequence[Sequence[str]]) -> InputError:
     )
 
 
-class Table:
+class ColumnNames:
+    """A table's header, which turns the cells of each later row into named values."""
+
     def __init__(self, header: Sequence[str], layout: Layout) -> None:
         self._header = list(header)
         self._names: list[str] = []
@@ -59,7 +65,7 @@ class Table:
         self._ids = [key for field, key in known if field == "id"]
 
     def row(self, cells: Sequence[str], place: str) -> Row | Rejection | None:
-        """None for what is no article: an empty row, the header again, or totals."""
+        """Name a row's cells. An empty row, a repeated header or a row of totals gives None."""
         trimmed = [cell.strip() for cell in cells]
         first, *rest = [cell for cell in trimmed if cell] or [""]
         if not first or cells == self._header or (_TOTAL.fullmatch(first) and all(map(_FIGURE.fullmatch, rest))):

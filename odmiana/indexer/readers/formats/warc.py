@@ -23,6 +23,7 @@ _UNREAD_PACKING = re.compile("br|zstd|compress|bzip2|dc[bz]|sdch|,")
 
 
 def read_warc(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a row for each page or text in a web archive."""
     try:
         for number, record in enumerate(ArchiveIterator(_Unending(stream)), 1):
             place = f"{stream.file.place}, record {number}"

@@ -24,6 +24,7 @@ _SHORTCODE = re.compile(r"\[/?(?:(?:caption|gallery|embed|audio|video|playlist)\
 
 
 def read_wordpress(stream: Stream) -> Iterator[Row | Rejection]:
+    """Yield a row for each published post or page."""
     site: dict[str, str] = {}
     try:
         for element in _elements(stream):
@@ -67,7 +68,7 @@ def _elements(stream: Stream) -> Iterator[Any]:
 
 
 def _name(element: Any) -> str:
-    """By prefix, since the namespace changes with the version of the export."""
+    """Name an element by its prefix, since the namespace changes with the version of the export."""
     local: str = element.tag.rpartition("}")[2]
     return f"{element.prefix}:{local}" if element.prefix else local
 

@@ -12,7 +12,7 @@ from openpyxl.utils.escape import unescape
 from odmiana.errors import InputError
 from odmiana.indexer.readers.fields import Layout
 from odmiana.indexer.readers.formats.jsonl import TOO_LONG
-from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, Table, find_header, no_header
+from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, ColumnNames, find_header, no_header
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import UNDECODED
@@ -20,6 +20,7 @@ from odmiana.model import Rejection
 
 
 def read_workbook(file: IO[bytes], place: str, layout: Layout) -> Iterator[Row | Rejection]:
+    """Yield the rows of each visible sheet."""
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which we do not read.
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
@@ -43,14 +44,14 @@ def _read_sheet(sheet: Any, place: str, layout: Layout) -> Iterator[Row | Reject
     # A sheet has no separators to go astray: cells past the header are columns without a name.
     names = top[header.position]
     try:
-        table = Table(names, layout)
+        table = ColumnNames(names, layout)
     except InputError as error:
         yield Rejection(place, str(error))
         return
     for number, cells in enumerate(chain(top[header.position + 1 :], rows), header.position + 2):
         if len(cells) > len(names):
             names = _padded(names, len(cells))
-            table = Table(names, layout)
+            table = ColumnNames(names, layout)
         if sum(map(len, cells)) > MAX_DOCUMENT_SIZE:
             yield Rejection(f"{place}:{number}", TOO_LONG)
         elif row := table.row(_padded(cells, len(names)), f"{place}:{number}"):

@@ -14,13 +14,15 @@ _CLEAR_LEAD = 1.02
 
 
 class Encoding(NamedTuple):
+    """The encoding that was chosen for a file."""
+
     name: str
     rivals: tuple[str, ...] = ()
     """Legacy encodings that fit equally well. `name` is then UTF-8, so that only the doubtful rows are refused."""
 
     @property
     def complaint(self) -> str:
-        """Why some bytes did not decode, and the fix."""
+        """Say why some bytes could not be decoded, and what to do about it."""
         if self.rivals:
             return f"not valid UTF-8, and it may be {' or '.join(self.rivals)}; name the right one with --encoding"
         return (
@@ -30,6 +32,7 @@ class Encoding(NamedTuple):
 
 
 def check_encoding(name: str | None) -> str | None:
+    """Refuse the name of an unknown encoding before any file is read."""
     try:
         # Python also has codecs that are no character sets, such as `idna`.
         bytes(4).decode(name or "utf-8", "replace")
@@ -39,7 +42,7 @@ def check_encoding(name: str | None) -> str | None:
 
 
 def choose_encoding(sample: bytes, named: str | None) -> Encoding:
-    """A byte-order mark decides first, then the user, then the bytes."""
+    """Choose by the byte-order mark, or else as the user said, or else by detection."""
     if (marked := json.detect_encoding(sample)) != "utf-8":
         return Encoding(marked)
     if named or is_utf8(sample):

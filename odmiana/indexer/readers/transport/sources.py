@@ -9,12 +9,14 @@ from typing import NamedTuple
 from odmiana.errors import InputError
 from odmiana.model import Rejection
 
-Source = str | os.PathLike[str]
+SourcePath = str | os.PathLike[str]
 
 _ARCHIVE_SUFFIXES = (".gz", ".xz")
 
 
 class File(NamedTuple):
+    """One thing to read: a file on disk, a member of an archive or standard input."""
+
     path: Path | None
     """None for standard input."""
     size: int | None
@@ -47,7 +49,7 @@ def is_clutter(name: str, siblings: Container[str]) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def find_files(source: Source) -> list[File | Rejection]:
+def find_files(source: SourcePath) -> list[File | Rejection]:
     """The files of a source in reading order, with a Rejection for each entry that is no readable file."""
     if source == "-":
         return [File(None, None)]

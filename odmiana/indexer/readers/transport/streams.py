@@ -112,6 +112,7 @@ class Stream:
 
 
 def read_at_most(binary: Any, limit: int) -> bytes:
+    """Read a stream into memory, within a limit on its size."""
     content = bytearray()
     while piece := binary.read(_BUFFER_SIZE):
         content += piece
@@ -130,6 +131,7 @@ def bounded_lines(text: TextIO) -> Iterator[str]:
 
 @contextmanager
 def open_stream(file: File, named_encoding: str | None) -> Iterator[Stream]:
+    """Open a file or standard input for a reader."""
     with ExitStack() as stack:
         raw = sys.stdin.buffer if file.path is None else stack.enter_context(file.path.open("rb"))
         meter = Meter(cast(io.BufferedIOBase, raw), file.size)
