@@ -84,8 +84,7 @@ class ProseFields:
     def _is_sentence(self, value: str) -> bool:
         """A list of logins has no capitals, and a list of people has no common words in lower case."""
         words = value.split(maxsplit=WORDS_READ)[:WORDS_READ]
-        known = self._language.pack.words
-        common = sum(word.islower() and "common" in (known.get(word.rstrip(".!?")) or ()) for word in words)
+        common = sum(word.islower() and self._language.facts(word.rstrip(".!?")).is_common for word in words)
         return common >= LEAST_COMMON_WORDS and not value.islower()
 
 
