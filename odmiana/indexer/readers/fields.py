@@ -29,7 +29,7 @@ ALIASES = {
 TEXT_FIELDS = ("text", "html", "title", "snippet")
 
 
-class Layout(NamedTuple):
+class RowLayout(NamedTuple):
     """The user's options for reading rows: the names of fields, the order of dates, and whether HTML is kept."""
 
     names: tuple[tuple[str, str], ...] = ()
@@ -38,16 +38,16 @@ class Layout(NamedTuple):
     keeps_html: bool = False
 
 
-USUAL = Layout()
+USUAL = RowLayout()
 
 
-def make_layout(names: Mapping[str, str], date_order: DateOrder | None) -> Layout:
-    """Check the user's names for fields, and build a Layout from them."""
+def make_layout(names: Mapping[str, str], date_order: DateOrder | None) -> RowLayout:
+    """Check the user's names for fields, and build a RowLayout from them."""
     if unknown := names.keys() - ALIASES.keys():
         raise InputError(f"unknown field {min(unknown)!r}; choose from {', '.join(ALIASES)}")
     if date_order not in (None, "dmy", "mdy"):
         raise InputError(f"unknown date order {date_order!r}; choose dmy or mdy")
-    return Layout(tuple(names.items()), date_order)
+    return RowLayout(tuple(names.items()), date_order)
 
 
 def fold(name: str) -> str:
@@ -56,7 +56,7 @@ def fold(name: str) -> str:
 
 
 @lru_cache(maxsize=32)
-def known_keys(keys: tuple[str, ...], layout: Layout) -> tuple[tuple[str, str], ...]:
+def known_keys(keys: tuple[str, ...], layout: RowLayout) -> tuple[tuple[str, str], ...]:
     """Pairs of field and key, preferred keys first. Cached, because a file's rows share their keys."""
     ranked = _ranked_names(layout)
     known = [
@@ -69,7 +69,7 @@ def known_keys(keys: tuple[str, ...], layout: Layout) -> tuple[tuple[str, str], 
 
 
 @lru_cache(maxsize=8)
-def _ranked_names(layout: Layout) -> dict[str, tuple[int, str]]:
+def _ranked_names(layout: RowLayout) -> dict[str, tuple[int, str]]:
     named = dict(layout.names)
     # The text would otherwise win over the HTML that the user asked for.
     replaced = named.keys() | ({"text"} if "html" in named else set())
@@ -82,7 +82,7 @@ def _ranked_names(layout: Layout) -> dict[str, tuple[int, str]]:
     return usual | {fold(name): (0, field) for field, name in named.items()}
 
 
-def with_nested(row: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
+def with_nested(row: Mapping[str, Any], layout: RowLayout) -> dict[str, Any]:
     """A copy of the row, in which a named path such as `content.rendered` is a key of its own."""
     flat = dict(row)
     for _, name in layout.names:
@@ -95,7 +95,7 @@ def with_nested(row: Mapping[str, Any], layout: Layout) -> dict[str, Any]:
     return flat
 
 
-def absent_names(row: Mapping[str, Any], layout: Layout) -> set[tuple[str, str]]:
+def absent_names(row: Mapping[str, Any], layout: RowLayout) -> set[tuple[str, str]]:
     """Return the fields that the user named and the row lacks."""
     present = {field for field, _ in known_keys(tuple(with_nested(row, layout)), layout)}
     return {(field, name) for field, name in layout.names if field not in present}

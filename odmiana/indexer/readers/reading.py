@@ -5,7 +5,7 @@ from contextlib import closing
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.duplicates import SeenIds
-from odmiana.indexer.readers.fields import USUAL, DateOrder, Layout, absent_names, make_layout
+from odmiana.indexer.readers.fields import USUAL, DateOrder, RowLayout, absent_names, make_layout
 from odmiana.indexer.readers.formats.plain import read_text, split_lines
 from odmiana.indexer.readers.recognition import read_rows
 from odmiana.indexer.readers.rows import Row, to_document
@@ -73,7 +73,7 @@ def _report(items: Iterator[_Placed | Rejection], on_reject: OnReject, on_duplic
 
 
 def _read_files(
-    files: Sequence[File | Rejection], encoding: str | None, layout: Layout, on_progress: OnProgress
+    files: Sequence[File | Rejection], encoding: str | None, layout: RowLayout, on_progress: OnProgress
 ) -> Iterator[_Placed | Rejection]:
     sizes = [file.size for file in files if isinstance(file, File)]
     total = None if None in sizes else sum(filter(None, sizes))
@@ -93,7 +93,7 @@ def _read_files(
         on_progress(finished, total)
 
 
-def _read_file(file: File, encoding: str | None, layout: Layout) -> Iterator[tuple[_Placed | Rejection, int]]:
+def _read_file(file: File, encoding: str | None, layout: RowLayout) -> Iterator[tuple[_Placed | Rejection, int]]:
     """Apart from the callbacks, so that their errors are never taken for the file's."""
     never_seen: set[tuple[str, str]] | None = None
     try:
@@ -111,7 +111,7 @@ def _read_file(file: File, encoding: str | None, layout: Layout) -> Iterator[tup
         yield Rejection(file.place, f"no row has the field {name!r}, so they were read with no {field}"), 0
 
 
-def _convert(row: Row, layout: Layout) -> _Placed | Rejection:
+def _convert(row: Row, layout: RowLayout) -> _Placed | Rejection:
     try:
         return to_document(
             row.values, layout if row.user_named else USUAL._replace(date_order=layout.date_order)

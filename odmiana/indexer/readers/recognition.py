@@ -6,7 +6,7 @@ from importlib import import_module
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.extras import needing_files_extra
-from odmiana.indexer.readers.fields import Layout
+from odmiana.indexer.readers.fields import RowLayout
 from odmiana.indexer.readers.formats.archives import read_zip
 from odmiana.indexer.readers.formats.delimited import find_dialect, read_delimited
 from odmiana.indexer.readers.rows import Row
@@ -47,7 +47,7 @@ _UNKNOWN = (
 )
 
 
-def read_rows(stream: Stream, layout: Layout) -> Iterator[Row | Rejection]:
+def read_rows(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
     """Recognise a file's format, and yield its rows."""
     kind = _recognise(stream, layout)
     with needing_files_extra():
@@ -60,7 +60,7 @@ def read_rows(stream: Stream, layout: Layout) -> Iterator[Row | Rejection]:
             yield from getattr(import_module(f"{__package__}.formats.{module}"), function)(stream)
 
 
-def _recognise(stream: Stream, layout: Layout) -> str:
+def _recognise(stream: Stream, layout: RowLayout) -> str:
     """Content counts before the name, because a pipe has none and a download often has the wrong one."""
     for signature, kind in _SIGNATURES.items():
         if stream.head.startswith(signature):
@@ -89,7 +89,7 @@ def _markup_kind(preview: str) -> str | None:
     return "wordpress" if kind == "feed" and _WORDPRESS.search(preview) else kind
 
 
-def _is_table(preview: str, layout: Layout) -> bool:
+def _is_table(preview: str, layout: RowLayout) -> bool:
     """Prose may have a line such as "Title", but hardly one with two names of fields and rows below it."""
     dialect = find_dialect(preview[:4096], layout)
     if dialect is None or dialect.header.width < 2:

@@ -11,7 +11,7 @@ from odmiana.indexer.readers.fields import (
     TEXT_FIELDS,
     USUAL,
     DateOrder,
-    Layout,
+    RowLayout,
     fold,
     known_keys,
     listed,
@@ -33,7 +33,7 @@ class Row(NamedTuple):
     """True where the file names the fields, as JSON and tables do, so that the user's layout applies."""
 
 
-def to_document(row: Mapping[str, Any], layout: Layout = USUAL) -> Document:
+def to_document(row: Mapping[str, Any], layout: RowLayout = USUAL) -> Document:
     """Build a Document from a row. An InputError names only the cause, and the caller adds the place."""
     others = with_nested(row, layout)
     found: dict[str, Any] = {}

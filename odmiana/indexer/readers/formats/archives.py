@@ -8,19 +8,19 @@ from contextlib import contextmanager
 from typing import IO
 
 from odmiana.errors import InputError
-from odmiana.indexer.readers.fields import Layout
+from odmiana.indexer.readers.fields import RowLayout
 from odmiana.indexer.readers.limits import MAX_ARCHIVE_NESTING
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.sources import is_clutter
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, Stream, describe
 from odmiana.model import Rejection
 
-Reader = Callable[[Stream, Layout], Iterator[Row | Rejection]]
+Reader = Callable[[Stream, RowLayout], Iterator[Row | Rejection]]
 
 _ENCRYPTED = 0x1
 
 
-def read_zip(stream: Stream, layout: Layout, read_member: Reader) -> Iterator[Row | Rejection]:
+def read_zip(stream: Stream, layout: RowLayout, read_member: Reader) -> Iterator[Row | Rejection]:
     """Yield the rows of a workbook, or those of each file in an archive."""
     with _seekable(stream) as file, _open(file) as archive:
         # zipfile never yields more than a member's declared size.
@@ -44,7 +44,7 @@ def read_zip(stream: Stream, layout: Layout, read_member: Reader) -> Iterator[Ro
 
 
 def _read_member(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, outer: Stream, layout: Layout, read: Reader
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, outer: Stream, layout: RowLayout, read: Reader
 ) -> Iterator[Row | Rejection]:
     file = outer.file._replace(members=(*outer.file.members, member.filename), in_folder=True)
     if member.flag_bits & _ENCRYPTED:

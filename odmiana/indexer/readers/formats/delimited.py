@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from odmiana.errors import InputError
-from odmiana.indexer.readers.fields import Layout
+from odmiana.indexer.readers.fields import RowLayout
 from odmiana.indexer.readers.formats.jsonl import TOO_LONG
 from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, ColumnNames, Header, find_header, no_header
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
@@ -29,7 +29,7 @@ class Dialect(NamedTuple):
     lines_to_skip: int
 
 
-def find_dialect(preview: str, layout: Layout) -> Dialect | None:
+def find_dialect(preview: str, layout: RowLayout) -> Dialect | None:
     """Find the separator under which the start of a file has a header, if there is one."""
     dialects = []
     for separator in _SEPARATORS:
@@ -49,7 +49,7 @@ def _first_rows(preview: str, separator: str) -> tuple[list[list[str]], list[int
     return rows, last_lines
 
 
-def read_delimited(stream: Stream, layout: Layout) -> Iterator[Row | Rejection]:
+def read_delimited(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
     """Yield a row for each record of a CSV or TSV file."""
     if not stream.preview.strip():
         return

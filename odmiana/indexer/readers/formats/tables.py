@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from odmiana.errors import InputError
-from odmiana.indexer.readers.fields import TEXT_FIELDS, Layout, absent_names, known_keys, listed
+from odmiana.indexer.readers.fields import TEXT_FIELDS, RowLayout, absent_names, known_keys, listed
 from odmiana.indexer.readers.rows import Row
 from odmiana.model import Rejection
 
@@ -26,7 +26,7 @@ class Header(NamedTuple):
     position: int
 
 
-def find_header(rows: Sequence[Sequence[str]], layout: Layout) -> Header | None:
+def find_header(rows: Sequence[Sequence[str]], layout: RowLayout) -> Header | None:
     """Choose the row that names the most fields, among those that name a text column."""
     headers = []
     for position, cells in enumerate(rows):
@@ -48,7 +48,7 @@ def no_header(rows: Sequence[Sequence[str]]) -> InputError:
 class ColumnNames:
     """A table's header, which turns the cells of each later row into named values."""
 
-    def __init__(self, header: Sequence[str], layout: Layout) -> None:
+    def __init__(self, header: Sequence[str], layout: RowLayout) -> None:
         self._header = list(header)
         self._names: list[str] = []
         for number, cell in enumerate(header, 1):

@@ -10,7 +10,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from odmiana.errors import InputError
-from odmiana.indexer.readers.fields import Layout
+from odmiana.indexer.readers.fields import RowLayout
 from odmiana.indexer.readers.formats.jsonl import TOO_LONG
 from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, ColumnNames, find_header, no_header
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
@@ -19,7 +19,7 @@ from odmiana.indexer.readers.transport.streams import UNDECODED
 from odmiana.model import Rejection
 
 
-def read_workbook(file: IO[bytes], place: str, layout: Layout) -> Iterator[Row | Rejection]:
+def read_workbook(file: IO[bytes], place: str, layout: RowLayout) -> Iterator[Row | Rejection]:
     """Yield the rows of each visible sheet."""
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which we do not read.
@@ -32,7 +32,7 @@ def read_workbook(file: IO[bytes], place: str, layout: Layout) -> Iterator[Row |
         raise InputError(f"the workbook is damaged, and the rest is lost ({error})") from None
 
 
-def _read_sheet(sheet: Any, place: str, layout: Layout) -> Iterator[Row | Rejection]:
+def _read_sheet(sheet: Any, place: str, layout: RowLayout) -> Iterator[Row | Rejection]:
     sheet.reset_dimensions()  # Some exporters declare one cell, whatever they write.
     rows = (list(map(_text, values)) for values in sheet.iter_rows(values_only=True))
     top = list(islice(rows, HEADER_SEARCH_ROWS))
