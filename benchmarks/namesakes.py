@@ -18,7 +18,8 @@ from msgspec.structs import replace
 
 import odmiana
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import EngineHit, NameClause, Query
+from odmiana.engines.protocol import EngineHit
+from odmiana.engines.query import NameClause, Query
 from odmiana.lab.namesakes.cases import LabelledName, conflated, gold_files, read_case
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes.evidence import METHODS, Evidence, Method
@@ -50,7 +51,7 @@ def hits_for(target: str, name: str) -> tuple[list[EngineHit], set[str]]:
     listed = engine.names(wanted.keys, Query().filters)
     spellings = {spelling for spelling in listed if spelling.split("|")[:3] == wanted.spelling.split("|")[:3]}
     spellings = {spelling for spelling in spellings if spelling.count("|") == 3}
-    query = Query((NameClause(dict.fromkeys(spellings, 1.0)),))
+    query = Query(NameClause(dict.fromkeys(spellings, 1.0)))
     hits = engine.search(query, offset=0, limit=None, detail="document").hits
     engine.close()
     return hits, spellings

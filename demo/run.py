@@ -17,7 +17,8 @@ HERE = Path(__file__).parent
 
 
 def verdict(results: odmiana.Results, relevant: set[str]) -> Text:
-    found = {hit.id for hit in results.hits}
+    # The hits that only have a person's name as words come last, and are marked so.
+    found = {hit.id for hit in results.hits if hit.found_as == "person" or not results.persons}
     wrong = f", {len(found - relevant)} wrong" if found - relevant else ""
     return Text(f"{len(found & relevant)} of {len(relevant)}{wrong}", "green" if found == relevant else "red")
 

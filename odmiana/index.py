@@ -14,8 +14,8 @@ from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
 from odmiana.engines import open_engine
-from odmiana.engines.directory import OwnDirectory
-from odmiana.engines.protocol import Filters, Order
+from odmiana.engines.protocol import Order
+from odmiana.engines.query import Filters
 from odmiana.errors import InputError
 from odmiana.indexer.jobs.adding import Added, Adding
 from odmiana.indexer.readers import parse_date, read_lines
@@ -23,13 +23,14 @@ from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.aliases import Aliases
-from odmiana.people.known_names import KnownNames
 from odmiana.people.listing import people
 from odmiana.people.results import Entry
-from odmiana.plugin.parsing import Understanding, understand
-from odmiana.plugin.results import Results
+from odmiana.plugin.interpret import PeopleInterpreter
+from odmiana.plugin.planning import Interpreter, Plan, plan
+from odmiana.plugin.query import parse_query
+from odmiana.plugin.results import FoundAs, Results
 from odmiana.plugin.search import Search
-from odmiana.plugin.taxa import understand_taxa
+from odmiana.plugin.taxa import TaxonInterpreter
 
 DEFAULT_TARGET = "odmiana.db"
 SETTINGS_SECONDS = 10
@@ -158,10 +159,12 @@ class Index:
         form: str = "",
         groups: bool = False,
         group: int | None = None,
+        only: FoundAs | None = None,
     ) -> Results:
         """Find the documents that have all the query's persons and topic words. `size=None` returns every hit.
 
         `since` and `until` are inclusive. Each of `fields` maps to a value, or to a list of which any will do.
+        Each hit is found as a `person` or as `words`, and `only` keeps to one of the two.
         `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
         `panel` adds a summary of all the hits, and `form` keeps to one of the forms that it lists.
         `groups` lists the first person's namesakes, and `group` keeps to one of them, counted from 1.
@@ -172,15 +175,17 @@ class Index:
             raise InputError(
                 f"there is no page {page} of size {size}: pages start at 1 and hold {LARGEST_PAGE} at most"
             )
-        understanding = self._understand(query, exact=exact, eponyms=eponyms)
-        search = Search(self._engine, query, understanding, _filters(since, until, fields), form)
+        if only not in (None, "person", "words"):
+            raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
+        planned, filters = self._plan(query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
+        search = Search(self._engine, query, planned, self._as_saved()[1].kind, filters, form, only)
         found = search.namesakes().groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
             search.narrow(found[group - 1].ids)
         results = search.results(
-            offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explain=explain
+            offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain
         )
         results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
         return (
@@ -189,16 +194,19 @@ class Index:
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
-        return Search(self._engine, name, self._understand(name), Filters()).namesakes(method)
+        kind = self._as_saved()[1].kind
+        return Search(self._engine, name, self._plan(name), kind, Filters(), "", None).namesakes(method)
 
-    def _understand(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Understanding[Any]:
-        """What a query means does not depend on its filters, so the whole index decides."""
+    def _plan(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
+        expression = parse_query(query, exact=exact)
         analysis = self._as_saved()[1]
-        if analysis.kind == "taxon":
-            return understand_taxa(query, KnownNames(OwnDirectory(self._engine)), exact=exact)
-        is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
-        known_names = KnownNames(OwnDirectory(self._engine), is_multilingual=is_multilingual)
-        return understand(query, self.languages, known_names, self._current_aliases(), exact=exact, eponyms=eponyms)
+        interpreter: Interpreter = TaxonInterpreter(self._engine)
+        if analysis.kind == "person":
+            is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
+            interpreter = PeopleInterpreter(
+                self._engine, self.languages, self._current_aliases(), is_multilingual=is_multilingual, eponyms=eponyms
+            )
+        return plan(expression, interpreter)
 
     def people(
         self,

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Set
+from collections.abc import Collection, Iterator, Set
 from functools import lru_cache
+from itertools import islice
 
 LONGEST_QUERY = 1000
 """In characters, for anything typed into a search box."""
@@ -25,6 +26,11 @@ _UNUSUAL = re.compile(f"[\u0300-\u04ff{APOSTROPHES[1:]}{HYPHENS[1:]}{INVISIBLE}]
 _LATIN_MARKS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _UNDECOMPOSED = str.maketrans({"ł": "l", "đ": "d", "ø": "o", "ı": "i", "æ": "ae", "œ": "oe", "ё": "е"})
 _WORD = re.compile(r"[^\W_]+")
+# Unicode counts the apostrophe ʼ as a letter, but folding parts words at it.
+_WHOLE_WORD = re.compile(r"(?<![^\W_ʼ])[^\W_ʼ](?:[^\W_ʼ]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060])*")
+MOST_PLACES = 200
+PER_WORD = 40
+"""How many characters to look back for each earlier word of a phrase."""
 
 
 def tidy(text: str) -> str:
@@ -72,3 +78,22 @@ def chunks_with(text: str, words: Set[str]) -> Iterator[tuple[int, int]]:
         end = text.find(chunk, end) + len(chunk)
         if folded in words or (" " in folded and not words.isdisjoint(folded.split())):
             yield end - len(chunk), end
+
+
+def phrase_places(content: str, phrases: Collection[str]) -> list[tuple[int, int]]:
+    """The bounds of the first places where the text has one of these folded phrases."""
+    if not phrases:
+        return []
+    lengths = {phrase.count(" ") + 1 for phrase in phrases}
+    last_words = {phrase.rpartition(" ")[2] for phrase in phrases}
+    found: list[tuple[int, int]] = []
+    for start, end in islice(chunks_with(content, last_words), MOST_PLACES):
+        matches = list(_WHOLE_WORD.finditer(content, max(0, start - PER_WORD * (max(lengths) - 1)), end))
+        words = [folded_words(match[0]) for match in matches]
+        found += [
+            (matches[last - length].start(), matches[last - 1].end())
+            for last in range(1, len(words) + 1)
+            for length in lengths
+            if length <= last and words[last - 1] in last_words and " ".join(words[last - length : last]) in phrases
+        ]
+    return found

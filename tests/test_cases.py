@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import odmiana
+from odmiana.text import folded_words
 
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "data/cases.jsonl").read_text(encoding="utf-8").splitlines()
@@ -44,4 +45,9 @@ def test_extract(case):
 def test_search(case, tmp_path):
     with odmiana.Index(tmp_path / "cases.db", lang=case["lang"]) as index:
         index.add({"id": text, "text": text} for text in case["match"] + case["no_match"])
-        assert {hit.id for hit in index.search(case["query"]).hits} == set(case["match"])
+        hits = index.search(case["query"]).hits
+    # A text that is not about the person is still found as words if it has the query as typed.
+    typed = f" {folded_words(case['query'])} "
+    unwanted = [hit for hit in hits if hit.id not in case["match"]]
+    assert all(hit.found_as == "words" and typed in f" {folded_words(hit.id)} " for hit in unwanted)
+    assert {hit.id for hit in hits} >= set(case["match"])

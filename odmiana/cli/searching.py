@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 @options.until
 @options.fields
 @click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
+@click.option("--only", type=click.Choice(["person", "words"]), help="Keep to the hits that are found so.")
 @click.option("--exact", is_flag=True, help="Search for the words as they are.")
 @click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
 @click.option("--group", "groups", is_flag=True, help="Also list the people who may share the first person's name.")
@@ -46,6 +47,7 @@ def search(
     until: datetime | None,
     fields: dict[str, list[str]],
     order: Literal["score", "date"],
+    only: Literal["person", "words"] | None,
     exact: bool,
     eponyms: bool,
     groups: bool,
@@ -85,6 +87,7 @@ def search(
                     explain=explain,
                     groups=groups,
                     group=group,
+                    only=only,
                 )
             except InputError as error:
                 if queries is None:
@@ -102,11 +105,15 @@ def _show(results: "Results", *, first: int, explain: bool, group: int | None) -
     understood = [f"{person.kind} {person.name}" for person in results.persons] + [
         f"word {topic.typed}" for topic in results.topics
     ]
+    query = (" or " if results.either else " + ").join(understood) or repr(results.query)
+    query += "".join(f", without {label}" for label in results.excluded)
     shown = f", showing {first}–{first + len(results.hits) - 1}" if 0 < len(results.hits) < results.total else ""
-    click.secho(
-        printable(f"{plural(results.total, 'hit')} for {' + '.join(understood) or repr(results.query)}{shown}"),
-        bold=True,
-    )
+    click.secho(printable(f"{plural(results.total, 'hit')} for {query}{shown}"), bold=True)
+    counts = results.found_as
+    if results.scattered:
+        click.echo("No document has this name. These have all its words, anywhere in the text.")
+    elif counts.person and counts.words:
+        click.echo(f"{counts.person:,} as a {results.kind} and {counts.words:,} as words; choose with --only.")
     for person in results.persons:
         if person.corrected:
             click.echo(printable(f"Nobody is called {person.typed}; this is the nearest spelling."))
@@ -121,14 +128,15 @@ def _show(results: "Results", *, first: int, explain: bool, group: int | None) -
         click.echo("Who it may be; choose with --in-group N:")
         show_groups(results.groups)
     for rank, hit in enumerate(results.hits, start=first):
-        _show_hit(rank, hit)
+        _show_hit(rank, hit, is_mixed=bool(results.persons))
     click.echo()
 
 
-def _show_hit(rank: int, hit: "Hit") -> None:
+def _show_hit(rank: int, hit: "Hit", *, is_mixed: bool) -> None:
     click.echo(f"\n{rank}. {_highlighted(hit.title) if hit.title else printable(hit.id)}")
     day = f"{hit.date:%Y-%m-%d}" if hit.date else ""
-    if facts := " · ".join(filter(None, (day, hit.id if hit.title else "", hit.url))):
+    found_as = "found as words" if is_mixed and hit.found_as == "words" else ""
+    if facts := " · ".join(filter(None, (day, hit.id if hit.title else "", hit.url, found_as))):
         click.secho(f"   {printable(facts)}", dim=True)
     for snippet in hit.snippets:
         click.echo(f"   {_highlighted(snippet)}")

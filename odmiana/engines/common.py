@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
-from odmiana.engines.protocol import FORMAT_VERSION, MAX_PROMINENCE, Query, Record
+from odmiana.engines.protocol import FORMAT_VERSION, Record
+from odmiana.engines.query import MAX_PROMINENCE
 from odmiana.errors import EngineError
 from odmiana.model import Rejection
 from odmiana.text import SURROGATE
@@ -19,8 +20,8 @@ T = TypeVar("T")
 MAX_ID_LENGTH = MAX_NAME_LENGTH = 8000
 # Lucene's tokenizer cuts words at 255 UTF-16 units, and FTS5's at 32,768 bytes.
 MAX_TERM_LENGTH = 100
-# Multiples of 1/16384 add up exactly in a server's 32-bit floats too, so both engines see the same ties.
-SCORE_STEPS = 16384
+# Multiples of 1/2048 add up exactly in a server's 32-bit floats too, so both engines see the same ties.
+SCORE_STEPS = 2048
 UNDATED = -(2**62)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -124,14 +125,3 @@ def instant(date: datetime | None) -> int:
         return UNDATED
     aware = date.replace(tzinfo=UTC) if date.utcoffset() is None else date
     return (aware - _EPOCH) // timedelta(microseconds=1)
-
-
-def has_empty_clause(query: Query) -> bool:
-    return not (all(clause.weights for clause in query.names) and all(any(clause.phrases) for clause in query.words))
-
-
-def ids_by_bonus(query: Query) -> dict[float, list[str]]:
-    ids: dict[float, list[str]] = {}
-    for document_id, bonus in query.bonuses.items():
-        ids.setdefault(bonus, []).append(document_id)
-    return ids

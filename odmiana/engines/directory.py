@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from odmiana.engines.protocol import Engine, EngineHit, Filters, NameClause, Query, WordClause
+from odmiana.engines.protocol import Engine, EngineHit
+from odmiana.engines.query import Filters, Query, WordClause, naming
 
 
 class NameDirectory(Protocol):
@@ -38,8 +39,7 @@ class OwnDirectory:
         return self._engine.names_with_both(keys, qualifiers)
 
     def documents_with(self, phrases: Sequence[str]) -> int:
-        query = Query(words=(WordClause(tuple(phrases)),), filters=self._filters)
-        return self._engine.search(query, offset=0, limit=0, detail="id").total
+        return self._engine.count(Query(WordClause(tuple(phrases)), self._filters), ()).total
 
     def companions(self, groups: Sequence[Sequence[str]], limit: int) -> list[dict[str, int]]:
         return self._engine.count_names(list(map(self._naming, groups)), limit)
@@ -48,7 +48,7 @@ class OwnDirectory:
         return self._engine.search(self._naming([name]), offset=0, limit=None, detail="names").hits
 
     def _naming(self, names: Sequence[str]) -> Query:
-        return Query((NameClause(dict.fromkeys(names, 1.0)),), filters=self._filters)
+        return Query(naming(names), self._filters)
 
 
 class EmptyDirectory:

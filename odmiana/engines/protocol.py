@@ -1,15 +1,14 @@
 """What an engine must do. Engines know no linguistics: names, keys, words and tags are opaque strings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import date
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from odmiana.engines.query import Clause, Filters, Query
 from odmiana.model import Document, Mention, Rejection
 
 FORMAT_VERSION = 1
-MAX_PROMINENCE = 8
 
 
 class IndexedName(Struct, frozen=True, gc=False):
@@ -40,40 +39,6 @@ class Record(Struct, frozen=True):
     """What field filters match, such as `division=kultura`."""
 
 
-class Filters(Struct, frozen=True):
-    since: date | None = None
-    until: date | None = None
-    """Both bounds are inclusive, and go by the day that the document's own date shows."""
-    tags: tuple[tuple[str, ...], ...] = ()
-    """A document needs at least one tag from each group."""
-
-
-class NameClause(Struct, frozen=True):
-    """Matches documents with any of the names; scores the best `weight * (MAX_PROMINENCE + prominence)`."""
-
-    weights: Mapping[str, float]
-    only_in: Mapping[str, Sequence[str]] = {}
-    """Names of `weights` that count only in the documents with these ids."""
-    form: str = ""
-    """If given, the document must write one of the names so."""
-
-
-class WordClause(Struct, frozen=True):
-    """Matches documents with any of the phrases (one word or more each); scores the engine's BM25."""
-
-    phrases: tuple[str, ...]
-
-
-class Query(Struct, frozen=True):
-    """Every clause must match, and their scores add up. No clause: every document. An empty one: none."""
-
-    names: tuple[NameClause, ...] = ()
-    words: tuple[WordClause, ...] = ()
-    filters: Filters = Filters()
-    bonuses: Mapping[str, float] = {}
-    """Added to the clauses' scores in the documents with these ids. Few distinct values, and none negative."""
-
-
 Detail = Literal["id", "names", "document"]
 Order = Literal["score", "date"]
 
@@ -85,12 +50,21 @@ class EngineHit(Struct, frozen=True):
     """The document's names with their prominence; filled from the detail `names` up."""
     document: Document | None = None
     mentions: tuple[Mention, ...] = ()
+    is_marked: bool = False
 
 
 class EnginePage(Struct, frozen=True):
     total: int
     """Exact, however many documents match."""
     hits: list[EngineHit]
+    marked: int = 0
+    unmarked: int = 0
+    """These two count the matches whichever of them the query's marking keeps."""
+
+
+class Counts(Struct, frozen=True):
+    total: int
+    parts: list[int]
 
 
 class Survey(Struct, frozen=True):
@@ -155,8 +129,8 @@ class Engine(Protocol):
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
         """The commonest names with a key that begins so, in order, with their numbers of documents."""
 
-    def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
-        """How many documents match, and for each group how many of those have one of its names or more."""
+    def count(self, query: Query, parts: Sequence[Clause]) -> Counts:
+        """How many documents match, and how many of those match each of the clauses too."""
 
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         """The matching documents by day, by their `limit` commonest names, and by the forms of some names."""

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.persons.literal import literal_names
-from odmiana.engines.protocol import MAX_PROMINENCE, IndexedName, Record
+from odmiana.engines.protocol import IndexedName, Record
+from odmiana.engines.query import MAX_PROMINENCE
 from odmiana.model import Document, Mention, field_tags
 from odmiana.names.name import name_of
 from odmiana.text import tidy

@@ -1,32 +1,107 @@
 """The inflected forms of ordinary words. A query is expanded with them, so the index needs no stemmer."""
 
-from collections import defaultdict
-from functools import cache
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
 
-from odmiana.names.lexicon import word_facts
+from odmiana.names.lexicon import Lexicon, WordFacts
 from odmiana.packs import Pack
+from odmiana.packs.schema import CASES, KINDS
+from odmiana.text import fold, folded_words, tidy
 
-SHORTEST_GUESSED = 4
+SHORTEST_INFLECTED = 3
+LONGEST_NOMINAL = 24
+"""Nouns and adjectives have at most this many forms. Longer paradigms are verbs'."""
+LONGEST_ENDING = 4
+FAR_COMMONER = 5
+PARADIGMS = 2
+"""How many ways to decline a proper name are tried for each gender."""
+
+_PART = re.compile(r"[^\W_]+")
 
 
-def word_forms(pack: Pack, word: str, *, guess: bool = False) -> list[str]:
-    """Every form of the dictionary words that this folded word may be a form of.
+def word_forms(pack: Pack, word: str) -> list[str]:
+    """Every form of the dictionary words that this folded word may be a form of. An unknown word has none."""
+    return _joined(_readings(pack, word))
 
-    An unknown word has none, unless `guess` inflects it like the words that end as it does.
+
+@lru_cache(maxsize=1 << 12)
+def topic_forms(lexicon: Lexicon, typed: str) -> list[tuple[str, ...]]:
+    """The folded forms to search for, for each part of a typed word. Each part as typed comes first.
+
+    >>> import odmiana
+    >>> "lidlu" in topic_forms(odmiana.load("pl"), "Lidl")[0]
+    True
     """
-    readings = [
-        (stem, endings) for stem in pack.stems.prefixes(word) for endings in _with(pack, stem, word[len(stem) :])
-    ]
-    if guess and not readings and len(word) >= SHORTEST_GUESSED and word.isalpha():
-        for ending in pack.analogies.prefixes(word[:1:-1])[-1:]:
-            readings = [(word[: len(word) - strip], endings) for strip, endings in pack.analogies.get(ending) or ()]
-        guessed = dict.fromkeys(stem + ending for stem, endings in readings for ending in endings)
-        # A guess that the dictionary knows is some other word: Meloni is no form of melon.
-        return [word, *(form for form in guessed if form != word and not word_forms(pack, form))]
-    # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
-    is_common = word_facts(pack, word).is_common
-    as_base = [(stem, endings) for stem, endings in readings if is_common and stem + endings[0] == word]
-    return list(dict.fromkeys(stem + ending for stem, endings in as_base or readings for ending in endings))
+    parts = _PART.findall(tidy(typed))
+    if list(map(fold, parts)) != folded_words(typed).split():
+        parts = folded_words(typed).split()
+    return [tuple(dict.fromkeys([fold(part), *_forms_of_part(lexicon, part)])) for part in parts]
+
+
+def _forms_of_part(lexicon: Lexicon, typed: str) -> list[str]:
+    pack, lower, word = lexicon.pack, typed.lower(), fold(typed)
+    facts, readings = lexicon.facts(lower), _readings(pack, word)
+    as_base = [reading for reading in readings if reading.stem + reading.endings[0] == word]
+    is_name = not facts.is_common or facts.is_place or facts.is_town or not typed.islower()
+    if not is_name or not word.isalpha() or len(word) < SHORTEST_INFLECTED:
+        # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
+        return _joined(as_base or readings)
+    nominal = [reading for reading in readings if len(reading.endings) <= LONGEST_NOMINAL]
+    known = _joined([*as_base, *nominal] or readings)
+    guessed = dict.fromkeys([*_by_analogy(pack, word), *_as_a_name(lexicon, lower)])
+    return known + [fold(form) for form in guessed if not _is_another_word(lexicon.facts(form), facts)]
+
+
+def _is_another_word(guessed: WordFacts, typed: WordFacts) -> bool:
+    """A guessed form that is a far commoner word is that word: melon is no form of Meloni."""
+    return guessed.is_common and guessed.frequency > FAR_COMMONER * typed.frequency
+
+
+def _by_analogy(pack: Pack, word: str) -> list[str]:
+    """The word inflected like the dictionary's words that end as it does."""
+    ways = [way for ending in pack.analogies.prefixes(word[:1:-1])[-2:] for way in pack.analogies.get(ending) or ()]
+    ways += _commonest_ways(pack).get(word[-1], [])
+    forms = _joined([_Reading(word[: len(word) - strip], endings) for strip, endings in ways])
+    # The dictionary expands abbreviations, which no other word does by analogy.
+    return [form for form in forms if len(form) <= len(word) + LONGEST_ENDING]
+
+
+@cache
+def _commonest_ways(pack: Pack) -> dict[str, list[tuple[int, tuple[str, ...]]]]:
+    """For each last letter, the usual way to inflect a base form. Foreign words have endings that no native one has."""
+    counts: dict[str, Counter[tuple[int, tuple[str, ...]]]] = defaultdict(Counter)
+    for ending, ways in pack.analogies.items():
+        if len(ending) == 2:
+            counts[ending[0]].update(way for way in ways if way[1][0] == ending[: way[0]][::-1])
+    return {letter: [way for way, _ in ways.most_common(1)] for letter, ways in counts.items()}
+
+
+def _as_a_name(lexicon: Lexicon, word: str) -> Iterator[str]:
+    """The word declined like people's names, whose paradigms also fit most places and firms."""
+    declension = lexicon.declension
+    likeliest = max(declension.analyses(word), key=lambda analysis: analysis.native + analysis.foreign, default=None)
+    for base in dict.fromkeys([word, likeliest.base if likeliest else word]):
+        for kind, choice in product(KINDS, range(PARADIGMS)):
+            yield from declension.forms(base, kind, choice)[: len(CASES)]
+
+
+class _Reading(NamedTuple):
+    stem: str
+    endings: tuple[str, ...]
+    """That of the base form comes first."""
+
+
+def _readings(pack: Pack, word: str) -> list[_Reading]:
+    stems = pack.stems.prefixes(word)
+    return [_Reading(stem, endings) for stem in stems for endings in _with(pack, stem, word[len(stem) :])]
+
+
+def _joined(readings: list[_Reading]) -> list[str]:
+    return list(dict.fromkeys(stem + ending for stem, endings in readings for ending in endings))
 
 
 def _with(pack: Pack, stem: str, ending: str) -> list[tuple[str, ...]]:

@@ -25,8 +25,6 @@ class Found:
     corrected: bool = False
     is_known: bool = False
     """The index has the name, though perhaps only where it does not mean the person."""
-    as_words: tuple[str, ...] = ()
-    """The phrases to search for in its place, if the index has no such name."""
 
     def restrict(self, known_names: KnownNames) -> None:
         """Keep to the names and documents that the directory's filters leave, and show no sign of the others."""
@@ -63,6 +61,11 @@ class Resolution(Found):
         has_initial = any(len(word) == 1 for word in self.name.words)
         is_named = any(has_initial or alike is not INITIAL for alike in self.accepted.values())
         return is_named or self.is_known or any(alias.is_found for alias in self.aliases)
+
+    @property
+    def is_as_typed(self) -> bool:
+        """False if the person was found only by putting a typo right, or under another spelling."""
+        return not self.corrected and not (self.accepted and all(alike.via for alike in self.accepted.values()))
 
     def merge_aliases(self) -> None:
         for alias in self.aliases:

@@ -1,6 +1,7 @@
 """The people in an index, commonest first."""
 
-from odmiana.engines.protocol import Engine, Filters, NameClause, Query
+from odmiana.engines.protocol import Engine
+from odmiana.engines.query import Filters, Query, naming
 from odmiana.errors import InputError
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import completion_key
@@ -48,8 +49,8 @@ def _commonest(engine: Engine, lexicon: Lexicon, key: str, filters: Filters, lim
 def _documents(engine: Engine, groups: list[SpellingGroup], filters: Filters, limit: int | None) -> list[int]:
     """A document with two spellings of one person counts once. A whole list has every spelling already."""
     unsure = {at: group for at, group in enumerate(groups) if limit is not None or len(group.spellings) > 1}
-    spellings = [group.every_spelling() for group in unsure.values()]
-    exact = dict(zip(unsure, engine.count_groups(Query(filters=filters), spellings)[1] if unsure else (), strict=True))
+    clauses = [naming(group.every_spelling()) for group in unsure.values()]
+    exact = dict(zip(unsure, engine.count(Query(filters=filters), clauses).parts if unsure else (), strict=True))
     return [exact.get(at, group.documents) for at, group in enumerate(groups)]
 
 
@@ -58,6 +59,6 @@ def _rank(counted: tuple[SpellingGroup, int]) -> tuple[int, str]:
 
 
 def _in_full(engine: Engine, lexicon: Lexicon, group: SpellingGroup, documents: int, filters: Filters) -> Entry:
-    query = Query((NameClause(dict.fromkeys(group.every_spelling(), 1.0)),), filters=filters)
-    summary = panel(engine, lexicon, query, str(group.name), documents)
+    query = Query(naming(group.every_spelling()), filters)
+    summary = panel(engine, lexicon, query, str(group.name), [group.every_spelling()], documents)
     return Entry(str(group.name), documents, summary.forms, summary.companions)

@@ -1,9 +1,10 @@
 """A summary of the documents that a query matches."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import log2
 
-from odmiana.engines.protocol import Engine, Query
+from odmiana.engines.protocol import Engine
+from odmiana.engines.query import Query, naming
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import name_of
 from odmiana.people.grouping import SpellingGroup, people_among
@@ -15,10 +16,12 @@ CANDIDATES, COMPANIONS = 20, 10
 """PMI alone favours people seen once, so it only chooses among the commonest."""
 
 
-def panel(engine: Engine, lexicon: Lexicon, query: Query, person: str, total: int) -> Panel:
-    """`person` is the one that the query's first clause stands for, and `total` the number of hits."""
-    own = {spelling for clause in query.names for spelling in clause.weights}
-    survey = engine.survey(query, list(query.names[0].weights) if query.names else [], SPELLINGS + len(own))
+def panel(
+    engine: Engine, lexicon: Lexicon, query: Query, person: str, spellings: Sequence[Sequence[str]], total: int
+) -> Panel:
+    """`spellings` are those of each person in the query, the first of whom is `person`. `total` counts the hits."""
+    own = {spelling for group in spellings for spelling in group}
+    survey = engine.survey(query, spellings[0] if spellings else [], SPELLINGS + len(own))
     forms = sorted(survey.forms.items(), key=lambda item: (-item[1], item[0]))
     others = _others(survey.names, own, lexicon)
     companions = _by_pmi(engine, query, others, total) if others and total else ()
@@ -33,14 +36,14 @@ def _others(spellings: Mapping[str, int], own: set[str], lexicon: Lexicon) -> li
 
 
 def _by_pmi(engine: Engine, query: Query, groups: list[SpellingGroup], total: int) -> tuple[Companion, ...]:
-    spellings = [group.every_spelling() for group in groups]
+    clauses = [naming(group.every_spelling()) for group in groups]
     shared = [group.documents for group in groups]
     if any(len(group.spellings) > 1 for group in groups):  # a document with two of them must count once
-        _, shared = engine.count_groups(query, spellings)
-    everything, overall = engine.count_groups(Query(filters=query.filters), spellings)
+        shared = engine.count(query, clauses).parts
+    overall = engine.count(Query(filters=query.filters), clauses)
     companions = [
-        Companion(str(group.name), together, round(log2(together * everything / (total * anywhere)), 2))
-        for group, together, anywhere in zip(groups, shared, overall, strict=True)
+        Companion(str(group.name), together, round(log2(together * overall.total / (total * anywhere)), 2))
+        for group, together, anywhere in zip(groups, shared, overall.parts, strict=True)
         if together and anywhere  # documents may be deleted between the counts
     ]
     # One shared document is weak evidence, whatever its PMI.

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from odmiana.analyzers.language import AS_GIVEN, Language
 from odmiana.names.alphabet import skeleton
 from odmiana.names.compare import Policy, compare
-from odmiana.names.likeness import BARE, EPONYM, SAME, Likeness, Relation
+from odmiana.names.likeness import BARE, EPONYM, SAME, SECOND_GIVEN, Likeness, Relation
 from odmiana.names.morphology.readings import Parse
 from odmiana.names.name import Name
 from odmiana.people.aliases import Aliases
@@ -78,7 +78,12 @@ class Resolver:
     def _try_as_typed(self, resolution: Resolution) -> None:
         """The index may hold these very words as a name, however unlikely the pack finds that."""
         words = frozenset(map(fold, resolution.parse.written.words))
-        if len(words) > 1:
+        if len(words) == 1:
+            # The word may be a middle name, a patronymic or a surname that was taken for one.
+            self._accept(
+                resolution, {n: SECOND_GIVEN for n in resolution.documents if n.is_person and words <= n.words}
+            )
+        else:
             resolution.documents |= self._known_names.under(map(skeleton, words))
             same = {name: SAME for name in resolution.documents if name.words | {*fold(name.suffix).split()} == words}
             if self._accept(resolution, same):

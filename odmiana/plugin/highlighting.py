@@ -1,29 +1,34 @@
 """Passages of a hit, with what matched marked."""
 
-import re
-from collections.abc import Collection, Iterable
-from itertools import islice
+from collections.abc import Iterable, Sequence
 
 from odmiana.model import Document, Mention
 from odmiana.plugin.results import Passage
-from odmiana.text import chunks_with, folded_words
+from odmiana.plugin.terms import Term
+from odmiana.text import phrase_places, tidy
 
 PASSAGE, LEAD_IN = 200, 60
 MOST_PASSAGES = 2
-MOST_MARKS = 200
-PER_WORD = 40
-"""Characters to look back for each earlier word of a phrase."""
 
 Mark = tuple[int, int]
 
-_WORD = re.compile(r"(?<![^\W_])[^\W_](?:[^\W_]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060])*")
 
-
-def marks(content: str, mentions: Iterable[Mention], names: Collection[str], phrases: Collection[str]) -> list[Mark]:
-    """The mentions of these names and the occurrences of these folded phrases, merged where they overlap."""
-    found = [(mention.start, mention.end) for mention in mentions if any(name in names for name in mention.names)]
-    if phrases:
-        found += _phrase_marks(content, phrases)
+def marks(content: str, mentions: Sequence[Mention], terms: Iterable[Term], form: str = "") -> list[Mark]:
+    """Where the terms stand, merged where they overlap. With a `form`, the first person is marked only in that form."""
+    found: list[Mark] = []
+    for term in terms:
+        if not term.person:
+            found += phrase_places(content, set(term.marked))
+            continue
+        spellings = {name.spelling for name in term.person.accepted}
+        own = [mention for mention in mentions if not spellings.isdisjoint(mention.names)]
+        if form:
+            found += [(m.start, m.end) for m in own if " ".join(tidy(m.text).split()) == form]
+            form = ""
+        elif own:
+            found += [(mention.start, mention.end) for mention in own]
+        else:
+            found += phrase_places(content, set(term.marked))
     merged: list[Mark] = []
     for start, end in sorted(found):
         if merged and start <= merged[-1][1]:
@@ -31,22 +36,6 @@ def marks(content: str, mentions: Iterable[Mention], names: Collection[str], phr
         else:
             merged.append((start, end))
     return merged
-
-
-def _phrase_marks(content: str, phrases: Collection[str]) -> list[Mark]:
-    lengths = {phrase.count(" ") + 1 for phrase in phrases}
-    last_words = {phrase.rpartition(" ")[2] for phrase in phrases}
-    found: list[Mark] = []
-    for start, end in islice(chunks_with(content, last_words), MOST_MARKS):
-        matches = list(_WORD.finditer(content, max(0, start - PER_WORD * (max(lengths) - 1)), end))
-        words = [folded_words(match[0]) for match in matches]
-        found += [
-            (matches[last - length].start(), matches[last - 1].end())
-            for last in range(1, len(words) + 1)
-            for length in lengths
-            if length <= last and words[last - 1] in last_words and " ".join(words[last - length : last]) in phrases
-        ]
-    return found
 
 
 def passages(document: Document, content: str, marked: list[Mark]) -> tuple[Passage | None, tuple[Passage, ...]]:

@@ -1,92 +1,33 @@
-"""From a query's text to its persons and topic words."""
+"""Cutting a query's text into persons and other words."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 from odmiana.analyzers.language import Language
-from odmiana.errors import InputError
-from odmiana.model import Kind
 from odmiana.names.likeness import DIMINUTIVE, INITIAL
-from odmiana.names.morphology.inflection import inflected
 from odmiana.names.morphology.readings import MOST_PIECES
 from odmiana.names.name import given_key
-from odmiana.names.word_forms import word_forms
+from odmiana.names.word_forms import topic_forms
 from odmiana.names.written import Written
 from odmiana.people.aliases import Aliases
 from odmiana.people.contests import Contests
-from odmiana.people.found import Found, Resolution
+from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import Resolver
 from odmiana.people.respelling import Respeller
-from odmiana.plugin.results import Topic
-from odmiana.plugin.word import Word, word_of
-from odmiana.text import LONGEST_QUERY, SURROGATE, fold, folded_words, is_cyrillic, tidy
+from odmiana.plugin.word import MEANT_SHARE, Word, word_of, words_of
+from odmiana.text import fold, folded_words, tidy
 
-MOST_WORDS = 32
 LONGEST_NAME = 5
 PERSON_SHARE = 0.25
-"""A lone word is a person if so many of the documents that have it use it as a name."""
-MEANT_SHARE = 0.05
-"""The same for a surname typed with a capital."""
+"""A lone word is often enough a person if this share of the documents that have it use it as a name."""
 APART = 10
 """Two surnames are two persons if each is this much commoner alone than the pair is as one name."""
 SEPARATOR = "+"
 """No name runs across it."""
 
-_PHRASE = re.compile(r'["„“«]([^"„“”«»]*)["”“»]')
-_CHUNK = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
-
-
-Named = TypeVar("Named", bound=Found)
-
-
-@dataclass
-class Understanding(Generic[Named]):
-    persons: list[Named] = field(default_factory=list)
-    topics: list[Topic] = field(default_factory=list)
-    kind: Kind = "person"
-
-
-def quoted_apart(query: str, *, exact: bool) -> tuple[list[Topic], str]:
-    """The phrases to take as they are, and the rest of the query."""
-    if len(query) > LONGEST_QUERY or len(folded_words(query).split()) > MOST_WORDS:
-        raise InputError(f"the query is too long: the limit is {MOST_WORDS} words and {LONGEST_QUERY} characters")
-    if SURROGATE.search(query):
-        raise InputError("the query is not valid Unicode: it has a lone surrogate")
-    phrases = folded_words(query).split() if exact else _PHRASE.findall(query)
-    topics = [Topic(phrase, (words,), True) for phrase in phrases if (words := folded_words(phrase))]
-    return topics, "" if exact else tidy(_PHRASE.sub(" ", query))
-
-
-def understand(
-    query: str, languages: Sequence[Language], known_names: KnownNames, aliases: Aliases, *, exact: bool, eponyms: bool
-) -> Understanding[Resolution]:
-    """The query as read in the language, among those of its script, that makes the most of it."""
-    fitting = [language for language in languages if language.is_cyrillic == is_cyrillic(query)] or languages[:1]
-    readings = [
-        (language, IndexParser(language, known_names, aliases, eponyms=eponyms).understand(query, exact=exact))
-        for language in fitting
-    ]
-
-    def merit(reading: tuple[Language, Understanding[Resolution]]) -> tuple[int, int]:
-        persons = reading[1].persons
-        known_words = sum(len(person.typed.split()) for person in persons if person.accepted and not person.corrected)
-        return known_words, sum(person.support for person in persons)
-
-    language, best = max(readings, key=merit)
-    for at, topic in enumerate(best.topics):
-        if not topic.is_exact:
-            own = [other for other in languages if other.is_cyrillic == is_cyrillic(topic.typed)]
-            forms = dict.fromkeys(form for other in own for form in _topic(topic.typed, other).forms)
-            best.topics[at] = Topic(topic.typed, tuple(forms) or topic.forms)
-    for person in best.persons:
-        if not (person.accepted or person.is_known):
-            person.as_words = _as_words(person, language)
-    return best
+Segment = Resolution | Word
 
 
 class Parser(ABC):
@@ -94,14 +35,21 @@ class Parser(ABC):
 
     def __init__(self, language: Language, known_names: KnownNames, aliases: Aliases, *, eponyms: bool = False) -> None:
         self._aliases = aliases
-        self._language, self._known_names, self._eponyms = language, known_names, eponyms
+        self.language, self._known_names, self._eponyms = language, known_names, eponyms
 
-    def understand(self, query: str, *, exact: bool = False) -> Understanding[Resolution]:
-        phrases, rest = quoted_apart(query, exact=exact)
-        understanding = Understanding[Resolution](topics=phrases)
-        for part in rest.split(SEPARATOR):
-            self._read([word_of(text, self._language) for text in _CHUNK.findall(part)], understanding)
-        return understanding
+    def read(self, text: str) -> list[Segment]:
+        """The text's persons and its other words, in order."""
+        return [
+            segment for part in tidy(text).split(SEPARATOR) for segment in self._read(words_of(part, self.language))
+        ]
+
+    def is_seldom_a_word(self, person: Resolution) -> bool:
+        """False for a lone word that few of the documents which have it use as a name."""
+        word = word_of(person.typed, self.language)
+        if " " in person.typed or any(alike.via for alike in person.accepted.values()):
+            return True
+        least = MEANT_SHARE if word.may_be_meant_as_surname else PERSON_SHARE
+        return person.support >= least * self._known_names.documents_with([folded_words(word.text)])
 
     @abstractmethod
     def lone_name(self, word: Word) -> Resolution | None:
@@ -125,32 +73,31 @@ class Parser(ABC):
     def settle(self, person: Resolution) -> None:
         """Called for each person found."""
 
-    def _read(self, words: list[Word], understanding: Understanding[Resolution]) -> None:
-        conventions = self._language.pack.manifest.conventions
+    def _read(self, words: list[Word]) -> Iterator[Segment]:
+        conventions = self.language.pack.manifest.conventions
         self._eponyms |= any(
             word.lower in conventions.dedications | conventions.landmarks
             and (word.text[-1] == "." or not word.is_particle)
             for word in words[:-1]
         )
-        self._resolver = Resolver(self._language, self._known_names, self._aliases, eponyms=self._eponyms)
-        self._respeller = Respeller(self._language, self._known_names, self._resolver)
+        self._resolver = Resolver(self.language, self._known_names, self._aliases, eponyms=self._eponyms)
+        self._respeller = Respeller(self.language, self._known_names, self._resolver)
         self.fetch_names(words)
         at = 0
         while at < len(words):
             length, person = self._name_at(words[at : at + LONGEST_NAME])
-            if person:
-                self.settle(person)
-                understanding.persons.append(person)
-            elif not self._only_connects(words, at):
-                understanding.topics.append(_topic(words[at].text, self._language))
+            if length > 1 or not self._only_connects(words, at):
+                if person:
+                    self.settle(person)
+                yield person or words[at]
             at += length
 
     def _name_at(self, words: list[Word]) -> tuple[int, Resolution | None]:
         """A label overrules the parser, unless that has found a longer name."""
         length, person = self._full_name(words) or (1, self.lone_name(words[0]))
-        for labelled in range(len(words), length - 1, -1) if self._language.labels else ():
+        for labelled in range(len(words), length - 1, -1) if self.language.labels else ():
             typed = " ".join(word.text for word in words[:labelled])
-            if (is_name := self._language.answer(typed)) and (labelled > length or not person):
+            if (is_name := self.language.answer(typed)) and (labelled > length or not person):
                 return labelled, self._resolver.resolve(typed)
             if is_name is False and labelled == length:
                 return 1, None
@@ -158,7 +105,7 @@ class Parser(ABC):
 
     def _only_connects(self, words: list[Word], at: int) -> bool:
         """An `i` between names, or an `ul.` before one, which texts may spell out."""
-        conventions, word = self._language.pack.manifest.conventions, words[at]
+        conventions, word = self.language.pack.manifest.conventions, words[at]
         is_abbreviation = word.lower in conventions.dedications and len(word.lower) <= 2
         return at < len(words) - 1 and (is_abbreviation or (at > 0 and word.lower in conventions.conjunctions))
 
@@ -170,7 +117,7 @@ class Parser(ABC):
             typed = " ".join(word.text for word in span)
             if (
                 not self._could_be_one_name(span)
-                or len(Written.of(typed, self._language.pack.manifest.conventions).pieces) > MOST_PIECES
+                or len(Written.of(typed, self.language.pack.manifest.conventions).pieces) > MOST_PIECES
             ):
                 continue
             person = self._resolver.resolve(typed)
@@ -241,7 +188,7 @@ class IndexParser(Parser):
     """The names in an index decide."""
 
     def settle(self, person: Resolution) -> None:
-        Contests(self._language, self._known_names).settle(person)
+        Contests(self.language, self._known_names).settle(person)
 
     def fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""
@@ -286,34 +233,17 @@ class IndexParser(Parser):
         return not all(self._resolver.resolve(word.text).support >= APART * support for word in span)
 
     def lone_name(self, word: Word) -> Resolution | None:
-        if not word.may_be_a_name:
+        if not word.may_be_a_name or (word.is_function_word and not word.is_capitalised):
             return None
         person = self._resolver.resolve(word.text)
         if any(alias.support for alias in person.aliases):
             return person
         if word.is_ordinary and not person.accepted:
-            return None
-        with_word = self._known_names.documents_with([folded_words(word.text)])
+            return person if word.is_surname or word.is_capitalised else None
         if person.accepted:
-            is_meant = word.is_capitalised and word.is_surname and not word.facts.is_place
-            is_person = person.support >= (MEANT_SHARE if is_meant else PERSON_SHARE) * with_word
-            return self.in_other_spellings(person) if is_person else None
-        if with_word or self._known_names.documents_with(_topic(word.text, self._language).forms):
-            return None
+            return person if word.is_ordinary else self.in_other_spellings(person)
+        parts = topic_forms(self.language, word.text)
+        if self._known_names.documents_with(parts[0] if len(parts) == 1 else [folded_words(word.text)]):
+            return person
         person = self.in_other_spellings(person)
         return person if person.is_found else None
-
-
-def _as_words(person: Resolution, language: Language) -> tuple[str, ...]:
-    """The words themselves find a person whom extraction missed everywhere."""
-    forms = [person.typed, *inflected(person.parse, language.declension)]
-    # The other order could join two people's names, so it is tried only if the index knows neither word.
-    if not any(name.words & person.name.words for name in person.documents):
-        forms += [" ".join(reversed(form.split())) for form in forms if form.count(" ") == 1]
-    return tuple(dict.fromkeys(map(folded_words, forms)))
-
-
-def _topic(typed: str, language: Language) -> Topic:
-    *head, last = folded_words(typed).split() or [""]
-    forms = word_forms(language.pack, last, guess=True) or [last]
-    return Topic(typed, tuple(" ".join([*head, form]) for form in forms))

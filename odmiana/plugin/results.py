@@ -1,12 +1,15 @@
 """What a search returns."""
 
 from datetime import datetime
+from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from odmiana.model import Kind
 from odmiana.namesakes.evidence import Group
 from odmiana.people.results import Panel
+
+FoundAs = Literal["person", "words"]
 
 
 class AcceptedName(Struct, frozen=True):
@@ -21,6 +24,8 @@ class AcceptedName(Struct, frozen=True):
 
 
 class Person(Struct, frozen=True):
+    """Words of the query that were taken for a person."""
+
     typed: str
     name: str
     matches: tuple[AcceptedName, ...]
@@ -30,13 +35,17 @@ class Person(Struct, frozen=True):
 
 
 class Topic(Struct, frozen=True):
+    """A word or phrase of the query that was taken for no person."""
+
     typed: str
     forms: tuple[str, ...]
-    """Folded."""
+    """What is searched for, in lower case and without diacritics."""
     is_exact: bool = False
 
 
 class Passage(Struct, frozen=True):
+    """A piece of a hit's text, with the places that matched."""
+
     text: str
     highlights: tuple[tuple[int, int], ...]
     """Code-point offsets into `text`."""
@@ -51,8 +60,12 @@ class Reason(Struct, frozen=True):
 
 
 class Hit(Struct, frozen=True, omit_defaults=True):
+    """A document that a search found."""
+
     id: str
     score: float
+    found_as: FoundAs = field(name="as")
+    """`person` if it mentions the query's persons, and `words` if it only has the words. In JSON this is `as`."""
     title: Passage | None = None
     snippets: tuple[Passage, ...] = ()
     date: datetime | None = None
@@ -60,7 +73,16 @@ class Hit(Struct, frozen=True, omit_defaults=True):
     explanation: tuple[Reason, ...] = ()
 
 
+class HitCounts(Struct, frozen=True):
+    """How many documents are found in each way. Keeping to one way does not change these."""
+
+    person: int = 0
+    words: int = 0
+
+
 class Results(Struct, frozen=True):
+    """A page of hits, with how the query was read."""
+
     query: str
     total: int
     hits: list[Hit]
@@ -72,3 +94,10 @@ class Results(Struct, frozen=True):
     """The first person's namesakes, without their ids. Only if they were asked for, or one was chosen."""
     kind: Kind = "person"
     """Of the names that the index holds."""
+    found_as: HitCounts = field(default=HitCounts(), name="as")
+    scattered: bool = False
+    """True if the name found nothing, so that the hits have its words anywhere in their text."""
+    either: bool = False
+    """True if the query has an `OR`, so that a hit need not have all the persons and topics."""
+    excluded: tuple[str, ...] = ()
+    """The names and words that no hit has."""

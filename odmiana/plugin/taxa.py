@@ -4,13 +4,15 @@ import re
 
 from odmiana.analyzers.taxa import grammar
 from odmiana.analyzers.taxa.words import FAMILIAR, LATIN, look, zipf
+from odmiana.engines.directory import OwnDirectory
+from odmiana.engines.protocol import Engine
 from odmiana.names.alphabet import skeleton
 from odmiana.names.likeness import INITIAL, SAME, Likeness, Relation
 from odmiana.names.name import Name
 from odmiana.people.found import Found
 from odmiana.people.known_names import KnownNames
-from odmiana.plugin.parsing import Understanding, quoted_apart
-from odmiana.plugin.results import Topic
+from odmiana.plugin.planning import Run
+from odmiana.plugin.terms import Term, of_exact_words, of_taxon
 from odmiana.text import fold, folded_words
 
 BELOW = Likeness(0.9, Relation.SUBSPECIES)
@@ -19,21 +21,28 @@ _SUBGENUS = re.compile(r"\([A-Z][a-z]*\.?\)")
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
-def understand_taxa(query: str, known_names: KnownNames, *, exact: bool) -> Understanding[Found]:
-    """The index decides which words are a taxon, so letter case does not matter. Its authors are left out."""
-    phrases, rest = quoted_apart(query, exact=exact)
-    typed = _WORD.findall(_without_authors(_SUBGENUS.sub("", rest)))
-    known = known_names.under(skeleton(part) for word in typed for part in folded_words(word).split())
-    understanding = Understanding[Found](topics=phrases, kind="taxon")
-    at = 0
-    while at < len(typed):
-        length, taxon = _longest_taxon(typed[at : at + 4], known)
-        if taxon:
-            understanding.persons.append(taxon)
-        elif words := folded_words(typed[at]):
-            understanding.topics.append(Topic(typed[at], (words,)))
-        at += length
-    return understanding
+class TaxonInterpreter:
+    """What a query's text means in an index of taxa."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._known_names = KnownNames(OwnDirectory(engine))
+
+    def text(self, text: str) -> Run:
+        """The index decides which words are a taxon, so letter case does not matter. Its authors are left out."""
+        typed = _WORD.findall(_without_authors(_SUBGENUS.sub("", text)))
+        known = self._known_names.under(skeleton(part) for word in typed for part in folded_words(word).split())
+        terms, at = [], 0
+        while at < len(typed):
+            length, taxon = _longest_taxon(typed[at : at + 4], known)
+            terms.append(of_taxon(taxon) if taxon else of_exact_words(typed[at]))
+            at += length
+        return Run(terms)
+
+    def phrase(self, text: str) -> Term:
+        return of_exact_words(text)
+
+    def listed(self, person_id: str) -> Term:
+        return of_exact_words(f"person:{person_id}")
 
 
 def _without_authors(query: str) -> str:

@@ -1,5 +1,6 @@
 """A word of a query, and what the pack says of it."""
 
+import re
 from functools import cached_property, lru_cache
 
 from odmiana.analyzers.language import Language
@@ -12,10 +13,18 @@ from odmiana.text import fold
 
 GIVEN_NAME, SURNAME = 2e-5, 1e-6
 """From what share of people a word counts as one, with no help from the index."""
+MEANT_SHARE = 0.05
+"""A capitalised surname that is also a word is a person if this share of the documents that have it use it so.
+The share is small because an index knows no capitals, and most of the word's uses are in lower case."""
+FUNCTION_WORD, SHORT_AND_COMMON = 1e-3, 1e-2
+"""From these shares of running text, a preposition or conjunction, or any short word, says nothing of a topic."""
+SHORT = 3
+
+_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
 
 
 class Word:
-    """Hyphens and all."""
+    """A hyphenated word, such as Kidawa-Błońska, counts as one."""
 
     def __init__(self, text: str, language: Language) -> None:
         is_abbreviation = text.endswith(".") and len(text) <= 3
@@ -49,6 +58,17 @@ class Word:
         )
 
     @cached_property
+    def is_function_word(self) -> bool:
+        """Whether it is a word such as *w* or *oraz*, which texts have whatever they are about."""
+        facts = self.facts
+        is_short_and_common = facts.frequency >= SHORT_AND_COMMON and len(self.lower) <= SHORT
+        return is_short_and_common or (facts.is_function_word and facts.frequency >= FUNCTION_WORD)
+
+    def is_dispensable(self, is_query_in_capitals: bool) -> bool:
+        """Whether a hit may lack it. A function word in capitals is an acronym, such as PO."""
+        return self.is_function_word and (is_query_in_capitals or len(self.lower) == 1 or not self.text.isupper())
+
+    @cached_property
     def _shares(self) -> tuple[float, float]:
         declension, word = self._language.declension, self.lower.split("-")[0]
         analyses, shares = (*declension.listed(word), *declension.with_diacritics_restored(word)), [0.0, 0.0]
@@ -70,5 +90,14 @@ class Word:
     def is_surname(self) -> bool:
         return self._shares[1] >= SURNAME
 
+    @property
+    def may_be_meant_as_surname(self) -> bool:
+        """Whether only its capital tells it from an ordinary word, as with Kot."""
+        return self.is_capitalised and self.is_surname and self.is_ordinary and not self.facts.is_place
+
 
 word_of = lru_cache(maxsize=CACHED_TYPED_WORDS)(Word)
+
+
+def words_of(text: str, language: Language) -> list[Word]:
+    return [word_of(word, language) for word in _WORD.findall(text)]

@@ -3,7 +3,7 @@ import pytest
 import odmiana
 from odmiana.names.compare import Policy, compare
 from odmiana.names.name import name_of
-from odmiana.names.word_forms import word_forms
+from odmiana.names.word_forms import topic_forms
 
 polish = odmiana.load("pl")
 
@@ -46,4 +46,4 @@ def test_a_name_survives_its_spelling_in_the_index():
     ("word", "form"), [("budzet", "budzecie"), ("wyborow", "wybory"), ("reka", "rece"), ("grumbulat", "grumbulatu")]
 )
 def test_topic_words_know_their_other_forms(word, form):
-    assert form in word_forms(polish.pack, word, guess=True)
+    assert form in topic_forms(polish, word)[0]

@@ -1,7 +1,8 @@
 """Short ways to make records and queries."""
 
 from odmiana.engines import Engine
-from odmiana.engines.protocol import IndexedName, NameClause, Query, Record, WordClause
+from odmiana.engines.protocol import IndexedName, Record
+from odmiana.engines.query import Query, WordClause, naming
 from odmiana.model import Document
 
 JAN = "Kowalski|Jan||m"
@@ -25,11 +26,11 @@ def store(engine: Engine, *records: Record) -> None:
 
 
 def named(*names: str) -> Query:
-    return Query(names=(NameClause(dict.fromkeys(names, 1.0)),))
+    return Query(naming(names))
 
 
 def worded(*phrases: str) -> Query:
-    return Query(words=(WordClause(phrases),))
+    return Query(WordClause(phrases))
 
 
 def found(engine: Engine, query: Query | None = None, order="score") -> list[str]:

@@ -8,15 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import (
-    FORMAT_VERSION,
-    Filters,
-    IndexedName,
-    NameClause,
-    Query,
-    Record,
-    WordClause,
-)
+from odmiana.engines.protocol import FORMAT_VERSION, IndexedName, Record
+from odmiana.engines.query import AllOf, Filters, NameClause, Query, WordClause
 from odmiana.errors import MissingIndexError
 from odmiana.model import Document, Mention
 from tests.engines.records import JAN, JANINA, NOWAK, found, named, record, store, worded
@@ -103,7 +96,7 @@ def test_any_id_can_be_stored_matched_and_deleted(engine):
     ids = ["", " ", "a/b?c#d", "_search", '"\n', "ż" * 300, "ż" * 300 + "!", "😀" * 8000, "007", "7"]
     store(engine, *(record(document_id, names={JAN: 1}) for document_id in ids))
     assert found(engine) == sorted(ids)
-    assert found(engine, Query(names=(NameClause({JAN: 1.0}, {JAN: ids[:6]}),))) == sorted(ids[:6])
+    assert found(engine, Query(NameClause({JAN: 1.0}, {JAN: ids[:6]}))) == sorted(ids[:6])
     assert engine.delete([*ids, "absent", ids[0], "7\0"]) == ids
 
 
@@ -144,7 +137,7 @@ def test_a_replaced_or_deleted_document_leaves_no_trace(engine):
 
 def test_a_name_clause_scores_its_best_name_and_clauses_add_up(engine):
     store(engine, record("a", names={JAN: 2, JANINA: 8, NOWAK: 1}), record("b", names={JAN: 4, NOWAK: 8}))
-    query = Query(names=(NameClause({JAN: 1.0, JANINA: 0.75}), NameClause({NOWAK: 0.5})))
+    query = Query(AllOf((NameClause({JAN: 1.0, JANINA: 0.75}), NameClause({NOWAK: 0.5}))))
     hits = engine.search(query, offset=0, limit=9, detail="id").hits
     assert [(hit.id, hit.score) for hit in hits] == [("b", 12 + 8), ("a", 12 + 4.5)]
 
@@ -210,7 +203,7 @@ def test_large_queries_fit(engine):
     weights = {name: 1 - n % 6 / 10 for n, name in enumerate(names)}
     people = NameClause(weights, {name: ["000"] for name in names[:200]})
     forms = WordClause(tuple(f"forma{n}" for n in range(100)))
-    assert len(found(engine, Query(names=(people,) * 3, words=(forms,) * 12))) == 401
+    assert len(found(engine, Query(AllOf((people,) * 3 + (forms,) * 12)))) == 401
 
 
 def test_results_go_past_ten_thousand(engine):

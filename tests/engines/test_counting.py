@@ -5,7 +5,8 @@ from datetime import date, datetime, timedelta, timezone
 import pytest
 from msgspec.structs import replace
 
-from odmiana.engines.protocol import Filters, NameClause, Query, Survey
+from odmiana.engines.protocol import Counts, Survey
+from odmiana.engines.query import Filters, FormClause, Query, naming
 from tests.engines.records import JAN, JANINA, NOWAK, found, named, record, store, worded
 
 MAY_1, MAY_2 = date(2020, 5, 1), date(2020, 5, 2)
@@ -39,12 +40,12 @@ def test_the_commonest_names_under_a_prefix(filled):
 
 
 def test_a_group_counts_each_document_once(filled):
-    groups = [[JAN, JANINA], [NOWAK], [NOWAK, JANINA], ["nobody"]]
-    assert filled.count_groups(Query(), groups) == (3, [3, 1, 3, 0])
-    assert filled.count_groups(named(JANINA), groups) == (2, [2, 0, 2, 0])
-    assert filled.count_groups(Query(filters=Filters(tags=(("x",),))), groups) == (1, [1, 0, 1, 0])
-    assert filled.count_groups(worded("sejm"), [[JANINA]] * 250) == (3, [2] * 250)
-    assert filled.count_groups(Query(), []) == (3, [])
+    groups = list(map(naming, [[JAN, JANINA], [NOWAK], [NOWAK, JANINA], ["nobody"]]))
+    assert filled.count(Query(), groups) == Counts(3, [3, 1, 3, 0])
+    assert filled.count(named(JANINA), groups) == Counts(2, [2, 0, 2, 0])
+    assert filled.count(Query(filters=Filters(tags=(("x",),))), groups) == Counts(1, [1, 0, 1, 0])
+    assert filled.count(worded("sejm"), [naming([JANINA])] * 250) == Counts(3, [2] * 250)
+    assert filled.count(Query(), []) == Counts(3, [])
 
 
 def test_a_survey_counts_days_names_and_forms(filled):
@@ -58,4 +59,4 @@ def test_a_survey_counts_days_names_and_forms(filled):
 
 @pytest.mark.parametrize(("form", "ids"), [("Kowalskiego", ["b", "a"]), ("Kowalski", []), ("Nowak", [])])
 def test_a_clause_can_ask_for_one_whole_form_of_its_own_names(filled, form, ids):
-    assert sorted(found(filled, Query((NameClause({JAN: 1.0}, form=form),)))) == sorted(ids)
+    assert sorted(found(filled, Query(FormClause((JAN,), form)))) == sorted(ids)

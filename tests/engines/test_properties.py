@@ -3,13 +3,27 @@
 from collections import Counter
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta, timezone
+from itertools import combinations
 
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Query, Record, WordClause
+from odmiana.engines.protocol import Record
+from odmiana.engines.query import (
+    MAX_PROMINENCE,
+    AllOf,
+    AnyOf,
+    Filters,
+    IdClause,
+    Marking,
+    NameClause,
+    Query,
+    Scored,
+    SequenceClause,
+    WordClause,
+)
 from odmiana.model import Document
 from tests.engines.records import JAN, JANINA, NOWAK, found, keys_of, record, store
 
@@ -22,6 +36,11 @@ DATES = [
     datetime(2020, 1, 1, 23, 0, 0, 1),
     datetime(2020, 1, 2, tzinfo=timezone(timedelta(hours=1))),
 ]
+
+
+def some(items, least, most):
+    return st.lists(items, min_size=least, max_size=most).map(tuple)
+
 
 ids = st.sampled_from(["a", "b", "B", "c", "10", "9", "ż", "\uffee", "😀"])
 names = st.sampled_from(NAMES)
@@ -44,13 +63,23 @@ name_clauses = st.builds(
 )
 phrases = st.lists(words, min_size=1, max_size=2).map(" ".join)
 word_clauses = st.builds(WordClause, st.lists(phrases, min_size=1, max_size=3).map(tuple))
-queries = st.builds(
-    Query,
-    st.lists(name_clauses, max_size=2).map(tuple),
-    st.lists(word_clauses, max_size=2).map(tuple),
-    filters,
-    st.dictionaries(ids, st.sampled_from([0.0, 0.5, 2.0]), max_size=4),
+leaves = st.one_of(
+    name_clauses,
+    word_clauses,
+    st.builds(IdClause, st.lists(ids, max_size=4)),
+    st.builds(SequenceClause, some(some(words, 1, 2), 2, 3), st.integers(0, 2)),
 )
+clauses = st.recursive(
+    leaves,
+    lambda inner: st.one_of(
+        st.builds(Scored, inner, st.sampled_from([0.0, 0.5, 2.0])),
+        st.builds(AnyOf, some(inner, 0, 3)),
+        st.builds(AllOf, some(inner, 0, 2), some(inner, 0, 1), some(inner, 0, 1)),
+    ),
+    max_leaves=5,
+)
+markings = st.builds(Marking, clauses, st.sampled_from([0.0, 1000.0]), st.sampled_from([None, None, True, False]))
+queries = st.builds(Query, clauses, filters, st.none() | markings)
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
     lambda values: st.lists(values, max_size=3) | st.dictionaries(st.text(), values, max_size=3),
@@ -77,20 +106,35 @@ def is_within(stored: Record, filters: Filters) -> bool:
     return all(set(group) & set(stored.tags) for group in filters.tags)
 
 
-def name_score(stored: Record, query: Query) -> float | None:
-    """The name clauses' part of the score, or None where the query does not match."""
-    scores = [
-        [
-            clause.weights[indexed.name] * (MAX_PROMINENCE + indexed.prominence)
-            for indexed in stored.names
-            if indexed.name in clause.weights
-            and stored.document.id in clause.only_in.get(indexed.name, [stored.document.id])
-        ]
-        for clause in query.names
-    ]
-    has_words = all(any(f" {p} " in f" {stored.words} " for p in clause.phrases) for clause in query.words)
-    bonus = query.bonuses.get(stored.document.id, 0) if query.names or query.words else 0
-    return sum(map(max, scores)) + bonus if all(scores) and has_words and is_within(stored, query.filters) else None
+def score_of(stored: Record, clause) -> float | None:
+    """The score without BM25, or None where the clause does not match."""
+    match clause:
+        case NameClause(weights, only_in):
+            own = [n for n in stored.names if stored.document.id in only_in.get(n.name, [stored.document.id])]
+            return max(
+                (weights[n.name] * (MAX_PROMINENCE + n.prominence) for n in own if n.name in weights), default=None
+            )
+        case WordClause(phrases):
+            is_match = any(f" {phrase} " in f" {stored.words} " for phrase in phrases)
+        case IdClause(wanted):
+            is_match = stored.document.id in wanted
+        case SequenceClause(steps, gaps):
+            text = stored.words.split()
+            is_match = any(
+                places[-1] - places[0] < len(steps) + gaps
+                and all(text[at] in s for at, s in zip(places, steps, strict=True))
+                for places in combinations(range(len(text)), len(steps))
+            )
+        case Scored(inner, score):
+            return None if score_of(stored, inner) is None else score
+        case AnyOf(choices):
+            return max((score for own in choices if (score := score_of(stored, own)) is not None), default=None)
+        case AllOf(required, without, bonuses):
+            scores = [score_of(stored, own) for own in required]
+            if None in scores or any(score_of(stored, own) is not None for own in without):
+                return None
+            return sum(scores) + sum(score_of(stored, own) or 0 for own in bonuses)
+    return 0.0 if is_match else None
 
 
 def newest_first(stored: Record):
@@ -126,20 +170,30 @@ histories = st.lists(
 def test_searches_agree_with_the_model(engine, changes, searches):
     model = replay(engine, changes)
     for query, offset, limit in searches:
-        expected = {key: s for key, stored in model.items() if (s := name_score(stored, query)) is not None}
+        visible = {key: stored for key, stored in model.items() if is_within(stored, query.filters)}
+        matching = {key: s for key, stored in visible.items() if (s := score_of(stored, query.clause)) is not None}
+        marking = query.marking or Marking(AnyOf(()))
+        marked = {key for key in matching if score_of(model[key], marking.clause) is not None}
+        expected = {
+            key: score + marking.bonus * (key in marked)
+            for key, score in matching.items()
+            if marking.keep in (None, key in marked)
+        }
         by_date = sorted(expected, key=lambda key: newest_first(model[key]))
         assert found(engine, query, order="date") == by_date
 
         hits = engine.search(query, offset=0, limit=None, detail="id").hits
         scores = {hit.id: hit.score for hit in hits}
         assert [hit.id for hit in hits] == sorted(by_date, key=lambda key: -scores[key])
-        if query.words:
-            assert all(scores[key] > expected[key] - 1e-4 for key in expected)
+        assert {hit.id for hit in hits if hit.is_marked} == marked & expected.keys()
+        if "WordClause" in repr(query.clause):
+            assert all(scores[key] > expected[key] - 1e-2 for key in expected)
         else:
-            assert scores == pytest.approx(expected, abs=1e-4)
+            assert scores == pytest.approx(expected, abs=1e-2)
 
         page = engine.search(query, offset=offset, limit=limit, detail="id")
         assert (page.total, page.hits) == (len(expected), hits[offset : offset + limit])
+        assert (page.marked, page.unmarked) == (len(marked), len(matching) - len(marked))
 
         counts = Counter(indexed.name for key in expected for indexed in model[key].names)
         commonest = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit]

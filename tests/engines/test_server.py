@@ -12,7 +12,8 @@ import pytest
 from msgspec.structs import replace
 
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import FORMAT_VERSION, Filters, Query
+from odmiana.engines.protocol import FORMAT_VERSION
+from odmiana.engines.query import Filters, Query
 from odmiana.engines.server import bulk, connection, documents, paging
 from odmiana.errors import EngineError, MissingIndexError
 from odmiana.model import Mention

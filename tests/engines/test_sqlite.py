@@ -9,7 +9,8 @@ from contextlib import closing
 import pytest
 
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import FORMAT_VERSION, Filters, Query
+from odmiana.engines.protocol import FORMAT_VERSION
+from odmiana.engines.query import AllOf, Filters, Query
 from odmiana.engines.sqlite import database
 from odmiana.errors import EngineError, MissingIndexError
 from tests.engines.records import JAN, NOWAK, found, record, store, worded
@@ -108,7 +109,7 @@ def test_a_purge_leaves_what_a_fresh_index_would_hold(engine, path):
     with closing(open_engine(path.with_name("fresh.db"))) as fresh:
         fresh.create()
         store(fresh, *kept)
-        query = Query(words=worded("sejm").words + worded("łódź").words)
+        query = Query(AllOf((worded("sejm").clause, worded("łódź").clause)))
         assert engine.search(query, offset=0, limit=9, detail="id") == fresh.search(
             query, offset=0, limit=9, detail="id"
         )

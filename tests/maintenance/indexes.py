@@ -4,7 +4,7 @@ from contextlib import closing
 
 import odmiana
 from odmiana.engines import open_engine
-from odmiana.engines.protocol import Query
+from odmiana.engines.query import Query
 from tests.maintenance.sites import articles
 
 

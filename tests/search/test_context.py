@@ -58,7 +58,7 @@ def test_other_documents_settle_a_gender_homonym(filled):
     assert len(mention.names) > 1
     assert "either" in ids(search(filled, "Alexander Nix"))
     assert ids(search(filled, "Alexandra Nixa"), "either") == {"either"}  # the query is ambiguous too
-    assert ids(search(filled, "Alexandrą Nixą")) == set()
+    assert ids(search(filled, "Alexandrą Nixą", only="person")) == set()
 
 
 def test_aliases_take_effect_at_once(filled, tmp_path):

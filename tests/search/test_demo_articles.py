@@ -28,7 +28,10 @@ def ids(results):
 
 @pytest.mark.parametrize("query", QUERIES, ids=lambda query: query["query"])
 def test_each_demo_query_finds_exactly_its_articles(index, query):
-    assert sorted(ids(index.search(query["query"], size=None))) == sorted(query["relevant"])
+    results = index.search(query["query"], size=None)
+    best = [hit.id for hit in results.hits if hit.found_as == "person" or not results.persons]
+    assert sorted(best) == sorted(query["relevant"])
+    assert ids(results)[: len(best)] == best
 
 
 @pytest.mark.parametrize("query", ["Jan Kowalski", "kowalski budżet", "most"])

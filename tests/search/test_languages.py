@@ -44,8 +44,8 @@ def test_a_mans_name_does_not_find_his_wife(index, query):
 
 
 @pytest.mark.parametrize("query", ["Ангела Зеленська", "Volodymyr Merkel", "Борис Джонсон"])
-def test_a_stranger_finds_nothing_in_any_script(index, query):
-    assert ids(index, query) == set()
+def test_a_stranger_finds_nobody_in_any_script(index, query):
+    assert ids(index, query, only="person") == set()
 
 
 def test_filters_keep_the_other_spellings(index):

@@ -36,11 +36,11 @@ def index(tmp_path_factory):
         ("gdańsk donalda tuska", ["Donald Tusk"], ["gdańsk"], 1),
         ("ursula von der leyen warszawa", ["Ursula von der Leyen"], ["warszawa"], 1),
         ("papież Franciszek", ["Franciszek"], ["papież"], 1),
-        ("Kot", ["Kot"], [], 1),
+        ("Kot", ["Kot"], [], 2),
         ("czarny most", [], ["czarny", "most"], 0),
         ("Warszawa", [], ["Warszawa"], 8),
         ("Vladimir Putin", ["Władimir Putin"], [], 1),
-        ("Donald Merkel", ["Donald Merkel"], [], 0),
+        ("Donald Merkel", ["Donald Merkel"], [], 1),
         ("Andrzej Merkel", ["Andrzej Merkel"], [], 0),
         ("?!", [], [], 0),
         ("", [], [], len(TEXTS)),
@@ -70,13 +70,13 @@ def test_filters_narrow_the_hits_but_never_change_what_a_query_means(tmp_path):
     with odmiana.Index(tmp_path / "index.db") as index:
         index.add({"id": key, "desk": key, "text": text} for key, text in texts.items())
         for query in ("Kot", "Siemoniak"):
-            assert [index.search(query, fields={"desk": desk}).total for desk in "ab"] == [1, 0]
+            assert [index.search(query, fields={"desk": desk}).found_as.person for desk in "ab"] == [1, 0]
 
 
 def test_an_abbreviated_street_word_asks_for_streets_however_they_are_written(tmp_path):
     with odmiana.Index(tmp_path / "index.db") as index:
         index.add([{"id": "street", "text": "Na ulicy Jana Kowalskiego pękła rura."}])
-        assert [index.search(query).total for query in ("Jan Kowalski", "ul. Jana Kowalskiego")] == [0, 1]
+        assert [index.search(query).found_as.person for query in ("Jan Kowalski", "ul. Jana Kowalskiego")] == [0, 1]
 
 
 @pytest.mark.parametrize("options", [{"page": 10**20}, {"order": "size"}, {"since": "soon"}])

@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from odmiana.engines.common import MAX_TERM_LENGTH
-from odmiana.engines.protocol import MAX_PROMINENCE, Filters, Query, Survey
+from odmiana.engines.protocol import Counts, Survey
+from odmiana.engines.query import Clause, Filters, Query
 from odmiana.engines.server.connection import Connection, Json
-from odmiana.engines.server.documents import SEPARATOR, ranked_name
+from odmiana.engines.server.documents import SEPARATOR
 from odmiana.engines.server.names import MAX_BUCKETS, aggregate, names_under, pattern_chunks, starting_with
-from odmiana.engines.server.queries import to_filters, to_query
+from odmiana.engines.server.queries import to_filter, to_filters, to_query
 
 KEYS_PER_NAME = 3
 """How many of one name's keys are expected to share a prefix. Each takes a bucket."""
-GROUPS_PER_REQUEST = 100
+PARTS_PER_REQUEST = 100
 
 
 def commonest_under(connection: Connection, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
@@ -39,13 +40,13 @@ def languages(connection: Connection) -> list[str]:
     return sorted(bucket["key"] for bucket in counted["buckets"])
 
 
-def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+def count(connection: Connection, query: Query, parts: Sequence[Clause]) -> Counts:
     counts: list[int] = []
-    for start in range(0, max(1, len(groups)), GROUPS_PER_REQUEST):
-        filters = list(map(_any_of, groups[start : start + GROUPS_PER_REQUEST]))
-        answer = _ask(connection, query, {"groups": {"filters": {"filters": filters}}} if filters else {})
-        counts += [bucket["doc_count"] for bucket in answer["aggregations"]["groups"]["buckets"]] if filters else []
-    return answer["hits"]["total"]["value"], counts
+    for start in range(0, max(1, len(parts)), PARTS_PER_REQUEST):
+        filters = list(map(to_filter, parts[start : start + PARTS_PER_REQUEST]))
+        answer = _ask(connection, query, {"parts": {"filters": {"filters": filters}}} if filters else {})
+        counts += [bucket["doc_count"] for bucket in answer["aggregations"]["parts"]["buckets"]] if filters else []
+    return Counts(answer["hits"]["total"]["value"], counts)
 
 
 def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
@@ -71,11 +72,6 @@ def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit:
 def _terms(field: str, size: int, **options: str) -> Json:
     # Each shard offers far more terms than are wanted, so that their counts add up fully.
     return {"terms": {"field": f"odmiana.{field}", "size": size, "shard_size": size + 5000, **options}}
-
-
-def _any_of(names: Sequence[str]) -> Json:
-    ranked = [ranked_name(name, prominence) for name in names for prominence in range(1, MAX_PROMINENCE + 1)]
-    return {"terms": {"odmiana.ranked_names": ranked}}
 
 
 def _ask(connection: Connection, query: Query, aggregations: Json) -> Json:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from odmiana.engines.protocol import EngineHit, Filters, NameClause
+from odmiana.engines.protocol import EngineHit
+from odmiana.engines.query import Filters, NameClause
 from odmiana.engines.server import paging
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.counting import count_names

@@ -14,6 +14,8 @@ from odmiana.model import Document
 
 # Joins a key to a name, and a name to its prominence. Neither holds a control character.
 SEPARATOR = "\t"
+MARKED = "marked"
+"""The name of the clause that marks hits, and of the aggregation that counts them."""
 _MAX_ID_BYTES = 512
 _HASHED_ID = "sha256:"
 
@@ -153,10 +155,10 @@ def to_hit(hit: Json) -> EngineHit:
     """A hit of a search whose last sort key is the id."""
     # The server prints the shortest decimal for its 32-bit score; this gives the exact value back.
     (score,) = struct.unpack("f", struct.pack("f", hit["_score"]))
-    names = prominences_of(hit)
+    names, is_marked = prominences_of(hit), MARKED in hit.get("matched_queries", ())
     if "_source" not in hit:
-        return EngineHit(hit["sort"][-1], score, names)
+        return EngineHit(hit["sort"][-1], score, names, is_marked=is_marked)
     document = to_document(hit["_source"])
     packed = hit["_source"].get("odmiana", {}).get("mentions")
     mentions = unpack_mentions(_MENTIONS_DECODER.decode(packed), document) if packed else ()
-    return EngineHit(document.id, score, names, document, mentions)
+    return EngineHit(document.id, score, names, document, mentions, is_marked)

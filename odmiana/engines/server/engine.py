@@ -6,21 +6,12 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from odmiana.engines.common import check_format, screen, well_formed
-from odmiana.engines.protocol import (
-    Detail,
-    EngineInfo,
-    EnginePage,
-    Filters,
-    Order,
-    Query,
-    Record,
-    SettingsChange,
-    Survey,
-)
+from odmiana.engines.protocol import Counts, Detail, EngineInfo, EnginePage, Order, Record, SettingsChange, Survey
+from odmiana.engines.query import Clause, Filters, Query
 from odmiana.engines.server import bulk, counting, documents, paging
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
 from odmiana.engines.server.names import names_under, names_with_both
-from odmiana.engines.server.queries import SORTS, to_query
+from odmiana.engines.server.queries import SORTS, to_query, to_search
 from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
 from odmiana.model import Document, Rejection
 
@@ -136,9 +127,9 @@ class ServerEngine:
         return counting.commonest_under(self._connection, well_formed(prefix), well_formed(filters), limit)
 
     @_across_a_swap
-    def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+    def count(self, query: Query, parts: Sequence[Clause]) -> Counts:
         self._check_ours()
-        return counting.count_groups(self._connection, well_formed(query), groups)
+        return counting.count(self._connection, well_formed(query), well_formed(list(parts)))
 
     @_across_a_swap
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
@@ -150,9 +141,12 @@ class ServerEngine:
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
     ) -> EnginePage:
         self._check_ours()
-        body = {"query": to_query(well_formed(query)), "sort": SORTS[order], "track_scores": True}
-        total, hits = paging.page(self._connection, body | documents.fetch_options(detail), offset, limit)
-        return EnginePage(total, [documents.to_hit(hit) for hit in hits])
+        body = to_search(well_formed(query)) | {"sort": SORTS[order], "track_scores": True}
+        found = paging.page(self._connection, body | documents.fetch_options(detail), offset, limit)
+        marked, unmarked = 0, found.total
+        if query.marking:
+            marked, unmarked = (bucket["doc_count"] for bucket in found.aggregations[documents.MARKED]["buckets"])
+        return EnginePage(found.total, list(map(documents.to_hit, found.hits)), marked, unmarked)
 
     def scan(self) -> Iterator[Document]:
         self._check_ours()

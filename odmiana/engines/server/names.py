@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from odmiana.engines.changes import chunks
 from odmiana.engines.common import bounded_term
-from odmiana.engines.protocol import Filters
+from odmiana.engines.query import Filters
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.documents import SEPARATOR
 from odmiana.engines.server.queries import to_filters

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from contextlib import closing, suppress
 from itertools import islice
+from typing import NamedTuple
 
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.errors import EngineError
@@ -14,20 +15,26 @@ SCROLL_PAGE = 1000
 KEEP_ALIVE = "10m"
 
 
-def page(connection: Connection, body: Json, offset: int, limit: int | None) -> tuple[int, list[Json]]:
-    """The number of all hits, and up to `limit` of them from `offset` on."""
+class ServerPage(NamedTuple):
+    total: int
+    hits: list[Json]
+    aggregations: Json
+
+
+def page(connection: Connection, body: Json, offset: int, limit: int | None) -> ServerPage:
+    """The hits from `offset` on."""
     end = None if limit is None else offset + limit
     start = min(offset, WINDOW)
     size = min(WINDOW if end is None else end, WINDOW) - start
     window = {"from": start if size else 0, "size": size, "track_total_hits": True}
-    hits = connection.request("POST", f"{connection.index_path}/_search", body | window)["hits"]
-    total = hits["total"]["value"]
+    answer = connection.request("POST", f"{connection.index_path}/_search", body | window)
+    total, aggregations = answer["hits"]["total"]["value"], answer.get("aggregations", {})
     if min(total, total if end is None else end) <= max(offset, WINDOW):
-        return total, hits["hits"]
-    with closing(scroll(connection, body)) as scrolled:
+        return ServerPage(total, answer["hits"]["hits"], aggregations)
+    with closing(scroll(connection, {key: part for key, part in body.items() if key != "aggs"})) as scrolled:
         deep = list(islice(scrolled, offset, end))
     # Scrolling takes a snapshot of its own, which may be newer.
-    return (offset + len(deep) if deep and end is None else total), deep
+    return ServerPage(offset + len(deep) if deep and end is None else total, deep, aggregations)
 
 
 def scroll(

@@ -1,41 +1,55 @@
 """Queries in the servers' query language."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
-from odmiana.engines.common import bounded_term, bounded_words, has_empty_clause, ids_by_bonus, name_score
-from odmiana.engines.protocol import MAX_PROMINENCE, Filters, NameClause, Order, Query, WordClause
+from odmiana.engines.common import bounded_term, bounded_words, name_score
+from odmiana.engines.protocol import Order
+from odmiana.engines.query import (
+    MAX_PROMINENCE,
+    AllOf,
+    AnyOf,
+    Clause,
+    Filters,
+    FormClause,
+    IdClause,
+    NameClause,
+    Query,
+    Scored,
+    SequenceClause,
+    WordClause,
+    kept_clause,
+)
 from odmiana.engines.server.connection import Json
-from odmiana.engines.server.documents import SEPARATOR, ranked_name
+from odmiana.engines.server.documents import MARKED, SEPARATOR, ranked_name
 
-# A server allows 1,024 clauses or more in a query. Words may take this many, and the rest is left to names.
-WORD_CLAUSES = 600
+SCORING_CLAUSES = 400
+"""A server allows 1,024 clauses or more in a query. Past this many, we stop spending them on ranking alone."""
 
+_WORDS = "odmiana.words"
 _NEWEST_FIRST = [{"odmiana.instant": "desc"}, {"id": "asc"}]
 SORTS: dict[Order, list[Json]] = {"score": [{"_score": "desc"}, *_NEWEST_FIRST], "date": [*_NEWEST_FIRST]}
 
 
 def to_query(query: Query) -> Json:
-    if has_empty_clause(query):
-        return {"match_none": {}}
-    must = [name_query(clause) for clause in query.names]
-    spare = WORD_CLAUSES
-    for clause in query.words:
-        fits = len(clause.phrases) <= spare
-        spare -= len(clause.phrases) if fits else 0
-        must.append(_word_query(clause, score_each_word=fits))
-    # With no clause at all, a bool query would score 1.
-    conditions = to_filters(query.filters) or [{"match_all": {}}]
-    conditions += [
-        {"terms": {"odmiana.forms": [f"{name}{SEPARATOR}{clause.form}" for name in clause.weights]}}
-        for clause in query.names
-        if clause.form
-    ]
-    bonuses = [
-        {"constant_score": {"filter": {"terms": {"id": ids}}, "boost": bonus}}
-        for bonus, ids in ids_by_bonus(query).items()
-        if must
-    ]
-    return {"bool": {"must": must, "filter": conditions, "should": bonuses}}
+    """The query's documents, for counting. They have no scores."""
+    return {"bool": {"filter": [to_filter(kept_clause(query)), *to_filters(query.filters)]}}
+
+
+def to_search(query: Query) -> Json:
+    """The parts of a search's body that find, score, mark and count the hits."""
+    found = {"must": _Scoring().of(query.clause), "filter": to_filters(query.filters)}
+    if query.marking is None:
+        return {"query": {"bool": found}}
+    is_marked = to_filter(query.marking.clause)
+    mark = {"constant_score": {"filter": is_marked, "boost": query.marking.bonus, "_name": MARKED}}
+    body = {
+        "query": {"bool": found | {"should": mark}},
+        "aggs": {MARKED: {"filters": {"filters": [is_marked], "other_bucket": True}}},
+    }
+    # A post_filter narrows the hits after both kinds have been counted.
+    kept = {"bool": {"filter" if query.marking.keep else "must_not": is_marked}}
+    return body if query.marking.keep is None else body | {"post_filter": kept}
 
 
 def to_filters(filters: Filters) -> list[Json]:
@@ -46,6 +60,66 @@ def to_filters(filters: Filters) -> list[Json]:
     if days := {bound: day.toordinal() for bound, day in bounds.items() if day}:
         conditions.append({"range": {"odmiana.day": days}})
     return conditions
+
+
+def to_filter(clause: Clause) -> Json:
+    """The clause with no regard to scores, in as few of the server's clauses as it takes."""
+    match clause:
+        case NameClause(weights, only_in):
+            restricted = [
+                {"bool": {"filter": [_any_name([name]), to_filter(IdClause(ids))]}}
+                for name, ids in only_in.items()
+                if name in weights
+            ]
+            return _either([_any_name(name for name in weights if name not in only_in), *restricted])
+        case FormClause(names, form):
+            return {"terms": {"odmiana.forms": [f"{name}{SEPARATOR}{form}" for name in names]}}
+        case WordClause():
+            words, phrases = _words_and_phrases(clause)
+            return _either([{"terms": {_WORDS: words}}] * bool(words) + phrases)
+        case SequenceClause(words, gaps):
+            steps = [{"any_of": {"intervals": [{"match": {"query": bounded_term(f)}} for f in own]}} for own in words]
+            return {"intervals": {_WORDS: {"all_of": {"ordered": True, "max_gaps": gaps, "intervals": steps}}}}
+        case IdClause(ids):
+            return {"terms": {"id": list(ids)}}
+        case Scored():
+            return to_filter(clause.clause)
+        case AnyOf(clauses):
+            return _either(list(map(to_filter, clauses)))
+        case AllOf(clauses, without):
+            return {"bool": {"filter": list(map(to_filter, clauses)), "must_not": list(map(to_filter, without))}}
+
+
+class _Scoring:
+    """Translates one query with its scores, and keeps count of the clauses that it spends on them."""
+
+    def __init__(self) -> None:
+        self._spare = SCORING_CLAUSES
+
+    def of(self, clause: Clause) -> Json:
+        match clause:
+            case NameClause(weights) if weights and self._spend(MAX_PROMINENCE * len(set(weights.values()))):
+                return name_query(clause)
+            case NameClause(weights):
+                return _constant(clause, name_score(max(weights.values(), default=0), 1))
+            case WordClause(phrases) if any(phrases) and self._spend(len(phrases)):
+                # The best form scores, so that a document gains nothing from using several forms of one word.
+                words, choices = _words_and_phrases(clause)
+                return _best_of(choices + [{"term": {_WORDS: word}} for word in words])
+            case AnyOf(clauses) if clauses:
+                return _best_of(list(map(self.of, clauses)))
+            case AllOf(clauses, without, bonuses):
+                # With nothing required, a bool query would require a bonus, or else score 1.
+                must = list(map(self.of, clauses)) or [_constant(AllOf(), 0.0)]
+                should = [self.of(bonus) for bonus in bonuses if self._spend(_size(bonus))]
+                return {"bool": {"must": must, "must_not": list(map(to_filter, without)), "should": should}}
+            case _:
+                return _constant(clause, clause.score if isinstance(clause, Scored) else 0.0)
+
+    def _spend(self, clauses: int) -> bool:
+        fits = clauses <= self._spare
+        self._spare -= clauses * fits
+        return fits
 
 
 def name_query(clause: NameClause, id_field: str = "id") -> Json:
@@ -68,16 +142,28 @@ def name_query(clause: NameClause, id_field: str = "id") -> Json:
     return _best_of(choices)
 
 
-def _word_query(clause: WordClause, *, score_each_word: bool) -> Json:
-    """The best form scores, so that a document gains nothing from using several forms of one word."""
+def _any_name(names: Iterable[str]) -> Json:
+    ranked = [ranked_name(name, prominence) for name in names for prominence in range(1, MAX_PROMINENCE + 1)]
+    return {"terms": {"odmiana.ranked_names": ranked}}
+
+
+def _words_and_phrases(clause: WordClause) -> tuple[list[str], list[Json]]:
     phrases = [bounded_words(phrase) for phrase in dict.fromkeys(clause.phrases) if phrase]
-    choices: list[Json] = [{"match_phrase": {"odmiana.words": phrase}} for phrase in phrases if " " in phrase]
-    words = [phrase for phrase in phrases if " " not in phrase]
-    if score_each_word:
-        choices += [{"term": {"odmiana.words": word}} for word in words]
-    else:
-        choices.append({"terms": {"odmiana.words": words}})
-    return _best_of(choices)
+    longer: list[Json] = [{"match_phrase": {_WORDS: phrase}} for phrase in phrases if " " in phrase]
+    return [phrase for phrase in phrases if " " not in phrase], longer
+
+
+def _size(clause: Clause) -> int:
+    inner = clause.clause if isinstance(clause, Scored) else clause
+    return sum(map(len, inner.words)) if isinstance(inner, SequenceClause) else 1
+
+
+def _constant(clause: Clause, score: float) -> Json:
+    return {"constant_score": {"filter": to_filter(clause), "boost": score}}
+
+
+def _either(queries: list[Json]) -> Json:
+    return {"match_none": {}} if not queries else queries[0] if len(queries) == 1 else {"bool": {"should": queries}}
 
 
 def _best_of(queries: list[Json]) -> Json:

@@ -7,8 +7,10 @@ from sqlite3 import Connection
 import msgspec
 
 from odmiana.engines.common import MAX_TERM_LENGTH
-from odmiana.engines.protocol import Filters, Query, Survey
-from odmiana.engines.sqlite.queries import Parameters, names_under, unscored_matches, within
+from odmiana.engines.protocol import Counts, Survey
+from odmiana.engines.query import EVERYTHING, Clause, Filters, Query, kept_clause
+from odmiana.engines.sqlite.matching import Matching
+from odmiana.engines.sqlite.queries import Parameters, names_under, within
 from odmiana.engines.sqlite.schema import FORM_SEPARATOR, json_list
 
 _numbers = msgspec.json.Decoder(list[int | None]).decode
@@ -22,52 +24,35 @@ def commonest_under(connection: Connection, prefix: str, filters: Filters, limit
 
 
 def count_names(connection: Connection, query: Query, limit: int) -> dict[str, int]:
-    parameters = Parameters()
-    (name_ids,) = connection.execute(
-        f"""{unscored_matches(query, parameters)}
-        SELECT json_group_array(name_id) FROM matches CROSS JOIN postings USING (doc)""",
-        parameters,
-    ).fetchone()
+    statement = "SELECT json_group_array(name_id) FROM json_each(?) CROSS JOIN postings ON doc = value"
+    (name_ids,) = connection.execute(statement, [_matching_list(connection, query)]).fetchone()
     return _commonest(connection, Counter(_numbers(name_ids)), limit)
 
 
-def count_groups(connection: Connection, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
-    parameters = Parameters()
-    if query.names or query.words:
-        tables, total = unscored_matches(query, parameters), "SELECT count(*) FROM matches"
-        condition = "WHERE +doc IN (SELECT doc FROM matches)"
-    elif query.filters == Filters():
-        tables, total, condition = "", "SELECT count(*) FROM documents", ""
-    else:
-        allowed = within(query.filters, parameters)
-        tables, total = "", f"SELECT count(*) FROM documents WHERE {allowed}"
-        condition = f"CROSS JOIN documents USING (doc) WHERE {allowed}"
-    documents = f"""FROM json_each(wanted.value) AS member
-        CROSS JOIN names ON name = member.value CROSS JOIN postings USING (name_id) {condition}"""
-    # Sets in Python are faster than DISTINCT, and a single name needs neither.
-    rows = connection.execute(
-        f"""{tables} SELECT ({total}) UNION ALL
-        SELECT iif(
-            json_array_length(wanted.value) = 1,
-            (SELECT count(*) {documents}),
-            (SELECT json_group_array(doc) {documents})
-        ) FROM json_each({parameters.bind(json_list(list(groups)))}) AS wanted""",
-        parameters,
-    )
-    counts = [found if isinstance(found, int) else len(set(_numbers(found))) for (found,) in rows]
-    return counts[0], counts[1:]
+def count(connection: Connection, query: Query, parts: Sequence[Clause]) -> Counts:
+    matching, clause = Matching(connection), kept_clause(query)
+    if clause == EVERYTHING:  # then no list of all the documents is needed
+        parameters = Parameters()
+        statement = f"SELECT count(*) FROM documents WHERE {within(query.filters, parameters)}"
+        (total,) = connection.execute(statement, parameters).fetchone()
+        return Counts(total, [len(matching.documents(part, query.filters)) for part in parts])
+    found = matching.documents(clause, query.filters)
+    return Counts(len(found), [len(found and found & matching.matches(part)) for part in parts])
+
+
+def _matching_list(connection: Connection, query: Query) -> str:
+    return json_list(list(Matching(connection).documents(kept_clause(query), query.filters)))
 
 
 def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
-    parameters = Parameters()
     days, name_ids, forms = connection.execute(
-        f"""{unscored_matches(query, parameters)} SELECT
-        (SELECT json_group_array(day) FROM matches), json_group_array(name_id),
+        """SELECT (SELECT json_group_array(day) FROM json_each(?1) CROSS JOIN documents ON doc = value),
+        json_group_array(name_id),
         json_group_array(forms) FILTER (WHERE name_id IN (
-            SELECT name_id FROM json_each({parameters.bind(json_list(list(forms_of)))}) CROSS JOIN names ON name = value
+            SELECT name_id FROM json_each(?2) CROSS JOIN names ON name = value
         ))
-        FROM matches CROSS JOIN postings USING (doc)""",
-        parameters,
+        FROM json_each(?1) CROSS JOIN postings ON doc = value""",
+        [_matching_list(connection, query), json_list(list(forms_of))],
     ).fetchone()
     by_form: Counter[str] = Counter()
     for joined, documents in Counter(_strings(forms)).items():

@@ -1,27 +1,16 @@
 """The engine protocol on a SQLite file."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from odmiana.engines.common import screen, well_formed
-from odmiana.engines.protocol import (
-    Detail,
-    EngineHit,
-    EngineInfo,
-    EnginePage,
-    Filters,
-    Order,
-    Query,
-    Record,
-    SettingsChange,
-    Survey,
-)
-from odmiana.engines.sqlite import counting, queries, writing
+from odmiana.engines.protocol import Counts, Detail, EngineInfo, EnginePage, Order, Record, SettingsChange, Survey
+from odmiana.engines.query import Clause, Filters, Query
+from odmiana.engines.sqlite import counting, paging, queries, writing
 from odmiana.engines.sqlite.database import Database
-from odmiana.engines.sqlite.schema import decode_body, json_list
+from odmiana.engines.sqlite.schema import decode_body
 from odmiana.model import Document, Rejection
 
 
@@ -89,9 +78,9 @@ class SqliteEngine:
         with self.database.transaction() as connection:
             return counting.commonest_under(connection, well_formed(prefix), well_formed(filters), limit)
 
-    def count_groups(self, query: Query, groups: Sequence[Sequence[str]]) -> tuple[int, list[int]]:
+    def count(self, query: Query, parts: Sequence[Clause]) -> Counts:
         with self.database.transaction() as connection:
-            return counting.count_groups(connection, well_formed(query), groups)
+            return counting.count(connection, well_formed(query), well_formed(list(parts)))
 
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         with self.database.transaction() as connection:
@@ -100,21 +89,8 @@ class SqliteEngine:
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
     ) -> EnginePage:
-        query = well_formed(query)
         with self.database.transaction() as connection:
-            rows = connection.execute(*queries.page(query, offset, limit, order)).fetchall()
-            if not rows:
-                skipped_any = offset > 0 or limit == 0
-                total = connection.execute(*queries.total(query)).fetchone()[0] if skipped_any else 0
-                return EnginePage(total, [])
-            names = _names_by_doc(connection, [] if detail == "id" else [row[0] for row in rows])
-            hits = [
-                EngineHit(document_id, score, names[doc], *decode_body(document_id, _body(connection, doc)))
-                if detail == "document"
-                else EngineHit(document_id, score, names[doc])
-                for doc, document_id, score, _ in rows
-            ]
-        return EnginePage(rows[0][3], hits)
+            return paging.page(connection, well_formed(query), offset, limit, detail, order)
 
     def scan(self) -> Iterator[Document]:
         statement = "SELECT id, body FROM bodies CROSS JOIN documents USING (doc)"
@@ -140,19 +116,3 @@ def _settings(connection: sqlite3.Connection) -> dict[str, str]:
 
 def _save(connection: sqlite3.Connection, settings: Mapping[str, str]) -> None:
     connection.executemany("REPLACE INTO settings VALUES (?, ?)", well_formed(settings).items())
-
-
-def _names_by_doc(connection: sqlite3.Connection, docs: list[int]) -> defaultdict[int, dict[str, int]]:
-    names: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for doc, name, prominence in connection.execute(
-        """SELECT doc, name, prominence FROM json_each(?)
-        CROSS JOIN postings ON doc = value CROSS JOIN names USING (name_id)""",
-        [json_list(docs)],
-    ):
-        names[doc][name] = prominence
-    return names
-
-
-def _body(connection: sqlite3.Connection, doc: int) -> bytes:
-    body: bytes = connection.execute("SELECT body FROM bodies WHERE doc = ?", [doc]).fetchone()[0]
-    return body

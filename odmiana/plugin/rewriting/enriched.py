@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from odmiana.engines.protocol import NameClause
+from odmiana.engines.query import NameClause
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.queries import name_query
 from odmiana.people.found import Resolution

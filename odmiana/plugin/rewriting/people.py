@@ -6,22 +6,21 @@ from heapq import nsmallest
 
 from odmiana.analyzers.language import Language
 from odmiana.engines.directory import EmptyDirectory
-from odmiana.errors import InputError
 from odmiana.packs.schema import GIVEN_M, SURNAME_M
 from odmiana.people.aliases import Aliases
 from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.plugin.parsing import Parser
+from odmiana.plugin.query import is_too_long
 from odmiana.plugin.rewriting.diacritics import accented
 from odmiana.plugin.word import Word, word_of
-from odmiana.text import tidy
+from odmiana.text import SURROGATE, tidy
 
 WELL_KNOWN = 2e-5
 """From this share of people, a surname typed with a capital is one even if it is also a word."""
 ENGLISH_WORD = 1e-4
 """A word this frequent in English is in the lists of names by accident."""
 WARMED_NAMES = 2000
-_QUOTES = re.compile('["„“”«»]')
 _TOKEN = re.compile(r"[^\W_]+")
 
 
@@ -65,9 +64,9 @@ class PackParser(Parser):
         if word.is_given_name:
             return super().is_given(word, first=first)
         spellings = (
-            accented(self._language, word.lower, GIVEN_M) if word.may_be_a_name and not word.facts.is_common else ()
+            accented(self.language, word.lower, GIVEN_M) if word.may_be_a_name and not word.facts.is_common else ()
         )
-        return any(word_of(own.capitalize(), self._language).is_given_name for own in spellings if own != word.lower)
+        return any(word_of(own.capitalize(), self.language).is_given_name for own in spellings if own != word.lower)
 
     def covers(self, person: Resolution, span: list[Word]) -> bool:
         return bool(person.aliases) and all(len(alias.name.words) > 1 for alias in person.aliases) and len(span) == 2
@@ -78,8 +77,8 @@ class PackParser(Parser):
         person = self._resolver.resolve(word.text)
         if word.is_ordinary:
             base = person.parse.bases[-1]
-            is_name = self._share(word) >= max(WELL_KNOWN, self._language.facts(base).frequency)
-            is_name &= word.is_capitalised or not is_also_a_word(self._language, base)
+            is_name = self._share(word) >= max(WELL_KNOWN, self.language.facts(base).frequency)
+            is_name &= word.is_capitalised or not is_also_a_word(self.language, base)
         else:
             is_name = self._is_listed(word)
         return person if is_name or person.aliases else None
@@ -95,7 +94,7 @@ class PackParser(Parser):
         return max(
             (
                 max(own.native, own.foreign)
-                for own in self._language.declension.listed(word.lower)
+                for own in self.language.declension.listed(word.lower)
                 if own.is_listed and (own.kind < SURNAME_M) == given
             ),
             default=0.0,
@@ -121,10 +120,10 @@ def common_names(language: Language) -> list[str]:
 
 
 def find_persons(parser: Parser, text: str) -> tuple[Resolution, ...]:
-    try:
-        return tuple(parser.understand(_QUOTES.sub(" ", text)).persons)
-    except InputError:  # too long to be a search for people
+    if is_too_long(text) or SURROGATE.search(text):
         return ()
+    persons = (segment for segment in parser.read(text) if isinstance(segment, Resolution))
+    return tuple(filter(parser.is_seldom_a_word, persons))
 
 
 def around(text: str, persons: Sequence[Resolution]) -> list[str] | None:

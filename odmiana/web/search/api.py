@@ -13,7 +13,7 @@ from odmiana.index import LARGEST_PAGE, Index
 from odmiana.indexer.readers import parse_date
 from odmiana.model import Kind
 from odmiana.people.results import Entry
-from odmiana.plugin.results import Results
+from odmiana.plugin.results import FoundAs, Results
 
 LAST_PAGE, MOST_PEOPLE, MOST_FIELDS = 100_000, 100, 50
 
@@ -42,6 +42,7 @@ class SearchParameters(FilterParameters):
     form: Annotated[str, Meta(description="Only where the first person's name is written so.")] = ""
     groups: Annotated[bool, Meta(description="Add the people who may share the first person's name.")] = False
     group: Annotated[int, Meta(ge=1, description="Only this one of the groups, counted from 1.")] | None = None
+    only: Annotated[FoundAs, Meta(description="Only the hits that are found as a person, or as words.")] | None = None
 
 
 class PeopleParameters(FilterParameters):
@@ -91,6 +92,7 @@ def search(index: Index, asked: SearchParameters) -> Results:
         form=asked.form,
         groups=asked.groups,
         group=asked.group,
+        only=asked.only,
         **_filters(asked),
     )
 

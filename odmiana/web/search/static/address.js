@@ -1,12 +1,12 @@
 // The page's whole state is its address, so every view can be shared and every control is a link.
 import { element } from "./dom.js";
 
-const SEARCH = ["q", "since", "until", "form", "field", "order", "exact", "group", "page"];
+const SEARCH = ["q", "since", "until", "form", "field", "order", "exact", "group", "only", "page"];
 // Groups are numbered within one set of hits, so a change of the hits forgets the chosen one.
 const SAME_HITS = ["page", "order", "lang"];
 
 export const PAGE_SIZE = 10;
-export const NO_FILTERS = { since: "", until: "", form: "", field: "" };
+export const NO_FILTERS = { since: "", until: "", form: "", field: "", only: "" };
 
 export const current = (name) => new URLSearchParams(location.search).get(name) ?? "";
 

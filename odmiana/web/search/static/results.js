@@ -12,17 +12,18 @@ export function results(found) {
   return [
     element("div", { id: "results" },
       understanding(found),
+      kindsOfHit(found),
       filters.length && element("p", { id: "filters" }, filters),
       found.total && element("div", { class: "toolbar" }, element("h1", {}, articles(found.total)), orders()),
       found.panel && element("a", { id: "to-panel", href: "#panel" }, say.toSummary),
       found.hits.length
-        ? [element("ol", { id: "hits" }, found.hits.map(hit)), pages(found.total)]
+        ? [element("ol", { id: "hits" }, found.hits.map((own) => hit(own, found.persons.length > 0))), pages(found.total)]
         : noHits(found.total, filters.length > 0)),
     found.panel && panel(found.panel, namesakes(found)),
   ];
 }
 
-function understanding({ persons, topics }) {
+function understanding({ persons, topics, scattered, either, excluded }) {
   const say = words();
   const isExact = /^(1|true)$/.test(current("exact"));
   const term = (kind, text) => element("span", { class: "term" }, element("small", {}, kind), " ", text);
@@ -33,9 +34,24 @@ function understanding({ persons, topics }) {
   if (!terms.length) return null;
   return element("div", { id: "understood" },
     element("p", {},
-      element("span", { class: "quiet" }, `${say.understood}: `), terms.map((made) => [made, " "]),
+      element("span", { class: "quiet" }, `${say.understood}: `), terms.map((made, at) => [at > 0 && either && `${say.or} `, made, " "]),
+      excluded.map((label) => [term(say.without, label), " "]),
       link({ exact: isExact ? "" : "true", form: "" }, { id: "exact" }, isExact ? say.inflected : say.exactly)),
-    persons.map(({ corrected, typed }) => corrected && element("p", { class: "corrected" }, say.corrected(typed))));
+    persons.map(({ corrected, typed }) => corrected && element("p", { class: "corrected" }, say.corrected(typed))),
+    scattered && element("p", { class: "corrected" }, say.scattered));
+}
+
+/** Lets the reader keep to the hits that are about the person, or to those that only have the words. */
+function kindsOfHit({ as: counts }) {
+  const say = words();
+  if (!current("only") && !(counts.person && counts.words)) return null;
+  const choice = (only, text, count) =>
+    link({ only }, { id: `only-${only || "all"}`, "aria-current": current("only") === only },
+      text, " ", element("small", {}, number(count)));
+  return element("nav", { id: "kinds", "aria-label": say.foundAs },
+    choice("", say.everyHit, counts.person + counts.words),
+    choice("person", say.asPerson, counts.person),
+    choice("words", say.asWords, counts.words));
 }
 
 function activeFilters(groups) {
@@ -64,13 +80,14 @@ function orders() {
     link({ order: "date" }, { id: "by-date", "aria-current": isByDate }, say.newest));
 }
 
-function hit({ id, title, snippets = [], date: published, url }) {
+function hit({ id, title, snippets = [], date: published, url, as }, isAboutPeople) {
   const source = webAddress(url);
   const heading = title ? highlighted(title) : `${words().untitled} (${id})`;
   return element("li", {},
     element("p", { class: "facts" },
       published && element("time", { datetime: published }, date(published)),
-      source && element("span", {}, source.hostname.replace(/^www\./, ""))),
+      source && element("span", {}, source.hostname.replace(/^www\./, "")),
+      isAboutPeople && as === "words" && element("span", {}, words().foundAsWords)),
     element("h2", {}, source ? element("a", { href: source.href, rel: "noreferrer" }, heading) : heading),
     snippets.map((snippet) => element("p", {}, highlighted(snippet))));
 }
