@@ -16,6 +16,7 @@ from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import Resolver
 from odmiana.people.respelling import Respeller
+from odmiana.people.transcribing import Transcriber
 from odmiana.plugin.word import MEANT_SHARE, Word, word_of, words_of
 from odmiana.text import fold, folded_words, tidy
 
@@ -82,6 +83,7 @@ class Parser(ABC):
         )
         self._resolver = Resolver(self.language, self._known_names, self._aliases, eponyms=self._eponyms)
         self._respeller = Respeller(self.language, self._known_names, self._resolver)
+        self._transcriber = Transcriber(self.language, self._known_names, self._resolver)
         self.fetch_names(words)
         at = 0
         while at < len(words):
@@ -131,7 +133,7 @@ class Parser(ABC):
             has_every_word = len(corrected.name.words) >= sum(not (w.is_particle or w.is_suffix) for w in span)
             if corrected.corrected and has_every_word and self.covers(corrected, span):
                 return length, self.in_other_spellings(corrected)
-            if length > usual and self.may_be_foreign(span) and self._respeller.transcribe(person).aliases:
+            if length > usual and self.may_be_foreign(span) and self._transcriber.transcribe(person).aliases:
                 person.accepted = {}
                 return length, person
         return None
@@ -211,7 +213,7 @@ class IndexParser(Parser):
         if not person.is_found:
             person = self._respeller.correct(person, widely=True)
         if self._known_names.is_multilingual or not person.is_found:
-            person = self._respeller.transcribe(person)
+            person = self._transcriber.transcribe(person)
         return person if person.is_found else self._respeller.correct_by_text(person)
 
     def may_be_foreign(self, span: list[Word]) -> bool:
