@@ -17,6 +17,7 @@ from odmiana.engines import open_engine
 from odmiana.engines.protocol import Order
 from odmiana.engines.query import Filters
 from odmiana.errors import InputError
+from odmiana.indexer.enriched_reader import EnrichedReader
 from odmiana.indexer.jobs.adding import Added, Adding
 from odmiana.indexer.readers import parse_date, read_lines
 from odmiana.labels import LabelSource, read_labels
@@ -56,6 +57,7 @@ class Index:
     """People and words in a SQLite file, or on Elasticsearch or OpenSearch.
 
     `target` is a path or a URL, or an index's name if `client` is an application's own client.
+    An application's index that `enrich` has run on can be searched, but not written to.
     Only `add` creates an index. It reads documents in `lang`, or else each in its own language.
     `aliases` is a file of lines such as `Szekspir = Shakespeare`; it is read again whenever it changes.
     `kind` and `labels` default to those that the index has saved, and `add` saves them.
@@ -72,7 +74,7 @@ class Index:
         aliases: str | Path | None = None,
     ) -> None:
         self._labels = None if labels is None else read_labels(labels)
-        self._engine = open_engine(target, client=client)
+        self._engine = open_engine(target, client=client, reader=EnrichedReader())
         self._lang, self._kind, self._alias_file = lang, kind, aliases
         self._aliases: tuple[list[str], Aliases] | None = None
         self._saved: tuple[dict[str, str], Analysis] | None = None

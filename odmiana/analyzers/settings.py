@@ -43,3 +43,8 @@ class IndexSettings(Struct, frozen=True):
             "labels": self.labels,
             "without_pack": "yes" if self.has_unread else "",
         }
+
+    @property
+    def first_pack(self) -> str | None:
+        """The pack of the language that came first. An enriched index records one at most."""
+        return next(iter(self.packs.values()), None)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from odmiana.engines.protocol import Engine
+from odmiana.engines.protocol import Engine, SourceReader
 
 __all__ = ["Engine", "is_server", "open_engine"]
 
@@ -16,10 +16,11 @@ def is_server(target: str | Path) -> bool:
     return bool(_ADDRESS.match(str(target)))
 
 
-def open_engine(target: str | Path, *, client: object | None = None) -> Engine:
+def open_engine(target: str | Path, *, client: object | None = None, reader: SourceReader | None = None) -> Engine:
     """The index at a file path, at a URL such as `http://localhost:9200/news`, or at `cloud:news`.
 
     With an application's own `Elasticsearch` or `OpenSearch` client, `target` is the index's name.
+    With a `reader`, an application's enriched index opens too, for reading only.
     Nothing is read, created or contacted until the first call. One engine can serve many threads.
     """
     if client is None and not is_server(target):
@@ -27,7 +28,9 @@ def open_engine(target: str | Path, *, client: object | None = None) -> Engine:
 
         return SqliteEngine(Path(target))
 
+    from odmiana.engines.server.choosing import engine_by_mapping
     from odmiana.engines.server.connection import connect
     from odmiana.engines.server.engine import ServerEngine
 
-    return ServerEngine(connect(str(target), client))
+    connection = connect(str(target), client)
+    return ServerEngine(connection) if reader is None else engine_by_mapping(connection, reader)

@@ -1,7 +1,7 @@
 """What an engine must do. Engines know no linguistics: names, keys, words and tags are opaque strings."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
@@ -87,6 +87,16 @@ class EngineInfo(Struct, frozen=True):
 
 SettingsChange = Callable[[dict[str, str], Sequence[str]], Mapping[str, str]]
 """Takes the saved settings, and the languages of documents whose writers' settings may have been overwritten."""
+
+
+class SourceReader(Protocol):
+    """Reads an application's documents, since an enriched index stores neither our plain text nor our mentions."""
+
+    def document(self, document_id: str, source: Mapping[str, Any], paths: Sequence[str]) -> Document:
+        """The text at these paths of the application's document."""
+
+    def mentions(self, documents: Sequence[Document], settings: Mapping[str, str]) -> list[tuple[Mention, ...]]:
+        """Each document's mentions, as an index with these settings reads them."""
 
 
 class Engine(Protocol):

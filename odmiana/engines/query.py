@@ -92,6 +92,8 @@ class Query(Struct, frozen=True):
     clause: Clause = EVERYTHING
     filters: Filters = Filters()
     marking: Marking | None = None
+    typed: str = ""
+    """The user's own text. An index whose words we did not fold looks the clauses' words up in this spelling too."""
 
 
 def naming(names: Sequence[str]) -> NameClause:

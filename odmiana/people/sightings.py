@@ -120,8 +120,8 @@ class Sightings:
         if unexplained > MOST_READ:
             self.by_surname = self._unexplained(trusted) if trusted else None
         elif unexplained and (trusted or (unexplained <= FEW and not self.is_full)):
-            query = Query(self._unexplained(self.surname_forms))
-            hits = engine.search(query, offset=0, limit=None, detail="document", order="date").hits
+            query = Query(Scored(self._unexplained(self.surname_forms)))
+            hits = engine.search(query, offset=0, limit=None, detail="document").hits
             shown = [hit.id for hit in hits if hit.document and self._shows(hit.document.content, trusted)]
             self.by_surname = IdClause(shown) if shown else None
             self.share += 0 if self.is_full else len(shown) / self.occurrences

@@ -53,7 +53,7 @@ class Search:
         clause = self._plan.scattered if self._is_scattered else self._plan.clause
         if self._narrowing or self._bonuses:
             clause = AllOf((clause, *self._narrowing), bonuses=self._bonuses)
-        return Query(clause, self._filters, self._marking)
+        return Query(clause, self._filters, self._marking, self._text)
 
     def narrow(self, ids: Sequence[str]) -> None:
         """Keep to these of the hits from now on."""

@@ -9,7 +9,7 @@ from odmiana.engines.query import Clause, Filters, Query
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.documents import SEPARATOR
 from odmiana.engines.server.names import MAX_BUCKETS, aggregate, names_under, pattern_chunks, starting_with
-from odmiana.engines.server.queries import to_filter, to_filters, to_query
+from odmiana.engines.server.queries import Translator, to_filters
 
 KEYS_PER_NAME = 3
 """How many of one name's keys are expected to share a prefix. Each takes a bucket."""
@@ -40,23 +40,25 @@ def languages(connection: Connection) -> list[str]:
     return sorted(bucket["key"] for bucket in counted["buckets"])
 
 
-def count(connection: Connection, query: Query, parts: Sequence[Clause]) -> Counts:
+def count(connection: Connection, translator: Translator, query: Query, parts: Sequence[Clause]) -> Counts:
     counts: list[int] = []
     for start in range(0, max(1, len(parts)), PARTS_PER_REQUEST):
-        filters = list(map(to_filter, parts[start : start + PARTS_PER_REQUEST]))
-        answer = _ask(connection, query, {"parts": {"filters": {"filters": filters}}} if filters else {})
+        filters = list(map(translator.filter, parts[start : start + PARTS_PER_REQUEST]))
+        answer = _ask(
+            connection, translator.query(query), {"parts": {"filters": {"filters": filters}}} if filters else {}
+        )
         counts += [bucket["doc_count"] for bucket in answer["aggregations"]["parts"]["buckets"]] if filters else []
     return Counts(answer["hits"]["total"]["value"], counts)
 
 
-def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
+def survey(connection: Connection, translator: Translator, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
     starts = [name + SEPARATOR for name in dict.fromkeys(forms_of)]
     forms = {
         f"forms{at}": _terms("forms", MAX_BUCKETS, include=starting_with(some))
         for at, some in enumerate(pattern_chunks(starts))
     }
     days = {"histogram": {"field": "odmiana.day", "interval": 1, "min_doc_count": 1}}
-    answer = _ask(connection, query, {"days": days, "names": _terms("names", max(1, limit)), **forms})
+    answer = _ask(connection, translator.query(query), {"days": days, "names": _terms("names", max(1, limit)), **forms})
     counted = {
         title: [(bucket["key"], bucket["doc_count"]) for bucket in found["buckets"]]
         for title, found in answer["aggregations"].items()
@@ -74,6 +76,6 @@ def _terms(field: str, size: int, **options: str) -> Json:
     return {"terms": {"field": f"odmiana.{field}", "size": size, "shard_size": size + 5000, **options}}
 
 
-def _ask(connection: Connection, query: Query, aggregations: Json) -> Json:
-    body = {"size": 0, "track_total_hits": True, "query": to_query(query), "aggs": aggregations}
+def _ask(connection: Connection, query: Json, aggregations: Json) -> Json:
+    body = {"size": 0, "track_total_hits": True, "query": query, "aggs": aggregations}
     return connection.request("POST", f"{connection.index_path}/_search", body)

@@ -151,14 +151,18 @@ def prominences_of(hit: Json) -> dict[str, int]:
     return {name: int(prominence) for name, _, prominence in ranked}
 
 
-def to_hit(hit: Json) -> EngineHit:
-    """A hit of a search whose last sort key is the id."""
+def bare_hit(hit: Json, document_id: str) -> EngineHit:
+    """A hit without its document."""
     # The server prints the shortest decimal for its 32-bit score; this gives the exact value back.
     (score,) = struct.unpack("f", struct.pack("f", hit["_score"]))
-    names, is_marked = prominences_of(hit), MARKED in hit.get("matched_queries", ())
+    return EngineHit(document_id, score, prominences_of(hit), is_marked=MARKED in hit.get("matched_queries", ()))
+
+
+def to_hit(hit: Json) -> EngineHit:
+    """A hit of a search whose last sort key is the id."""
     if "_source" not in hit:
-        return EngineHit(hit["sort"][-1], score, names, is_marked=is_marked)
+        return bare_hit(hit, hit["sort"][-1])
     document = to_document(hit["_source"])
     packed = hit["_source"].get("odmiana", {}).get("mentions")
     mentions = unpack_mentions(_MENTIONS_DECODER.decode(packed), document) if packed else ()
-    return EngineHit(document.id, score, names, document, mentions, is_marked)
+    return msgspec.structs.replace(bare_hit(hit, document.id), document=document, mentions=mentions)

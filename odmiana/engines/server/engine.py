@@ -6,12 +6,22 @@ from functools import wraps
 from typing import ParamSpec, TypeVar
 
 from odmiana.engines.common import check_format, screen, well_formed
-from odmiana.engines.protocol import Counts, Detail, EngineInfo, EnginePage, Order, Record, SettingsChange, Survey
+from odmiana.engines.protocol import (
+    Counts,
+    Detail,
+    EngineHit,
+    EngineInfo,
+    EnginePage,
+    Order,
+    Record,
+    SettingsChange,
+    Survey,
+)
 from odmiana.engines.query import Clause, Filters, Query
 from odmiana.engines.server import bulk, counting, documents, paging
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
 from odmiana.engines.server.names import names_under, names_with_both
-from odmiana.engines.server.queries import SORTS, to_query, to_search
+from odmiana.engines.server.queries import SORTS, Translator
 from odmiana.errors import AuthenticationError, EngineError, MissingIndexError
 from odmiana.model import Document, Rejection
 
@@ -119,7 +129,8 @@ class ServerEngine:
     @_across_a_swap
     def count_names(self, queries: Sequence[Query], limit: int) -> list[dict[str, int]]:
         self._check_ours()
-        return counting.count_names(self._connection, [to_query(query) for query in well_formed(list(queries))], limit)
+        translated = [self._translator(query).query(query) for query in well_formed(list(queries))]
+        return counting.count_names(self._connection, translated, limit)
 
     @_across_a_swap
     def commonest_under(self, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
@@ -129,24 +140,24 @@ class ServerEngine:
     @_across_a_swap
     def count(self, query: Query, parts: Sequence[Clause]) -> Counts:
         self._check_ours()
-        return counting.count(self._connection, well_formed(query), well_formed(list(parts)))
+        return counting.count(self._connection, self._translator(query), well_formed(query), well_formed(list(parts)))
 
     @_across_a_swap
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         self._check_ours()
-        return counting.survey(self._connection, well_formed(query), forms_of, limit)
+        return counting.survey(self._connection, self._translator(query), well_formed(query), forms_of, limit)
 
     @_across_a_swap
     def search(
         self, query: Query, *, offset: int, limit: int | None, detail: Detail, order: Order = "score"
     ) -> EnginePage:
         self._check_ours()
-        body = to_search(well_formed(query)) | {"sort": SORTS[order], "track_scores": True}
-        found = paging.page(self._connection, body | documents.fetch_options(detail), offset, limit)
+        body = self._translator(query).search(well_formed(query)) | {"track_scores": True}
+        found = paging.page(self._connection, body | self._hit_options(detail, order), offset, limit)
         marked, unmarked = 0, found.total
         if query.marking:
             marked, unmarked = (bucket["doc_count"] for bucket in found.aggregations[documents.MARKED]["buckets"])
-        return EnginePage(found.total, list(map(documents.to_hit, found.hits)), marked, unmarked)
+        return EnginePage(found.total, self._hits(found.hits), marked, unmarked)
 
     def scan(self) -> Iterator[Document]:
         self._check_ours()
@@ -156,7 +167,7 @@ class ServerEngine:
 
     @_across_a_swap
     def info(self) -> EngineInfo:
-        version = self._metadata()["odmiana"]["format_version"]
+        version = self._format_version()
         count = self._request("POST", "/_search", {"size": 0, "track_total_hits": True})["hits"]["total"]
         store = self._request("GET", "/_stats/store")["_all"]["primaries"]["store"]
         return EngineInfo(self._product(), count["value"], store["size_in_bytes"], version)
@@ -166,6 +177,18 @@ class ServerEngine:
 
     def _request(self, method: str, endpoint: str, body: Json | None = None) -> Json:
         return self._connection.request(method, self._connection.index_path + endpoint, body)
+
+    def _translator(self, query: Query) -> Translator:
+        return Translator()
+
+    def _hit_options(self, detail: Detail, order: Order) -> Json:
+        return {"sort": SORTS[order]} | documents.fetch_options(detail)
+
+    def _hits(self, hits: Sequence[Json]) -> list[EngineHit]:
+        return list(map(documents.to_hit, hits))
+
+    def _format_version(self) -> int:
+        return int(self._metadata()["odmiana"]["format_version"])
 
     def _check_ours(self) -> None:
         if not self._known_ours:

@@ -19,10 +19,11 @@ def is_ours(index: ConcreteIndex) -> bool:
     return "format_version" in index.mappings.get("_meta", {}).get("odmiana", {})
 
 
-def _fields(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
+def field_definitions(mapping: Json, prefix: str = "") -> Iterator[tuple[str, Json]]:
+    """Every field and object of a mapping, under its dotted path."""
     for name, field in mapping.get("properties", {}).items():
         yield prefix + name, field
-        yield from _fields(field, f"{prefix}{name}.")
+        yield from field_definitions(field, f"{prefix}{name}.")
 
 
 def text_fields(indexes: Sequence[ConcreteIndex]) -> list[str]:
@@ -31,7 +32,7 @@ def text_fields(indexes: Sequence[ConcreteIndex]) -> list[str]:
         {
             path
             for index in indexes
-            for path, field in _fields(index.mappings)
+            for path, field in field_definitions(index.mappings)
             if field.get("type") in _TEXT_TYPES and not path.startswith(f"{enriched.FIELD}.")
         }
     )
@@ -45,7 +46,12 @@ def source_paths(indexes: Sequence[ConcreteIndex], names: Sequence[str], locatio
     texts = text_fields(indexes)
     paths: list[str] = []
     for name in names:
-        found = [path for index in indexes for path in _feeding(dict(_fields(index.mappings)), name) if path in texts]
+        found = [
+            path
+            for index in indexes
+            for path in _feeding(dict(field_definitions(index.mappings)), name)
+            if path in texts
+        ]
         if not found:
             shown = ", ".join(texts[:20]) + (", …" if len(texts) > 20 else "")
             raise InputError(f"{location} has no text field {name!r}; it has {shown or 'none'}")
@@ -104,7 +110,7 @@ def can_be_written_whole(index: ConcreteIndex) -> bool:
 
     It cannot if a final pipeline would run again, or if it has vectors, which a server may leave out of `_source`.
     """
-    types = {field.get("type", "") for _, field in _fields(index.mappings)}
+    types = {field.get("type", "") for _, field in field_definitions(index.mappings)}
     has_vectors = any("vector" in kind or "semantic" in kind for kind in types)
     return not has_vectors and index.settings.get("index.final_pipeline", "_none") == "_none"
 

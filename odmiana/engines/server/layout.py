@@ -7,7 +7,7 @@ from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.enriched import FIELD, Enrichment, enrichment_of
 
 SAMPLED_DOCUMENTS = 20
-_TEXT_TYPES = frozenset({"text", "match_only_text", "search_as_you_type", "annotated_text"})
+TEXT_TYPES = frozenset({"text", "match_only_text", "search_as_you_type", "annotated_text"})
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def _mapped_fields(mappings: Json) -> Iterator[MappedField]:
     definitions = dict(_definitions(mappings, ""))
     for name, definition in definitions.items():
         source = definition.get("path", name) if definition.get("type") == "alias" else name
-        yield MappedField(name, source, definitions.get(source, {}).get("type") in _TEXT_TYPES)
+        yield MappedField(name, source, definitions.get(source, {}).get("type") in TEXT_TYPES)
         for suffix, sub_field in definition.get("fields", {}).items():
-            yield MappedField(f"{name}.{suffix}", name, sub_field.get("type") in _TEXT_TYPES)
+            yield MappedField(f"{name}.{suffix}", name, sub_field.get("type") in TEXT_TYPES)
 
 
 def _definitions(parent: Json, prefix: str) -> Iterator[tuple[str, Json]]:

@@ -1,7 +1,7 @@
 """Queries in the servers' query language."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from odmiana.engines.common import bounded_term, bounded_words, name_score
 from odmiana.engines.protocol import Order
@@ -31,25 +31,86 @@ _NEWEST_FIRST = [{"odmiana.instant": "desc"}, {"id": "asc"}]
 SORTS: dict[Order, list[Json]] = {"score": [{"_score": "desc"}, *_NEWEST_FIRST], "date": [*_NEWEST_FIRST]}
 
 
-def to_query(query: Query) -> Json:
-    """The query's documents, for counting. They have no scores."""
-    return {"bool": {"filter": [to_filter(kept_clause(query)), *to_filters(query.filters)]}}
+class Translator:
+    """Translates queries for our own index. A subclass says where another index keeps its words and ids."""
 
+    id_field = "id"
 
-def to_search(query: Query) -> Json:
-    """The parts of a search's body that find, score, mark and count the hits."""
-    found = {"must": _Scoring().of(query.clause), "filter": to_filters(query.filters)}
-    if query.marking is None:
-        return {"query": {"bool": found}}
-    is_marked = to_filter(query.marking.clause)
-    mark = {"constant_score": {"filter": is_marked, "boost": query.marking.bonus, "_name": MARKED}}
-    body = {
-        "query": {"bool": found | {"should": mark}},
-        "aggs": {MARKED: {"filters": {"filters": [is_marked], "other_bucket": True}}},
-    }
-    # A post_filter narrows the hits after both kinds have been counted.
-    kept = {"bool": {"filter" if query.marking.keep else "must_not": is_marked}}
-    return body if query.marking.keep is None else body | {"post_filter": kept}
+    def query(self, query: Query) -> Json:
+        """The query's documents, for counting. They have no scores."""
+        return {"bool": {"filter": [self.filter(kept_clause(query)), *self.filters(query.filters)]}}
+
+    def search(self, query: Query) -> Json:
+        """The parts of a search's body that find, score, mark and count the hits."""
+        found = {"must": _Scoring(self).of(query.clause), "filter": self.filters(query.filters)}
+        if query.marking is None:
+            return {"query": {"bool": found}}
+        is_marked = self.filter(query.marking.clause)
+        mark = {"constant_score": {"filter": is_marked, "boost": query.marking.bonus, "_name": MARKED}}
+        body = {
+            "query": {"bool": found | {"should": mark}},
+            "aggs": {MARKED: {"filters": {"filters": [is_marked], "other_bucket": True}}},
+        }
+        # A post_filter narrows the hits after both kinds have been counted.
+        kept = {"bool": {"filter" if query.marking.keep else "must_not": is_marked}}
+        return body if query.marking.keep is None else body | {"post_filter": kept}
+
+    def filter(self, clause: Clause) -> Json:
+        """The clause with no regard to scores, in as few of the server's clauses as it takes."""
+        match clause:
+            case NameClause(weights, only_in):
+                restricted = [
+                    {"bool": {"filter": [_any_name([name]), self.filter(IdClause(ids))]}}
+                    for name, ids in only_in.items()
+                    if name in weights
+                ]
+                return either([_any_name(name for name in weights if name not in only_in), *restricted])
+            case FormClause():
+                return self.form(clause)
+            case WordClause():
+                return self.words(clause)
+            case SequenceClause():
+                return self.sequence(clause)
+            case IdClause(ids):
+                return {"terms": {self.id_field: list(ids)}}
+            case Scored():
+                return self.filter(clause.clause)
+            case AnyOf(clauses):
+                return either(list(map(self.filter, clauses)))
+            case AllOf(clauses, without):
+                return {"bool": {"filter": list(map(self.filter, clauses)), "must_not": self.excluded(without)}}
+
+    def excluded(self, clauses: Sequence[Clause]) -> list[Json]:
+        return list(map(self.filter, clauses))
+
+    def filters(self, filters: Filters) -> list[Json]:
+        return to_filters(filters)
+
+    def form(self, clause: FormClause) -> Json:
+        return {"terms": {"odmiana.forms": [f"{name}{SEPARATOR}{clause.form}" for name in clause.names]}}
+
+    def words(self, clause: WordClause) -> Json:
+        words, phrases = _words_and_phrases(clause)
+        return either([{"terms": {_WORDS: words}}] * bool(words) + phrases)
+
+    def scored_words(self, clause: WordClause) -> Json:
+        """The best form scores, so that a document gains nothing from using several forms of one word."""
+        words, choices = _words_and_phrases(clause)
+        return best_of(choices + [{"term": {_WORDS: word}} for word in words])
+
+    def sequence(self, clause: SequenceClause) -> Json:
+        steps = [
+            {"any_of": {"intervals": [{"match": {"query": bounded_term(form)}} for form in forms]}}
+            for forms in clause.words
+        ]
+        return {"intervals": {_WORDS: {"all_of": {"ordered": True, "max_gaps": clause.gaps, "intervals": steps}}}}
+
+    def cost(self, clause: Clause) -> int:
+        """About how many of the server's clauses it takes to score by a clause."""
+        inner = clause.clause if isinstance(clause, Scored) else clause
+        if isinstance(inner, SequenceClause):
+            return sum(map(len, inner.words))
+        return len(clause.phrases) if isinstance(clause, WordClause) else 1
 
 
 def to_filters(filters: Filters) -> list[Json]:
@@ -62,59 +123,33 @@ def to_filters(filters: Filters) -> list[Json]:
     return conditions
 
 
-def to_filter(clause: Clause) -> Json:
-    """The clause with no regard to scores, in as few of the server's clauses as it takes."""
-    match clause:
-        case NameClause(weights, only_in):
-            restricted = [
-                {"bool": {"filter": [_any_name([name]), to_filter(IdClause(ids))]}}
-                for name, ids in only_in.items()
-                if name in weights
-            ]
-            return _either([_any_name(name for name in weights if name not in only_in), *restricted])
-        case FormClause(names, form):
-            return {"terms": {"odmiana.forms": [f"{name}{SEPARATOR}{form}" for name in names]}}
-        case WordClause():
-            words, phrases = _words_and_phrases(clause)
-            return _either([{"terms": {_WORDS: words}}] * bool(words) + phrases)
-        case SequenceClause(words, gaps):
-            steps = [{"any_of": {"intervals": [{"match": {"query": bounded_term(f)}} for f in own]}} for own in words]
-            return {"intervals": {_WORDS: {"all_of": {"ordered": True, "max_gaps": gaps, "intervals": steps}}}}
-        case IdClause(ids):
-            return {"terms": {"id": list(ids)}}
-        case Scored():
-            return to_filter(clause.clause)
-        case AnyOf(clauses):
-            return _either(list(map(to_filter, clauses)))
-        case AllOf(clauses, without):
-            return {"bool": {"filter": list(map(to_filter, clauses)), "must_not": list(map(to_filter, without))}}
-
-
 class _Scoring:
     """Translates one query with its scores, and keeps count of the clauses that it spends on them."""
 
-    def __init__(self) -> None:
+    def __init__(self, translator: Translator) -> None:
+        self._translator = translator
         self._spare = SCORING_CLAUSES
 
     def of(self, clause: Clause) -> Json:
         match clause:
             case NameClause(weights) if weights and self._spend(MAX_PROMINENCE * len(set(weights.values()))):
-                return name_query(clause)
+                return name_query(clause, self._translator.id_field)
             case NameClause(weights):
-                return _constant(clause, name_score(max(weights.values(), default=0), 1))
-            case WordClause(phrases) if any(phrases) and self._spend(len(phrases)):
-                # The best form scores, so that a document gains nothing from using several forms of one word.
-                words, choices = _words_and_phrases(clause)
-                return _best_of(choices + [{"term": {_WORDS: word}} for word in words])
+                return self._constant(clause, name_score(max(weights.values(), default=0), 1))
+            case WordClause(phrases) if any(phrases) and self._spend(self._translator.cost(clause)):
+                return self._translator.scored_words(clause)
             case AnyOf(clauses) if clauses:
-                return _best_of(list(map(self.of, clauses)))
+                return best_of(list(map(self.of, clauses)))
             case AllOf(clauses, without, bonuses):
                 # With nothing required, a bool query would require a bonus, or else score 1.
-                must = list(map(self.of, clauses)) or [_constant(AllOf(), 0.0)]
-                should = [self.of(bonus) for bonus in bonuses if self._spend(_size(bonus))]
-                return {"bool": {"must": must, "must_not": list(map(to_filter, without)), "should": should}}
+                must = list(map(self.of, clauses)) or [self._constant(AllOf(), 0.0)]
+                should = [self.of(bonus) for bonus in bonuses if self._spend(self._translator.cost(bonus))]
+                return {"bool": {"must": must, "must_not": self._translator.excluded(without), "should": should}}
             case _:
-                return _constant(clause, clause.score if isinstance(clause, Scored) else 0.0)
+                return self._constant(clause, clause.score if isinstance(clause, Scored) else 0.0)
+
+    def _constant(self, clause: Clause, score: float) -> Json:
+        return {"constant_score": {"filter": self._translator.filter(clause), "boost": score}}
 
     def _spend(self, clauses: int) -> bool:
         fits = clauses <= self._spare
@@ -132,14 +167,14 @@ def name_query(clause: NameClause, id_field: str = "id") -> Json:
             by_score[name_score(weight, prominence)].append(ranked_name(name, prominence))
     choices = []
     for ids, by_score in terms.items():
-        best = _best_of(
+        best = best_of(
             [
                 {"constant_score": {"filter": {"terms": {"odmiana.ranked_names": ranked}}, "boost": score}}
                 for score, ranked in by_score.items()
             ]
         )
         choices.append(best if ids is None else {"bool": {"must": best, "filter": {"terms": {id_field: list(ids)}}}})
-    return _best_of(choices)
+    return best_of(choices)
 
 
 def _any_name(names: Iterable[str]) -> Json:
@@ -153,18 +188,9 @@ def _words_and_phrases(clause: WordClause) -> tuple[list[str], list[Json]]:
     return [phrase for phrase in phrases if " " not in phrase], longer
 
 
-def _size(clause: Clause) -> int:
-    inner = clause.clause if isinstance(clause, Scored) else clause
-    return sum(map(len, inner.words)) if isinstance(inner, SequenceClause) else 1
-
-
-def _constant(clause: Clause, score: float) -> Json:
-    return {"constant_score": {"filter": to_filter(clause), "boost": score}}
-
-
-def _either(queries: list[Json]) -> Json:
+def either(queries: list[Json]) -> Json:
     return {"match_none": {}} if not queries else queries[0] if len(queries) == 1 else {"bool": {"should": queries}}
 
 
-def _best_of(queries: list[Json]) -> Json:
+def best_of(queries: list[Json]) -> Json:
     return {"dis_max": {"queries": queries}}
