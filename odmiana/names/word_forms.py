@@ -28,6 +28,11 @@ def word_forms(pack: Pack, word: str) -> list[str]:
     return _joined(_readings(pack, word))
 
 
+def base_forms(pack: Pack, word: str, most_forms: int) -> list[str]:
+    """The folded base forms of a folded word, among the dictionary words with at most so many forms."""
+    return [own.stem + own.endings[0] for own in _readings(pack, word) if len(own.endings) <= most_forms]
+
+
 @lru_cache(maxsize=1 << 12)
 def topic_forms(lexicon: Lexicon, typed: str) -> list[tuple[str, ...]]:
     """The folded forms to search for, for each part of a typed word. Each part as typed comes first.
