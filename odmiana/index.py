@@ -181,7 +181,7 @@ class Index:
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
         planned, filters = self._plan(query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
         search = Search(self._engine, query, planned, self._as_saved()[1].kind, filters, form, only)
-        found = search.namesakes().groups if groups or group is not None else ()
+        found = search.namesakes(self.languages).groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
@@ -197,7 +197,7 @@ class Index:
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
         kind = self._as_saved()[1].kind
-        return Search(self._engine, name, self._plan(name), kind, Filters(), "", None).namesakes(method)
+        return Search(self._engine, name, self._plan(name), kind, Filters(), "", None).namesakes(self.languages, method)
 
     def _plan(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
         expression = parse_query(query, exact=exact)

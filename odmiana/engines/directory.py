@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from odmiana.engines.protocol import Engine, EngineHit
-from odmiana.engines.query import Filters, Query, WordClause, naming
+from odmiana.engines.query import AllOf, Filters, IdClause, Query, WordClause, naming
 
 
 class NameDirectory(Protocol):
@@ -24,6 +24,12 @@ class NameDirectory(Protocol):
 
     def documents_naming(self, name: str) -> list[EngineHit]:
         """Every document that has the name, each with all its names."""
+
+    def read(self, names: Sequence[str], limit: int, ids: Sequence[str] = ()) -> list[EngineHit]:
+        """Some documents that have one of the names, among `ids` if given, with their texts and mentions.
+
+        A directory that does not hold the texts gives none.
+        """
 
 
 class OwnDirectory:
@@ -47,6 +53,10 @@ class OwnDirectory:
     def documents_naming(self, name: str) -> list[EngineHit]:
         return self._engine.search(self._naming([name]), offset=0, limit=None, detail="names").hits
 
+    def read(self, names: Sequence[str], limit: int, ids: Sequence[str] = ()) -> list[EngineHit]:
+        query = Query(AllOf((naming(names), IdClause(ids))), self._filters) if ids else self._naming(names)
+        return self._engine.search(query, offset=0, limit=limit, detail="document").hits
+
     def _naming(self, names: Sequence[str]) -> Query:
         return Query(naming(names), self._filters)
 
@@ -67,4 +77,7 @@ class EmptyDirectory:
         return [{} for _ in groups]
 
     def documents_naming(self, name: str) -> list[EngineHit]:
+        return []
+
+    def read(self, names: Sequence[str], limit: int, ids: Sequence[str] = ()) -> list[EngineHit]:
         return []

@@ -4,13 +4,16 @@ The document alone could not settle these, so the rest of the index does, at que
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import partial
 
 from odmiana.analyzers.language import Language
+from odmiana.engines.protocol import EngineHit
 from odmiana.names.compare import Policy, compare
 from odmiana.names.likeness import BARE, INITIAL, Likeness
 from odmiana.names.name import Name, name_of
-from odmiana.people.context import COMPANIONS, Profile, weigh
+from odmiana.people.context import COMPANIONS, Profile, office_fits, weigh
+from odmiana.people.descriptions import described_in
 from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 
@@ -24,12 +27,14 @@ MOST_RIVALS = 3
 STRAY = 0.02
 MOST_DOCUMENTS = 2000
 """Past this, too, the bearers' shares decide alone."""
+MOST_READ, OFFICE_SAMPLE = 60, 20
+"""The most texts read for an office: of the closest calls among a short name's documents, and of each bearer's."""
 
 
 class Contests:
     def __init__(self, language: Language, known_names: KnownNames) -> None:
         self._compare = partial(compare, policy=Policy.FORMS, lexicon=language)
-        self._known_names = known_names
+        self._language, self._known_names = language, known_names
         self._profiles: dict[frozenset[Name], Profile] = {frozenset(): Profile((), 0, {})}
 
     def settle(self, person: Resolution) -> None:
@@ -84,12 +89,28 @@ class Contests:
         wanted, *others = self._profiles_of([ours, *strongest])
         # The lesser rivals get no profile, but their documents still count against the person.
         counted = sum(profile.documents for profile in (wanted, *others)) / sum(bearers.values())
-        verdicts = {hit.id: weigh(hit.names, wanted, others) for hit in self._known_names.documents_naming(short)}
+        hits = {hit.id: hit for hit in self._known_names.documents_naming(short)}
+        verdicts = {found: weigh(hit.names, wanted, others) for found, hit in hits.items()}
+        closest = sorted(verdicts, key=lambda found: (abs(verdicts[found].chance - LEAST_CHANCE[alike]), found))
+        for found, fits in self._office_fits(short, closest[:MOST_READ], [ours, *strongest]).items():
+            verdicts[found] = weigh(hits[found].names, wanted, others, fits)
         kept = {
             found: verdict for found, verdict in verdicts.items() if verdict.chance * counted >= LEAST_CHANCE[alike]
         }
         if kept:
             person.accepted[short], person.only_in[short] = alike, kept
+
+    def _office_fits(self, short: Name, ids: list[str], people: list[dict[Name, int]]) -> dict[str, list[float]]:
+        """For those of the documents that give the short name an office, how well it fits each of the people."""
+        hits = self._known_names.read([short], len(ids), ids) if ids else []
+        offices = {hit.id: nouns for hit in hits if (nouns := self._offices(hit, [short]))}
+        if not offices:
+            return {}
+        holders = [[self._offices(hit, own) for hit in self._known_names.read(own, OFFICE_SAMPLE)] for own in people]
+        return {found: office_fits(nouns, holders) for found, nouns in offices.items()}
+
+    def _offices(self, hit: EngineHit, names: Collection[Name]) -> set[str]:
+        return {found.noun for found in described_in(hit, {name.spelling for name in names}, self._language)}
 
     def _settle_doubts(self, person: Resolution) -> None:
         """`Aleksandra Wata` is a man or a woman: the one whom other documents name beyond doubt."""

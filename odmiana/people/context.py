@@ -1,4 +1,4 @@
-"""Telling people apart by whom they are mentioned with, from the index's own counts."""
+"""Telling people apart by whom they are mentioned with and by their offices, from the index's own counts."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -43,8 +43,23 @@ def _surname(spelling: str) -> str:
     return name.surname_words[-1] if name.is_person and name.surname_words else ""
 
 
-def weigh(spellings: Collection[str], wanted: Profile, rivals: Sequence[Profile]) -> Verdict:
-    """How likely a document with these names is to mean the wanted person, and not one of the rivals."""
+def office_fits(nouns: Collection[str], holders: Sequence[Sequence[Collection[str]]]) -> list[float]:
+    """How well these offices fit each candidate, given the offices that each of some articles about them names."""
+    counts = [sum(not set(nouns).isdisjoint(offices) for offices in articles) for articles in holders]
+    if not any(counts):
+        return [1.0] * len(holders)
+    usual = sum(counts) / sum(map(len, holders))
+    # One article of the usual kind is added to each candidate's, so that no office rules anybody out.
+    return [(count + usual) / (len(articles) + 1) for count, articles in zip(counts, holders, strict=True)]
+
+
+def weigh(
+    spellings: Collection[str], wanted: Profile, rivals: Sequence[Profile], fits: Sequence[float] = ()
+) -> Verdict:
+    """How likely a document with these names is to mean the wanted person, and not one of the rivals.
+
+    `fits` is what `office_fits` says of the wanted person and of each rival, if the document gives an office.
+    """
     profiles = [wanted, *rivals]
     present = set(map(_surname, spellings))
     counts = [profile.companions for profile in profiles]
@@ -61,7 +76,7 @@ def weigh(spellings: Collection[str], wanted: Profile, rivals: Sequence[Profile]
         union = max(CIRCLE, len(usual.keys() | profile.circle))
         evidence.append((pmi, len(usual.keys() & profile.circle) / union))
     odds = [
-        (profile.documents + 0.5) * exp(PMI_WEIGHT * pmi + JACCARD_WEIGHT * jaccard)
-        for profile, (pmi, jaccard) in zip(profiles, evidence, strict=True)
+        (profile.documents + 0.5) * fit * exp(PMI_WEIGHT * pmi + JACCARD_WEIGHT * jaccard)
+        for profile, (pmi, jaccard), fit in zip(profiles, evidence, fits or [1.0] * len(profiles), strict=True)
     ]
     return Verdict(odds[0] / sum(odds), *evidence[0])

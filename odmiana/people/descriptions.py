@@ -25,6 +25,8 @@ LONGEST_NOUN = 13
 """Nouns have at most this many forms. Verbs have more, and so do the adjectives of most languages."""
 COMMONEST_NOUN = 1e-3
 """A word with this share of a language's running words names no occupation."""
+PRONOUN = 1e-4
+"""Dictionaries class pronouns as adjectives. An adjective this common is likely to be one, or as empty as one."""
 SHORTEST_NOUN = 4
 MENTIONS_READ = 8
 """A text introduces a person early, so later mentions add little."""
@@ -32,6 +34,7 @@ MENTIONS_READ = 8
 _WORD = r"[„“\"«]?[^\W\d_]+(?:[-'’][^\W\d_]+)*[”“\"»]?"
 _RUN = re.compile(rf"{_WORD}(?:[ \xa0]{_WORD})*")
 _NOMINAL = frozenset({"subst", "adj"})
+_PARTICIPLES = frozenset({"pact", "ppas"})
 
 
 class Description(Struct, frozen=True):
@@ -88,7 +91,7 @@ def _before(text: str, mention: Mention, lexicon: Lexicon) -> Description | None
     for at in range(len(words) - 1, max(-1, len(words) - 1 - MOST_WORDS), -1):
         # A capital inside a sentence begins the name of a place or a body, which is no occupation.
         if (words[at].islower() or not at) and (noun := _head(words[at:], mention, lexicon)):
-            found = _description(noun, words[at + 1 :])
+            found = _description(noun, words[at:], lexicon)
             continue
         is_link = at < len(words) - 1 and _is_link(words[at], lexicon)
         is_past_start = found is not None and not lexicon.facts(words[at].lower()).may_be_noun
@@ -106,13 +109,21 @@ def _after(text: str, mention: Mention, lexicon: Lexicon) -> Description | None:
         if (word.islower() or facts.is_noun_for_man) and (noun := _head(words[at:], mention, lexicon)):
             rest = words[at + 1 :]
             length = next((place for place, own in enumerate(rest) if not _may_depend(own, lexicon)), len(rest))
-            return _description(noun, rest[:length])
+            return _description(noun, [word, *rest[:length]], lexicon)
         if "adj" not in facts.classes or (facts.frequency >= COMMONEST_NOUN and not facts.is_noun_for_man):
             break
     return None
 
 
-def _description(noun: str, rest: Sequence[str]) -> Description:
+def _description(noun: str, words: Sequence[str], lexicon: Lexicon) -> Description:
+    """`words` are the noun as it is written and those that depend on it."""
+    written, *rest = words
+    first = lexicon.facts("".join(rest[:1]))
+    # An adjective would keep the case that the noun has just lost, and a pronoun means nothing out of its sentence.
+    if "adj" in first.classes and (written.lower() != noun or first.frequency >= PRONOUN):
+        rest = []
+    while rest and not _PARTICIPLES.isdisjoint(lexicon.facts(rest[-1]).classes):
+        rest.pop()
     text = " ".join([noun, *rest])
     is_quote_open = sum(map(text.count, '„“”"«»')) % 2
     return Description(noun, noun if is_quote_open else text)
@@ -144,7 +155,7 @@ def _head(words: Sequence[str], mention: Mention, lexicon: Lexicon) -> str:
         return ""
     is_woman = bool(mention.names) and name_of(mention.names[0]).gender == "f"
     is_adjective = "adj" in facts.classes and lexicon.facts(following).is_noun_for_man
-    if is_adjective or not _may_name(word, lexicon, is_woman=is_woman):
+    if is_adjective or "fin" in facts.classes or not _may_name(word, lexicon, is_woman=is_woman):
         return ""
     bases = base_forms(lexicon.pack, fold(word), LONGEST_NOUN)
     is_declined = mention.text.lower() != mention.base.lower()

@@ -45,5 +45,9 @@ class KnownNames:
         """For each group, the commonest spellings in the documents that have one of its names."""
         return self._directory.companions([[name.spelling for name in group] for group in groups], limit)
 
+    def read(self, names: Iterable[Name], limit: int, ids: Iterable[str] = ()) -> list[EngineHit]:
+        """Some documents that have one of the names, among `ids` if given, with their texts and mentions."""
+        return self._directory.read([name.spelling for name in names], limit, list(ids))
+
     def documents_naming(self, name: Name) -> list[EngineHit]:
         return self._directory.documents_naming(name.spelling)

@@ -14,9 +14,11 @@ from odmiana.names.name import Name
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.bearers import group_hits
 from odmiana.people.found import Found
+from odmiana.people.grouping import people_among
 from odmiana.people.known_names import KnownNames
 from odmiana.people.panel import panel
 from odmiana.people.results import Panel
+from odmiana.people.which_person import bearers_of
 from odmiana.plugin import highlighting
 from odmiana.plugin.explaining import PERSON_FIRST, context_bonuses, explain
 from odmiana.plugin.planning import Plan
@@ -87,7 +89,7 @@ class Search:
         name = str(self._persons[0].name) if self._persons else ""
         return panel(self._engine, lexicon, self.query, name, self._spellings, total)
 
-    def namesakes(self, method: Method = "learned") -> Namesakes:
+    def namesakes(self, languages: Sequence[Lexicon], method: Method = "learned") -> Namesakes:
         """The hits that are found as a person, grouped by which bearer of the first person's name they are about."""
         if not (self._persons and self._spellings[0] and self._marking):
             hits = self._engine.search(self.query, offset=0, limit=None, detail="id").hits if self._plan.terms else []
@@ -97,7 +99,15 @@ class Search:
         wanted = self._persons[0].name
         # A bare surname stays bare, so that the given names in the hits can part them.
         name = str(wanted) if len(wanted.words) > 1 else wanted.surname or wanted.given
-        return replace(group_hits(name, hits, set(self._spellings[0]), method), name=self._text)
+        spellings = set(self._spellings[0])
+        if method != "learned" or wanted.is_taxon:
+            return replace(group_hits(name, hits, spellings, method), name=self._text)
+        people = people_among(
+            {own.spelling: self._persons[0].documents[own] for own in self._persons[0].accepted}, languages[0]
+        )
+        heads = {spelling: person.name for person in people for spelling in person.spellings}
+        found = bearers_of(name, hits, spellings, languages, lambda own: heads.get(own.spelling, own))
+        return replace(found, name=self._text)
 
     def _hit(self, hit: EngineHit, *, explained: bool) -> Hit:
         found_as: FoundAs = "person" if hit.is_marked else "words"

@@ -15,6 +15,8 @@ from odmiana.people.descriptions import Description, commonest, describe
         ("pl", "Rozmowa z dziennikarką Anną Nowak.", ["dziennikarka"]),
         ("pl", "Wygrał Piotr Nowak, znany matematyk z Krakowa.", ["matematyk"]),
         ("pl", "Mówi rzecznik prezydenta Piotr Nowak.", ["rzecznik prezydenta"]),
+        ("pl", "Dziękujemy krytykowi muzycznemu Piotrowi Nowakowi.", ["krytyk"]),
+        ("pl", "Mówi prezes tej spółki Piotr Nowak.", ["prezes"]),
         ("pl", "Przyszedł zastępca Piotra Nowaka.", []),
         ("pl", "To był wywiad Piotra Nowaka, który wyjechał.", []),
         ("pl", "Wczoraj powiedział Piotr Nowak.", []),

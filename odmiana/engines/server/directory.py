@@ -45,6 +45,9 @@ class EnrichedDirectory:
         hits = paging.page(self._connection, body, 0, None)[1]
         return [EngineHit(hit["_id"], 0.0, prominences_of(hit)) for hit in hits]
 
+    def read(self, names: Sequence[str], limit: int, ids: Sequence[str] = ()) -> list[EngineHit]:
+        return []
+
 
 def _naming(names: Sequence[str]) -> Json:
     return name_query(NameClause(dict.fromkeys(names, 1.0)), "_id")
