@@ -16,7 +16,7 @@ from odmiana.analyzers import names as name_caches
 from odmiana.analyzers.language import Language
 from odmiana.lab.evaluation.gold import read_gold
 from odmiana.lab.matching import standins
-from odmiana.lab.matching.accuracy import Mark, Question, accuracy, error_type, mark
+from odmiana.lab.matching.accuracy import Grade, NameQuestion, accuracy, error_type, mark
 from odmiana.lab.matching.significance import p_value
 from odmiana.lab.matching.tuning import RandomSearch
 from odmiana.matching import methods, metrics
@@ -54,7 +54,7 @@ ABLATION = (
 class Trial:
     """One stand-in, and each method's answers on it. A name is never a candidate for itself."""
 
-    def __init__(self, title: str, asked: list[Question], space: list[str]) -> None:
+    def __init__(self, title: str, asked: list[NameQuestion], space: list[str]) -> None:
         self.title, self.asked, self.space = title, asked, space
         self.answers: dict[str, list[list[str]]] = {}
         plain_space = sorted(set(map(plain, space)))
@@ -62,7 +62,7 @@ class Trial:
         self.matcher = Matcher(space, odmiana.load("pl"))
 
     @staticmethod
-    def others(question: Question, names: Sequence[str]) -> list[str]:
+    def others(question: NameQuestion, names: Sequence[str]) -> list[str]:
         itself = sorted(plain(question.name).split())
         return [name for name in names if sorted(plain(name).split()) != itself]
 
@@ -76,7 +76,7 @@ class Trial:
             found = self.others(question, list(scores))
             self.answers[DEFAULT_METHOD].append([name for name in found if scores[name] == scores[found[0]]])
 
-    def marks(self, method: str, group: str | None = None) -> list[Mark]:
+    def marks(self, method: str, group: str | None = None) -> list[Grade]:
         answered = zip(self.asked, self.answers[method], strict=True)
         return [mark(question, answer) for question, answer in answered if group in (None, question.group)]
 

@@ -89,6 +89,7 @@ class Index:
         self.close()
 
     def close(self) -> None:
+        """Release the file or the connections. A client that the application gave stays open."""
         self._engine.close()
 
     @property
@@ -107,7 +108,7 @@ class Index:
 
     @property
     def languages(self) -> list[Language]:
-        """Those that queries are read in."""
+        """The languages in which queries are read."""
         return self._as_saved()[1].saved_languages or [load(self._lang or USUAL, labels=self._labels)]
 
     @property
@@ -120,7 +121,7 @@ class Index:
 
     @property
     def language(self) -> Language:
-        """The one that came first."""
+        """The language of the index's first documents."""
         return self.languages[0]
 
     def add(
@@ -239,6 +240,7 @@ class Index:
         return deleted
 
     def info(self) -> Info:
+        """Describe the index: its engine, size and languages, and whether today's packs analysed it."""
         self._saved_expires = 0.0
         found, analysis = self._engine.info(), self._as_saved()[1]
         return Info(
@@ -254,7 +256,7 @@ class Index:
         )
 
     def documents(self) -> Iterator[Document]:
-        """All of them, in bounded memory."""
+        """Stream every document of the index, in bounded memory."""
         return self._engine.scan()
 
 

@@ -42,6 +42,7 @@ class Language(Lexicon):
 
     @cached_property
     def reader(self) -> Reader:
+        """Parses written names into their readings, with the labels' corrections applied."""
         if self.labels:
             return CorrectedReader(self.pack, self.declension, self.labels, self._cached_names)
         return _reader(self.pack, self._cached_names)

@@ -34,6 +34,16 @@ class IndexSettings(Struct, frozen=True):
             bool(stored.get("without_pack")),
         )
 
+    @staticmethod
+    def are_in(stored: Mapping[str, str]) -> bool:
+        """False for a new index, to which no writer has saved its settings yet."""
+        return "kind" in stored
+
+    @staticmethod
+    def with_labels(stored: Mapping[str, str], labels: str) -> dict[str, str]:
+        """The stored settings with these labels. Whatever else they hold stays as it is."""
+        return {**stored, "labels": labels}
+
     def stored(self) -> dict[str, str]:
         return {
             "kind": self.kind,

@@ -87,6 +87,6 @@ def _print_csv(rows: list[tuple[str, ...]]) -> None:
 
 
 def _inert(cell: str) -> str:
-    """A spreadsheet runs a cell that begins like a formula."""
+    """Keep a cell as text, since a spreadsheet would run one that begins like a formula."""
     cell = printable(cell)
     return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

@@ -144,7 +144,7 @@ def _show_hit(rank: int, hit: "Hit", *, is_mixed: bool) -> None:
 
 
 def _highlighted(passage: "Passage") -> str:
-    """In colour on a terminal, and between asterisks elsewhere."""
+    """Show a passage with its matches in colour on a terminal, and between asterisks elsewhere."""
     text, pieces, done = printable(passage.text), [], 0
     in_colour = sys.stdout.isatty()
     for start, end in passage.highlights:

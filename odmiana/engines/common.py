@@ -88,7 +88,7 @@ def _replace_surrogates(value: Any) -> Any:
 
 
 def bounded_term(term: str) -> str:
-    """A word, key or tag of any length as one that every engine indexes whole."""
+    """Shorten a long word, key or tag with a hash, so that every engine can index it whole."""
     if len(term) <= MAX_TERM_LENGTH:
         return term
     return term[:MAX_TERM_LENGTH] + blake2b(term.encode(), digest_size=8).hexdigest()

@@ -13,7 +13,7 @@ from odmiana.errors import InputError
 from odmiana.indexer.readers import read_lines
 from odmiana.lab.build import build
 from odmiana.lab.evaluation.gold import read_gold
-from odmiana.lab.packs.material import ORIGINS, Forms, Material, Recipe, RecipeSource
+from odmiana.lab.packs.material import ORIGINS, CasesByForm, Material, Recipe, RecipeSource
 from odmiana.lab.packs.sources.corpora import read_news
 from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, SURNAME_M, Attribution, Conventions
 from odmiana.text import tidy
@@ -87,7 +87,7 @@ def _pairs(path: Path) -> Iterator[Pair]:
 
 
 def _add_names(pairs: list[Pair], material: Material) -> None:
-    seen: dict[tuple[str, int], Forms] = defaultdict(dict)
+    seen: dict[tuple[str, int], CasesByForm] = defaultdict(dict)
     for form, base, cases, kinds in pairs:
         words = list(zip(tidy(form).lower().split(), tidy(base).lower().split(), strict=False))
         for at, (word, lemma) in enumerate(words):

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from odmiana.text import folded_words, tidy
 
-Passage = tuple[str, Iterable[tuple[int, int]]]
+TextWithSpans = tuple[str, Iterable[tuple[int, int]]]
 """A document's text, and the start and end of each name in it."""
 
 SAMPLED_PARAGRAPHS = 20
@@ -24,7 +24,7 @@ def plain(name: str) -> str:
 class Contexts:
     """The words around each name in a corpus, line by line. Names are looked up in their `plain` spelling."""
 
-    def __init__(self, passages: Iterable[Passage]) -> None:
+    def __init__(self, passages: Iterable[TextWithSpans]) -> None:
         self._paragraphs: dict[str, list[str]] = defaultdict(list)
         self._documents: dict[str, set[int]] = defaultdict(set)
         for number, (text, spans) in enumerate(passages):

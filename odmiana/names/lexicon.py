@@ -101,8 +101,10 @@ class Lexicon:
 
     @cached_property
     def declension(self) -> Declension:
+        """Finds the base forms of one word of a name, and declines it."""
         return declension_of(self.pack)
 
     @cached_property
     def is_cyrillic(self) -> bool:
+        """Whether the language is written in Cyrillic."""
         return any(is_cyrillic(pattern.add) for pattern in self.pack.grammar.patterns)

@@ -7,7 +7,7 @@ from typing import Literal
 from odmiana.packs.schema import Conventions
 
 Shape = Literal["word", "initial", "particle", "suffix"]
-Layout = tuple[tuple[bool, ...], float]
+RoleLayout = tuple[tuple[bool, ...], float]
 """For each piece, whether it belongs to the surname; and how usual such a name is."""
 
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)*'?)")
@@ -59,7 +59,7 @@ def _is_numeral(piece: str, dotted: bool, gap: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[Layout]:
+def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[RoleLayout]:
     """Each way to split the pieces into given names and surname. `hyphens` says which follow a hyphen."""
     groups, count = [], 0
     for at, shape in enumerate(shapes):

@@ -70,7 +70,7 @@ def _by_analogy(pack: Pack, word: str) -> list[str]:
     """The word inflected like the dictionary's words that end as it does."""
     ways = [way for ending in pack.analogies.prefixes(word[:1:-1])[-2:] for way in pack.analogies.get(ending) or ()]
     ways += _commonest_ways(pack).get(word[-1], [])
-    forms = _joined([_Reading(word[: len(word) - strip], endings) for strip, endings in ways])
+    forms = _joined([_StemWithEndings(word[: len(word) - strip], endings) for strip, endings in ways])
     # The dictionary expands abbreviations, which no other word does by analogy.
     return [form for form in forms if len(form) <= len(word) + LONGEST_ENDING]
 
@@ -94,18 +94,18 @@ def _as_a_name(lexicon: Lexicon, word: str) -> Iterator[str]:
             yield from declension.forms(base, kind, choice)[: len(CASES)]
 
 
-class _Reading(NamedTuple):
+class _StemWithEndings(NamedTuple):
     stem: str
     endings: tuple[str, ...]
     """That of the base form comes first."""
 
 
-def _readings(pack: Pack, word: str) -> list[_Reading]:
+def _readings(pack: Pack, word: str) -> list[_StemWithEndings]:
     stems = pack.stems.prefixes(word)
-    return [_Reading(stem, endings) for stem in stems for endings in _with(pack, stem, word[len(stem) :])]
+    return [_StemWithEndings(stem, endings) for stem in stems for endings in _with(pack, stem, word[len(stem) :])]
 
 
-def _joined(readings: list[_Reading]) -> list[str]:
+def _joined(readings: list[_StemWithEndings]) -> list[str]:
     return list(dict.fromkeys(stem + ending for stem, endings in readings for ending in endings))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from odmiana.errors import PackError
-from odmiana.packs.schema import FORMAT_VERSION, Ending, Entry, Grammar, Guess, Manifest, Models, Spellings
+from odmiana.packs.schema import FORMAT_VERSION, Ending, Grammar, Guess, Manifest, Models, NameRow, Spellings
 from odmiana.packs.table import TrieTable
 
 BUNDLED = Path(__file__).parent
@@ -102,9 +102,9 @@ class Pack:
         return msgspec.msgpack.decode(self.read("grammar"), type=Grammar)
 
     @cached_property
-    def names(self) -> TrieTable[tuple[Entry, ...]]:
+    def names(self) -> TrieTable[tuple[NameRow, ...]]:
         """The listed names, by their base forms in lower case."""
-        return TrieTable(self.read("names"), tuple[Entry, ...])
+        return TrieTable(self.read("names"), tuple[NameRow, ...])
 
     @cached_property
     def rules(self) -> TrieTable[tuple[int, ...]]:

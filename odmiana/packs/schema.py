@@ -102,7 +102,7 @@ class Paradigm(Struct, frozen=True, array_like=True):
     """Each ending, with the cases that take it as bits (singular, then plural). The usual ones come first."""
 
 
-Entry = tuple[int, int, int, int]
+NameRow = tuple[int, int, int, int]
 """One way in which a listed word is a name: kind, paradigm, and costs among native and foreign people."""
 
 

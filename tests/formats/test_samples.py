@@ -1,4 +1,4 @@
-"""Files of every format version still open and answer. `make.py` wrote them."""
+"""Files of every format version still open and answer. `make.py` wrote all but the enriched index."""
 
 import json
 import shutil
@@ -14,6 +14,8 @@ from odmiana.packs import schema
 from tests.conftest import call_server
 from tests.formats.make import HERE
 from tests.maintenance.sites import fresh_names
+from tests.proxy.conftest import running
+from tests.rewriting.site import ids, ranked, search
 
 
 def samples(pattern, current):
@@ -42,8 +44,8 @@ def test_a_file_index(name, tmp_path):
     check_answers(shutil.copy(HERE / name, tmp_path))
 
 
-@samples("index-{}.ndjson", protocol.FORMAT_VERSION)
-def test_a_server_index(name, server_url, request):
+def restored(name, server_url, request):
+    """The URL of a new index that holds a sample's mapping and documents."""
     definition, lines = (HERE / name).read_bytes().split(b"\n", 1)
     names = fresh_names(server_url)
     url = next(names)
@@ -51,7 +53,32 @@ def test_a_server_index(name, server_url, request):
     call_server("PUT", url, json.loads(definition))
     bulk = Request(f"{url}/_bulk?refresh=true", lines, {"Content-Type": "application/x-ndjson"})
     build_opener(ProxyHandler({})).open(bulk, timeout=60).close()
-    check_answers(url)
+    return url
+
+
+@samples("index-{}.ndjson", protocol.FORMAT_VERSION)
+def test_a_server_index(name, server_url, request):
+    check_answers(restored(name, server_url, request))
+
+
+def test_an_index_that_release_0_1_enriched_needs_no_new_run(server_url, request):
+    """The sample is nine demo articles after that release's `enrich --field title --field text --lang pl`."""
+    url = restored("enriched-1.ndjson", server_url, request)
+    mayor = {"budzet-projekt", "budzet-spor", "most-przetarg", "absolutorium"}
+    body = {"query": {"multi_match": {"query": "Jan Kowalski", "fields": ["title", "text"], "operator": "and"}}}
+    plain = ids(search(url, body))
+    rewritten = odmiana.Rewriter("pl", index=url).rewrite(body)
+    with running(server_url, odmiana.Rewriter("pl")) as proxy:
+        proxied = ranked(search(url.replace(server_url, proxy), body))
+    assert proxied == ranked(search(url, rewritten))
+    assert (set(proxied[: len(mayor)]), set(proxied)) == (mayor, mayor | plain)
+    assert not mayor <= plain
+    assert "odmiana.ranked_names" in json.dumps(rewritten)
+    # Only the stored names can tell that the other documents are about other people.
+    assert ids(search(url, odmiana.Rewriter("pl", index=url, drop_namesakes=True).rewrite(body))) == mayor
+    with odmiana.Index(url) as index:
+        assert {hit.id for hit in index.search("Jan Kowalski", only="person").hits} == mayor
+        assert [(entry.name, entry.documents) for entry in index.people("jan kow")] == [("Jan Kowalski", len(mayor))]
 
 
 @samples("labels-{}.jsonl", labels.FORMAT_VERSION)

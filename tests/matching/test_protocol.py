@@ -4,12 +4,12 @@ import pytest
 
 import odmiana
 from odmiana.lab.matching import standins
-from odmiana.lab.matching.accuracy import Mark, Question, accuracy, error_type, mark
+from odmiana.lab.matching.accuracy import Grade, NameQuestion, accuracy, error_type, mark
 from odmiana.lab.matching.significance import p_value, welch
 from odmiana.lab.matching.tuning import RandomSearch
 from odmiana.matching.metrics import SmithWaterman
 
-POLAK = Question("Stanisława Polaka", frozenset({"Stanisław Polak"}), frozenset({"Stanisławem Polakiem"}))
+POLAK = NameQuestion("Stanisława Polaka", frozenset({"Stanisław Polak"}), frozenset({"Stanisławem Polakiem"}))
 ANSWERS = {
     None: ["Polak Stanisław"],
     "A": ["Stanisławem Polakiem"],
@@ -40,14 +40,14 @@ def test_welch_against_the_closed_form_for_two_degrees_of_freedom():
 
 
 def test_sub_samples_tell_a_gain_from_none():
-    right, wrong = Mark(True, True, True), Mark(True, False, False)
+    right, wrong = Grade(True, True, True), Grade(True, False, False)
     better, worse = [right] * 900 + [wrong] * 100, [right] * 800 + [wrong] * 200
     assert p_value(better, worse, "aa") < 0.001
     assert p_value(better, better, "aa") == pytest.approx(0.5)
 
 
 def test_random_search_learns_a_substitution():
-    asked = [Question("abą", frozenset({"aba"}), frozenset())]
+    asked = [NameQuestion("abą", frozenset({"aba"}), frozenset())]
     search, start = RandomSearch(asked, [["aba", "abx"]]), SmithWaterman(dice=True)
     assert search.accuracy(search.costs(start, 10)) == 0
     assert search.accuracy(search.substitutions(start, 10)) == 100

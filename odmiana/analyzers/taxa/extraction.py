@@ -47,6 +47,7 @@ class Taxa(Finder):
             yield [mention for mention in found if not self._is_refused(mention)]
 
     def propose(self, texts: Sequence[str], *, doubted: bool = False) -> list[list[Proposal]]:
+        """Each text's taxa once the labels are applied. With `doubted`, also the candidates that were turned down."""
         decided = (draft.decide(self._overrides) for draft in self.drafts(texts))
         return [[own for own in proposals if doubted or own.is_name] for proposals in decided]
 

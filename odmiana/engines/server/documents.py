@@ -140,7 +140,7 @@ def to_document(source: Json) -> Document:
 
 
 def fetch_options(detail: Detail) -> Json:
-    """What a search must ask for. Short of the document, all comes from sort values and doc values."""
+    """The search options that fetch this much of a hit. Only a whole document needs `_source` to be read."""
     options: Json = {"_source": True} if detail == "document" else {"_source": False, "stored_fields": "_none_"}
     return options if detail == "id" else options | {"docvalue_fields": ["odmiana.ranked_names"]}
 

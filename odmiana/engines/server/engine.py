@@ -32,7 +32,7 @@ _SETTINGS_ROUNDS = 5
 
 
 def _across_a_swap(call: Callable[P, T]) -> Callable[P, T]:
-    """A call that is under way when a rebuild's alias takes the index's name fails, and works the next time."""
+    """Retry a call once, since it fails if a rebuild swaps the index while it is under way."""
 
     @wraps(call)
     def twice(*arguments: P.args, **options: P.kwargs) -> T:
@@ -76,7 +76,7 @@ class ServerEngine:
 
     @_across_a_swap
     def update_settings(self, change: SettingsChange) -> bool:
-        """A mapping has no conditional write, so each save is followed by a look at what others have indexed."""
+        """A save may overwrite another writer's, so the documents' languages are checked after each one."""
         held: list[str] = []
         for number in range(_SETTINGS_ROUNDS):
             metadata = self._metadata()

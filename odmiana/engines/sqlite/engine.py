@@ -53,7 +53,7 @@ class SqliteEngine:
             return writing.remove(connection, well_formed(list(ids)))
 
     def refresh(self) -> None:
-        """Writes are visible once they return, which leaves only the tidying."""
+        """Writes are visible at once, so this only frees what removed documents left behind."""
         with self.database.transaction() as connection:
             due = writing.needs_purge(connection)
         if due:

@@ -131,7 +131,7 @@ class SqliteGenerations:
             finish()
 
         try:
-            # The build before is kept under the new one's name, so the commit also says which file to roll back to.
+            # The old build's file is named after the new build, so the commit also says which file to roll back to.
             # It is copied before the lock is taken, since a rollback catches up with later writes anyway.
             if current is not None:
                 self._reserve(self._beside(build))

@@ -28,11 +28,11 @@ from odmiana.engines.query import (
 from odmiana.engines.sqlite.queries import Parameters, within
 from odmiana.engines.sqlite.schema import FORM_SEPARATOR, json_list
 
-Scores = dict[int, float]
-"""By a document's number."""
+ScoreByDocument = dict[int, float]
+"""Each document's score, under the document's number."""
 
 _OFFSET_BITS = 32
-"""A word's place is one number: its document's, shifted by this, plus its offset."""
+"""A word's place is its document's number shifted left by this many bits, plus the word's offset."""
 _numbers = msgspec.json.Decoder(list[int]).decode
 _POSTINGS = "FROM json_each(?1) CROSS JOIN names ON name = value CROSS JOIN postings USING (name_id)"
 
@@ -95,7 +95,7 @@ class Matching:
                     found = found and found - self.matches(other)
                 return found
 
-    def scores(self, clause: Clause, among: Set[int]) -> Scores:
+    def scores(self, clause: Clause, among: Set[int]) -> ScoreByDocument:
         """The scores of those of the documents that match."""
         among = among and among & self.matches(clause)
         if not among:
@@ -136,7 +136,7 @@ class Matching:
             found = found | (having([name]) & self.matches(IdClause(clause.only_in[name])))
         return found
 
-    def _name_scores(self, clause: NameClause, among: Set[int]) -> Scores:
+    def _name_scores(self, clause: NameClause, among: Set[int]) -> ScoreByDocument:
         statement = f"""SELECT name, (
             SELECT json_group_array(doc * {MAX_PROMINENCE} + prominence - 1) FROM postings
             WHERE postings.name_id = names.name_id
@@ -166,8 +166,8 @@ class Matching:
         return {end >> _OFFSET_BITS for places in ends for end in places}
 
 
-def _best(options: Iterable[Iterable[tuple[int, float]]]) -> Scores:
-    best: Scores = {}
+def _best(options: Iterable[Iterable[tuple[int, float]]]) -> ScoreByDocument:
+    best: ScoreByDocument = {}
     for scores in options:
         best.update([(doc, score) for doc, score in scores if score > best.get(doc, -1)] if best else scores)
     return best

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from odmiana.engines.protocol import Detail, EngineHit, EnginePage, Order
 from odmiana.engines.query import Query
-from odmiana.engines.sqlite.matching import Matching, Scores
+from odmiana.engines.sqlite.matching import Matching, ScoreByDocument
 from odmiana.engines.sqlite.schema import decode_body, json_list
 
 
@@ -26,7 +26,7 @@ def page(
     kept = found if marking is None or marking.keep is None else marked if marking.keep else found - marked
     end = len(kept) if limit is None else min(offset + limit, len(kept))
 
-    def scores_of(docs: Set[int]) -> Scores:
+    def scores_of(docs: Set[int]) -> ScoreByDocument:
         scores = matching.scores(query.clause, docs)
         for doc in docs & marked:
             scores[doc] += marking.bonus if marking else 0
@@ -54,7 +54,7 @@ def _newest(connection: Connection, docs: Set[int], limit: int) -> list[_Row]:
     return list(map(_Row._make, connection.execute(statement, [json_list(list(docs)), limit])))
 
 
-def _highest(connection: Connection, scores: Scores, limit: int) -> list[_Row]:
+def _highest(connection: Connection, scores: ScoreByDocument, limit: int) -> list[_Row]:
     """Dates only break ties, so they are read for no document that scores below the page."""
     least = nlargest(limit, scores.values())[-1]
     above = {doc for doc, score in scores.items() if score > least}

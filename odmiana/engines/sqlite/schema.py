@@ -73,5 +73,5 @@ def tag_number(tag: str) -> int:
 
 
 def json_list(values: list[Any]) -> str:
-    """Any number of values as one parameter, for `json_each`."""
+    """Encode any number of values as one SQL parameter, which `json_each` unpacks."""
     return msgspec.json.encode(values).decode()

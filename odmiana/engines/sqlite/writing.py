@@ -47,7 +47,7 @@ def insert(connection: Connection, records: Sequence[Record]) -> None:
 
 
 def last_number(connection: Connection) -> int:
-    """No number is given twice: a removed document keeps its words for a while, and a rebuild reads by number."""
+    """Numbers are never reused, since a removed document keeps its words for a while and rebuilds read by number."""
     (last,) = connection.execute(
         """SELECT max(
             ifnull((SELECT max(doc) FROM documents), 0),

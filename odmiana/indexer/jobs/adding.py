@@ -90,14 +90,15 @@ class Adding:
             self._rejections.add(rejection)
 
     def _settings(self, saved: dict[str, str], held: Sequence[str]) -> dict[str, str]:
-        if saved.get("kind", self._analysis.kind) != self._analysis.kind:
-            raise InputError(f"{self._engine.location} holds names of the kind {saved['kind']}: give another index")
+        before = IndexSettings.from_stored(saved) if IndexSettings.are_in(saved) else None
+        if before and before.kind != self._analysis.kind:
+            raise InputError(f"{self._engine.location} holds names of the kind {before.kind}: give another index")
         settings = self._analysis.settings(self._codes, saved)
         known = IndexSettings.from_stored(settings).packs
         if lost := [code for code in held if code not in known and code in packs.languages()]:
             settings = Analysis(settings).settings(lost, settings)
-        if not self._brings_labels:  # another writer may have been given some since this one began
-            settings["labels"] = saved.get("labels", settings["labels"])
+        if before and not self._brings_labels:  # another writer may have been given some since this one began
+            settings = IndexSettings.with_labels(settings, before.labels)
         return settings
 
 

@@ -13,7 +13,7 @@ from odmiana.text import fold
 ErrorType = Literal["A", "B", "C", "D", "E", "none"]
 
 
-class Question(NamedTuple):
+class NameQuestion(NamedTuple):
     """An inflected name to look for, with the answers that count as right."""
 
     name: str
@@ -23,7 +23,7 @@ class Question(NamedTuple):
     group: str = ""
 
 
-class Mark(NamedTuple):
+class Grade(NamedTuple):
     """How one answer to a question was judged."""
 
     is_single: bool
@@ -47,14 +47,14 @@ def unordered(name: str) -> str:
     return sorted_words(plain(name))
 
 
-def mark(question: Question, answer: Sequence[str]) -> Mark:
+def mark(question: NameQuestion, answer: Sequence[str]) -> Grade:
     """Judge a method's answer to one question."""
     given, bases = set(map(unordered, answer)), set(map(unordered, question.bases))
     own = bases.union(map(unordered, (question.name, *question.variants)))
-    return Mark(len(given) == 1, len(given) == 1 and given <= bases, bool(given) and given <= own)
+    return Grade(len(given) == 1, len(given) == 1 and given <= bases, bool(given) and given <= own)
 
 
-def accuracy(marks: Sequence[Mark]) -> Accuracy:
+def accuracy(marks: Sequence[Grade]) -> Accuracy:
     """Sum up a method's marks as the paper's four measures."""
     singles = [mark for mark in marks if mark.is_single]
     bases, everything = sum(mark.is_base for mark in singles), max(1, len(marks))
@@ -66,7 +66,7 @@ def accuracy(marks: Sequence[Mark]) -> Accuracy:
     )
 
 
-def error_type(question: Question, answer: Sequence[str]) -> ErrorType | None:
+def error_type(question: NameQuestion, answer: Sequence[str]) -> ErrorType | None:
     """A: a variant. B: several. C: another person. D: the other gender. E: another spelling. Or no answer at all.
 
     D and E are told from C by spelling alone, so they are estimates.

@@ -7,7 +7,7 @@ from statistics import fmean, variance
 
 import numpy as np
 
-from odmiana.lab.matching.accuracy import Mark, accuracy
+from odmiana.lab.matching.accuracy import Grade, accuracy
 
 
 def welch(higher: Sequence[float], lower: Sequence[float]) -> float:
@@ -28,7 +28,7 @@ def _student_tail(t: float, freedom: float) -> float:
 
 
 def p_value(
-    better: Sequence[Mark], worse: Sequence[Mark], measure: str, *, samples: int = 50, size: int = 500, seed: int = 0
+    better: Sequence[Grade], worse: Sequence[Grade], measure: str, *, samples: int = 50, size: int = 500, seed: int = 0
 ) -> float:
     """Whether one method's marks beat another's on the same names, by a field of Accuracy.
 

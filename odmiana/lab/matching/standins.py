@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 
 from odmiana.analyzers.language import Language
 from odmiana.lab.evaluation.gold import GoldRow
-from odmiana.lab.matching.accuracy import Question
+from odmiana.lab.matching.accuracy import NameQuestion
 from odmiana.matching.contexts import plain
 from odmiana.names.morphology.inflection import inflected
 from odmiana.names.shape import ROMAN_NUMERAL
@@ -43,7 +43,9 @@ def is_full_name(name: str) -> bool:
     )
 
 
-def questions(train: Sequence[tuple[str, str]], check: Sequence[tuple[str, str]], language: Language) -> list[Question]:
+def questions(
+    train: Sequence[tuple[str, str]], check: Sequence[tuple[str, str]], language: Language
+) -> list[NameQuestion]:
     """Each inflected full name of the gold. One that the gold also gives as its own base form is left out."""
     bases: dict[str, set[str]] = defaultdict(set)
     forms: dict[str, set[str]] = defaultdict(set)
@@ -60,7 +62,7 @@ def questions(train: Sequence[tuple[str, str]], check: Sequence[tuple[str, str]]
         is_seen = any(plain(base).split()[-1] in trained_surnames for base in own)
         variants = {variant for base in own for variant in (*forms[base], *_case_forms(base, language))}
         group = "train" if form in trained_forms else "seen" if is_seen else "unseen"
-        found.append(Question(form, frozenset(own), frozenset(variants), group))
+        found.append(NameQuestion(form, frozenset(own), frozenset(variants), group))
     return found
 
 
@@ -83,15 +85,15 @@ def articles_with_names(texts: Iterable[str], language: Language, names: int = S
     return articles
 
 
-def search_space(articles: Iterable[Article], asked: Iterable[Question]) -> list[str]:
+def search_space(articles: Iterable[Article], asked: Iterable[NameQuestion]) -> list[str]:
     """The candidates: the names in the articles, and the questions' own forms and base forms."""
     extracted = {spaced(text[start:end]) for text, names in articles for start, end, _ in names}
     return sorted(extracted.union(*({question.name, *question.bases} for question in asked)))
 
 
 def harder(
-    asked: Sequence[Question], space: Sequence[str], articles: Iterable[Article], seed: int = 0
-) -> tuple[list[Question], list[str]]:
+    asked: Sequence[NameQuestion], space: Sequence[str], articles: Iterable[Article], seed: int = 0
+) -> tuple[list[NameQuestion], list[str]]:
     """PFN-2: a third of the names are inverted, and a third get a stranger whose surname begins like theirs."""
     chance = random.Random(seed)
     inverted = set(chance.sample(range(len(asked)), len(asked) // 3))
@@ -101,7 +103,7 @@ def harder(
     return changed, sorted({*space, *(question.name for question in changed), *filter(None, strangers)})
 
 
-def _stranger(question: Question, surnames: Sequence[str]) -> str | None:
+def _stranger(question: NameQuestion, surnames: Sequence[str]) -> str | None:
     given, surname = min(question.bases).split()
     own = {fold(name.split()[-1]) for name in (*question.bases, *question.variants)}
     at = bisect_left(surnames, surname)

@@ -8,7 +8,7 @@ from itertools import accumulate, permutations
 
 import numpy as np
 
-from odmiana.lab.matching.accuracy import Question, mark
+from odmiana.lab.matching.accuracy import NameQuestion, mark
 from odmiana.matching.algorithms import TIE_DIGITS
 from odmiana.matching.batch import Alignments
 from odmiana.matching.contexts import plain
@@ -22,7 +22,7 @@ CHANGED_SUBSTITUTIONS = 30
 class RandomSearch:
     """Maximises AA on the given questions, each with its own list of candidates, which may not be empty."""
 
-    def __init__(self, asked: Sequence[Question], candidates: Sequence[Sequence[str]], seed: int = 0) -> None:
+    def __init__(self, asked: Sequence[NameQuestion], candidates: Sequence[Sequence[str]], seed: int = 0) -> None:
         pairs = [(question, other) for question, own in zip(asked, candidates, strict=True) for other in own]
         self._alignments = Alignments([plain(question.name) for question, _ in pairs], [other for _, other in pairs])
         self._is_base = np.array([mark(question, [other]).is_base for question, other in pairs])

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from os.path import commonprefix
 
-from odmiana.lab.packs.material import FOREIGN, NATIVE, Forms, Material
+from odmiana.lab.packs.material import FOREIGN, NATIVE, CasesByForm, Material
 from odmiana.packs.schema import (
     EVERY_CASE,
     KINDS,
     SURNAME_M,
-    Entry,
     Guess,
+    NameRow,
     Paradigm,
     cost_of,
 )
@@ -55,11 +55,11 @@ class NameInventory:
         for key, paradigms in sorted(self.material.nicknames.items()):
             self.listed[key] = [self.number(key[0], forms) for forms in paradigms]
 
-    def number(self, base: str, forms: Forms) -> int:
+    def number(self, base: str, forms: CasesByForm) -> int:
         stem = len(commonprefix([base, *forms]))
         return self._paradigm(base[stem:], {form[stem:]: cases for form, cases in forms.items()})
 
-    def _paradigm(self, cut: str, endings: Forms) -> int:
+    def _paradigm(self, cut: str, endings: CasesByForm) -> int:
         key = cut, tuple(endings.items())
         if key not in self._numbers:
             self._numbers[key] = len(self.paradigms)
@@ -114,7 +114,7 @@ class NameInventory:
         start = max(0, len(base) - LONGEST_ENDING)
         return next(self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses)[kind]
 
-    def forms(self, base: str, number: int) -> Forms:
+    def forms(self, base: str, number: int) -> CasesByForm:
         paradigm = self.paradigms[number]
         stem = base[: len(base) - len(paradigm.cut)]
         return {stem + ending: cases for ending, cases in paradigm.endings.items()}
@@ -134,7 +134,7 @@ class NameInventory:
         odds = {number: UNLISTED_PARADIGM * share for number, share in guessed.items() if share > 0.2}
         return odds | {number: 1 / len(numbers) for number in numbers}
 
-    def names(self) -> dict[str, list[Entry]]:
+    def names(self) -> dict[str, list[NameRow]]:
         shares = self.material.shares
         entries: dict[str, dict[tuple[int, int], list[float]]] = defaultdict(lambda: defaultdict(lambda: [0.0, 0.0]))
         for kind in KINDS:

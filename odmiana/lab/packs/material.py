@@ -19,8 +19,8 @@ RECIPES = Path(__file__).parent / "recipes"
 _CYRILLIC_WORD = re.compile("[\u0400-\u04ff']+")
 
 NATIVE, FOREIGN = ORIGINS = range(2)
-Label = Literal["person", "place", "other", "unsure"]
-Forms = dict[str, int]
+SpanKind = Literal["person", "place", "other", "unsure"]
+CasesByForm = dict[str, int]
 """A word's forms, each with its cases as bits (singular, then plural). The usual ones come first."""
 
 
@@ -71,8 +71,8 @@ class DeclensionClass(msgspec.Struct, frozen=True):
     kinds: tuple[int, ...]
     ending: re.Pattern[str]
     cut: str
-    endings: Forms
-    possessives: Forms
+    endings: CasesByForm
+    possessives: CasesByForm
     weight: float
     """How likely this class is, compared with the others that fit a word."""
 
@@ -82,7 +82,7 @@ class LabelledSpan(msgspec.Struct, frozen=True):
 
     start: int
     end: int
-    label: Label
+    label: SpanKind
     base: str = ""
 
 
@@ -104,11 +104,11 @@ class Material:
     texts: list[LabelledText] = field(default_factory=list)
     pairs: list[tuple[str, str]] = field(default_factory=list)
     """Whole names with their base forms."""
-    paradigms: dict[tuple[str, int], list[Forms]] = field(default_factory=lambda: defaultdict(list))
+    paradigms: dict[tuple[str, int], list[CasesByForm]] = field(default_factory=lambda: defaultdict(list))
     """The dictionary's declensions of each name, by its base form and kind."""
     classes: list[DeclensionClass] = field(default_factory=list)
     """If there are any, they say how unlisted names decline, in place of analogy with the listed ones."""
-    nicknames: dict[tuple[str, int], list[Forms]] = field(default_factory=dict)
+    nicknames: dict[tuple[str, int], list[CasesByForm]] = field(default_factory=dict)
     """Common nouns that can serve as names. Unlike names, they teach nothing about unlisted ones."""
     shares: dict[tuple[int, int], dict[str, float]] = field(
         default_factory=lambda: {(kind, origin): defaultdict(float) for kind in KINDS for origin in ORIGINS}

@@ -10,7 +10,7 @@ from os.path import commonprefix
 
 from odmiana.lab.packs.lexicon import CROSSOVER, NameInventory
 from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS
-from odmiana.packs.schema import KINDS, SURNAME_M, Ending, Entry, Pattern, cost_of, mask_of
+from odmiana.packs.schema import KINDS, SURNAME_M, Ending, NameRow, Pattern, cost_of, mask_of
 
 LONGEST_ENDING = 5
 LEAST_FORMS = 8
@@ -49,7 +49,7 @@ class Patterns:
                 found.append((form, self._numbers.setdefault(pattern, len(self._numbers))))
         return found
 
-    def rules(self, names: dict[str, list[Entry]]) -> dict[str, list[int]]:
+    def rules(self, names: dict[str, list[NameRow]]) -> dict[str, list[int]]:
         """Every pattern in use, by the reversed ending that it strips and the letter before."""
         uses = {
             (base[-len(self.lexicon.paradigms[paradigm].cut) - 1 :], kind, paradigm)

@@ -47,7 +47,7 @@ Options = tuple[float, tuple[WordAnalysis, ...]]
 """The highest probability among a word's analyses in one role, and those analyses."""
 Agreement = tuple[int, float, float, tuple[str, ...], int, bool]
 """Analyses that agree so far: mask, probabilities by origin, base forms, first kind, and whether all are listed."""
-Key = tuple[tuple[str, ...], tuple[bool, ...], Gender, bool]
+_ParseKey = tuple[tuple[str, ...], tuple[bool, ...], Gender, bool]
 
 
 # Caches hold very many parses. They make no cycles, so the garbage collector is spared them.
@@ -164,7 +164,7 @@ class Reader:
             layouts.append((odds * prod([top for top, _ in chosen]), odds, surnames, chosen))
         layouts.sort(reverse=True)
 
-        found: list[tuple[float, Key, float, tuple[int, ...], bool]] = []
+        found: list[tuple[float, _ParseKey, float, tuple[int, ...], bool]] = []
         least = 0.0
         for ceiling, odds, surnames, chosen in layouts:
             if ceiling <= least:
@@ -187,7 +187,7 @@ class Reader:
                             )
                         )
 
-        parses: dict[Key, Parse] = {}
+        parses: dict[_ParseKey, Parse] = {}
         for odds, key, likelihood, slots, is_listed in found:
             if odds >= least:
                 parse = parses.get(key)

@@ -32,7 +32,7 @@ LONGEST_TEXT = 1000
 REMEMBERED_TEXTS = 1 << 12
 
 
-class Plan(NamedTuple):
+class RewritePlan(NamedTuple):
     """A body to send, and what `Rewriter.finish` needs to make the asked-for page of its response."""
 
     body: Json
@@ -99,32 +99,32 @@ class Rewriter:
     def rerank(self, response: Any) -> Json:
         """A rewritten body's response, with the hits that only have a namesake moved down within their page."""
         response = _plain(response, "response")
-        return self.finish(Plan({}, asked=asked_in(hits_of(response))), response)
+        return self.finish(RewritePlan({}, asked=asked_in(hits_of(response))), response)
 
-    def plan(self, body: Any, *, window: bool = True, rerank: bool = True, lookup: Lookup | None = None) -> Plan:
+    def plan(self, body: Any, *, window: bool = True, rerank: bool = True, lookup: Lookup | None = None) -> RewritePlan:
         """Like `rewrite`, but the body asks for all that is needed to rerank across pages."""
         body = _plain(body, "search body")
         check_depth(body)
         targets = self._targets(body, lookup or self._lookup)
         query = self._fitted(body, targets)
         if query == body.get("query"):
-            return Plan(body)
+            return RewritePlan(body)
         body["query"] = query
         scored = [target.on_prose for target in targets.values() if not target.is_nested]
         # Where the name fields are used, the query's own scores already put the person first.
         if not (rerank and scored and is_rerankable(body)) or any(target.by_index for target in targets.values()):
-            return Plan(body, True)
+            return RewritePlan(body, True)
         asked = Asked(
             tuple(dict.fromkeys(leaf.wording.words for leaf in scored)),
             tuple(dict.fromkeys(name for leaf in scored for name in leaf.field_names)),
         )
         if window:
             body, widened = widen(body, asked.fields)
-            return Plan(body, True, asked, widened)
+            return RewritePlan(body, True, asked, widened)
         marked = {"bool": {"must": query, "filter": {"match_all": {"_name": asked.mark}}}}
-        return Plan(body | {"query": marked}, True, asked)
+        return RewritePlan(body | {"query": marked}, True, asked)
 
-    def finish(self, plan: Plan, response: Any) -> Json:
+    def finish(self, plan: RewritePlan, response: Any) -> Json:
         """The response to a plan's body as the original would have had it, but reranked."""
         answer = _plain(response, "response")
         if plan.asked is None or not (hits := hits_of(answer)):

@@ -11,7 +11,7 @@ from aiohttp import web
 
 from odmiana.errors import EngineError, OdmianaError
 from odmiana.plugin.rewriting.lookup import NotRememberedError
-from odmiana.plugin.rewriting.rewriter import Plan, Rewriter
+from odmiana.plugin.rewriting.rewriter import RewritePlan, Rewriter
 from odmiana.web.proxy import searches
 from odmiana.web.proxy.metrics import Metrics
 from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, SearchRequest
@@ -100,7 +100,7 @@ class Relay:
             response.enable_compression(web.ContentCoding.gzip)
         return response
 
-    async def _plan(self, search: SearchRequest, endpoint: Endpoint, headers: Headers, is_short: bool) -> Plan:
+    async def _plan(self, search: SearchRequest, endpoint: Endpoint, headers: Headers, is_short: bool) -> RewritePlan:
         rerank = self._rerank and endpoint.may_rerank
         lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
         plan = partial(self._rewriter.plan, search.body, rerank=rerank)

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import msgspec
 
 from odmiana.errors import InputError
-from odmiana.plugin.rewriting.rewriter import Plan, Rewriter
+from odmiana.plugin.rewriting.rewriter import RewritePlan, Rewriter
 
 LARGEST_BODY = 1 << 20
 """A search body of more bytes than this, packed or unpacked, is not rewritten."""
@@ -96,14 +96,14 @@ def _unpacked(data: bytes, encoding: str) -> bytes:
     return data
 
 
-def write_searches(searches: list[SearchRequest], plans: Iterable[Plan]) -> bytes:
+def write_searches(searches: list[SearchRequest], plans: Iterable[RewritePlan]) -> bytes:
     return b"".join(
         _encode(plan.body) if search.header is None else b"%b\n%b\n" % (search.header, _encode(plan.body))
         for search, plan in zip(searches, plans, strict=True)
     )
 
 
-def is_refused(status: int, answer: bytes, plans: list[Plan]) -> bool:
+def is_refused(status: int, answer: bytes, plans: list[RewritePlan]) -> bool:
     """Whether the server failed in a way that rewriting may have caused, as with too many clauses."""
     if status != 200:
         return status in (400, 500)
@@ -115,7 +115,7 @@ def is_refused(status: int, answer: bytes, plans: list[Plan]) -> bool:
     return any(plan.is_changed and (each.status in (400, 500) or each.shards.failed) for each, plan in outcomes)
 
 
-def reranked(rewriter: Rewriter, endpoint: Endpoint, plans: list[Plan], answer: bytes) -> bytes:
+def reranked(rewriter: Rewriter, endpoint: Endpoint, plans: list[RewritePlan], answer: bytes) -> bytes:
     if not any(plan.asked for plan in plans):
         return answer
     response = decode(answer)

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from odmiana.analyzers.analysis import Analysis
+from odmiana.analyzers.settings import IndexSettings
 from odmiana.engines import is_server
 from odmiana.engines.changes import Checkpoint, Slice, chunks, parse_slice
 from odmiana.engines.server import enriched, foreign, shards, updating
@@ -112,8 +113,8 @@ class _Enriching:
         if not names and len({frozenset(enrichment.fields) for enrichment in known}) != 1:
             raise InputError(f"name the fields to read; {location} has {', '.join(foreign.text_fields(indexes)[:20])}")
         paths = foreign.source_paths(indexes, names, location) if names else known[0].fields
-        before = known[0].settings if known else {}
-        analysis = Analysis({"labels": before.get("labels", "")}, lang=lang or before.get("pack"), labels=labels)
+        before = IndexSettings.from_stored(known[0].settings if known else {})
+        analysis = Analysis(IndexSettings(labels=before.labels).stored(), lang=lang or before.first_pack, labels=labels)
         settings = analysis.settings([analysis.chosen.code] if analysis.chosen else [], {})
         if self._enrichment and self._enrichment.settings != settings:  # a review has added labels
             self._since = Checkpoint()

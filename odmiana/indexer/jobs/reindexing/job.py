@@ -101,7 +101,7 @@ class _Reindexing:
         part: Slice | None,
     ) -> Reindexed:
         live_labels = self._live_labels()  # reading them also refuses an index that is not ours
-        saved = saved | {"labels": live_labels or saved.get("labels", "")}
+        saved = IndexSettings.with_labels(saved, live_labels or IndexSettings.from_stored(saved).labels)
         analysis = Analysis(saved, lang=lang, labels=labels)
         if dry_run:
             documents = sum(1 for _ in source.changed(Checkpoint(), source.mark(), part or Slice()))
@@ -152,7 +152,7 @@ class _Reindexing:
 
         draft = self._generations.previous()
         restored = draft.engine.settings() | {_ORIGIN: ""}
-        analysis = Analysis(saved | {"labels": restored.get("labels", "")})
+        analysis = Analysis(IndexSettings.with_labels(saved, IndexSettings.from_stored(restored).labels))
         copy = DraftCopier(self.live, draft, analysis, self.rejections.add, self._on_progress)
         if origin == _IN_PLACE:
             copy.get_close()
@@ -181,7 +181,7 @@ class _Reindexing:
 
     def _live_labels(self) -> str:
         with suppress(MissingIndexError):
-            return self.live.engine.settings().get("labels", "")
+            return IndexSettings.from_stored(self.live.engine.settings()).labels
         return ""
 
     def _live_state(self) -> str | None:

@@ -15,12 +15,12 @@ from odmiana.indexer.readers.transport.sources import is_clutter
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, Stream, describe
 from odmiana.model import Rejection
 
-Reader = Callable[[Stream, RowLayout], Iterator[Row | Rejection]]
+FormatReader = Callable[[Stream, RowLayout], Iterator[Row | Rejection]]
 
 _ENCRYPTED = 0x1
 
 
-def read_zip(stream: Stream, layout: RowLayout, read_member: Reader) -> Iterator[Row | Rejection]:
+def read_zip(stream: Stream, layout: RowLayout, read_member: FormatReader) -> Iterator[Row | Rejection]:
     """Yield the rows of a workbook, or those of each file in an archive."""
     with _seekable(stream) as file, _open(file) as archive:
         # zipfile never yields more than a member's declared size.
@@ -44,7 +44,7 @@ def read_zip(stream: Stream, layout: RowLayout, read_member: Reader) -> Iterator
 
 
 def _read_member(
-    archive: zipfile.ZipFile, member: zipfile.ZipInfo, outer: Stream, layout: RowLayout, read: Reader
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, outer: Stream, layout: RowLayout, read: FormatReader
 ) -> Iterator[Row | Rejection]:
     file = outer.file._replace(members=(*outer.file.members, member.filename), in_folder=True)
     if member.flag_bits & _ENCRYPTED:

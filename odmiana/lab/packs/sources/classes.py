@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from odmiana.lab.packs.material import RECIPES, DeclensionClass, Forms, Material, RecipeSource
+from odmiana.lab.packs.material import RECIPES, CasesByForm, DeclensionClass, Material, RecipeSource
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, SURNAME_F, SURNAME_M
 
 KINDS_OF = {
@@ -18,13 +18,14 @@ KINDS_OF = {
 
 
 def read_classes(_path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add the classes in the language's own `.declension` file, by which unlisted names are declined."""
     adjectival = [""]
     for line in (RECIPES / f"{material.recipe.lang}.declension").read_text(encoding="utf-8").splitlines():
         if line.startswith("~"):
             adjectival = line.replace("-", "").split(" ")[1:]
         elif not line.startswith("#"):
             kinds, ending, cut, singular, plural, possessive, weight = map(str.strip, re.split(r"(?<= )\|(?= )", line))
-            endings: Forms = {}
+            endings: CasesByForm = {}
             for bit, variants in [*enumerate(singular.split()), *enumerate(plural.split(), start=len(CASES))]:
                 for variant in variants.replace("-", "").split("/"):
                     endings[variant] = endings.get(variant, 0) | 1 << bit

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from odmiana.lab.evaluation.gold import read_gold, read_lines
-from odmiana.lab.packs.material import Label, LabelledSpan, LabelledText, Material, RecipeSource
+from odmiana.lab.packs.material import LabelledSpan, LabelledText, Material, RecipeSource, SpanKind
 
 # Some corpora come without their documents' bounds. Documents are about this long.
 DOCUMENT_SENTENCES = 15
@@ -14,12 +14,13 @@ DOCUMENT_SENTENCES = 15
 
 class Token(NamedTuple):
     text: str
-    label: Label | None
+    label: SpanKind | None
     begins: bool
     glued: bool = False
 
 
 def read_news(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add articles with their names marked, from JSON Lines in the form that `evaluate` reads."""
     for row in read_gold(path):
         spans = [
             LabelledSpan(e.start, e.end, "person", e.base or "")
@@ -31,10 +32,12 @@ def read_news(path: Path, _source: RecipeSource, material: Material) -> None:
 
 
 def read_pairs(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add inflected names with their base forms, from which suffix patterns are learned."""
     material.pairs += [(row.name, row.base) for row in read_gold(path)]
 
 
 def read_nkjp(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add the National Corpus of Polish: a token a line, with its lemma, tag and nested labels after tabs."""
     for is_header, lines in groupby(read_lines(path), lambda line: line.startswith("-DOCSTART")):
         if not is_header:
             sentences = [[_nkjp_token(*line.split("\t")) for line in rows] for rows in sentences_of(lines)]
@@ -43,7 +46,7 @@ def read_nkjp(path: Path, _source: RecipeSource, material: Material) -> None:
 
 def _nkjp_token(text: str, lemma: str, tag: str, labels: str) -> Token:
     outer = labels.split("#")[0]
-    label: Label | None = None
+    label: SpanKind | None = None
     if "persName" in outer:
         # Gods, titles and adjectives such as "Boży" are marked with no forename or surname inside.
         label = "person" if "#" in labels or outer.startswith("I") else "unsure"
@@ -55,18 +58,20 @@ def _nkjp_token(text: str, lemma: str, tag: str, labels: str) -> Token:
 
 
 def read_kpwr(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add the KPWr corpus: a token a line, with its IOB label after a space."""
     sentences = [[_kpwr_token(*line.rsplit(" ", 1)) for line in rows] for rows in sentences_of(read_lines(path))]
     add_sentences(sentences, "kpwr", material)
 
 
 def add_sentences(sentences: list[list[Token]], corpus: str, material: Material) -> None:
+    """Add a corpus that has no document bounds, cut into texts of an article's length."""
     for start in range(0, len(sentences), DOCUMENT_SENTENCES):
         topic = f"{material.recipe.lang}-{corpus}-{start // (20 * DOCUMENT_SENTENCES)}"
         material.texts.append(_join(sentences[start : start + DOCUMENT_SENTENCES], corpus, topic))
 
 
 def _kpwr_token(text: str, tag: str) -> Token:
-    label: Label | None = None if tag == "O" else "other"
+    label: SpanKind | None = None if tag == "O" else "other"
     if "nam_liv_person" in tag:
         label = "person"
     elif "nam_liv_character" in tag:
@@ -77,6 +82,7 @@ def _kpwr_token(text: str, tag: str) -> Token:
 
 
 def sentences_of(lines: Iterable[str]) -> list[list[str]]:
+    """Group the lines into sentences, which blank lines separate."""
     return [list(rows) for filled, rows in groupby(lines, lambda line: bool(line.strip())) if filled]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from odmiana.lab.packs.material import FOREIGN, NATIVE, Forms, Material, RecipeSource
+from odmiana.lab.packs.material import FOREIGN, NATIVE, CasesByForm, Material, RecipeSource
 from odmiana.lab.packs.sources.tags import grammar_tags
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
 
@@ -30,6 +30,7 @@ LEAST_FREQUENCY = 2e-8
 
 
 def read_simplemma(_path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add simplemma's word forms as the dictionary, and its proper nouns as possible names."""
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     by_lemma = defaultdict(list)
@@ -55,6 +56,7 @@ def read_simplemma(_path: Path, _source: RecipeSource, material: Material) -> No
 
 
 def read_opencorpora(_path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add Russian words, names and given names' paradigms from pymorphy3. Word frequencies must be read first."""
     from pymorphy3 import MorphAnalyzer
     from pymorphy3.units import DictionaryAnalyzer
 
@@ -86,7 +88,7 @@ def _common_tags(tag: Any) -> list[str]:
     return grammar_tags(_CLASS_OF.get(tag.POS, "X"), gender, number, _CASE_OF.get(tag.case, ""), "anim" in tag, is_past)
 
 
-def _paradigm(word: str, parse: Any) -> Forms:
+def _paradigm(word: str, parse: Any) -> CasesByForm:
     forms = {word: 1}
     for form in parse.lexeme:
         if "sing" in form.tag and form.tag.case in _CASE_OF:

@@ -20,6 +20,7 @@ GENDER_KINDS = {"мр": {GIVEN_M: 1.0}, "mężczyzna": {GIVEN_M: 1.0}, "жр": {
 
 
 def read_pesel(folder: Path, _source: RecipeSource, material: Material) -> None:
+    """Add the given names and surnames of Poland's PESEL register, weighted by their bearers or their rank."""
     for kind, file in ((GIVEN_M, "first-meskie.csv.xz"), (GIVEN_F, "first-damskie.csv.xz")):
         counts = {name: int(count) for name, _, count in list(csv.reader(read_lines(folder / file)))[1:]}
         material.add_names({name: count**0.9 for name, count in counts.items()}, [kind], NATIVE, 0.95)
@@ -41,6 +42,7 @@ def _by_rank(names: list[str]) -> dict[str, float]:
 
 
 def read_popular_names(folder: Path, _source: RecipeSource, material: Material) -> None:
+    """Add many countries' commonest given names and surnames as foreign names."""
     forenames = list(csv.DictReader(read_lines(folder / "common-forenames-by-country.csv")))
     for kind, gender in ((GIVEN_M, "M"), (GIVEN_F, "F")):
         counts = Counter(row["Romanized Name"] for row in forenames if row["Gender"] == gender)
@@ -50,6 +52,7 @@ def read_popular_names(folder: Path, _source: RecipeSource, material: Material) 
 
 
 def read_diminutives(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add diminutives from lines of a formal name, its gender and its short forms, separated by tabs."""
     short_forms: dict[int, dict[str, float]] = {GIVEN_M: {}, GIVEN_F: {}}
     for formal, gender, listed in csv.reader(read_lines(path), delimiter="\t"):
         kind = GIVEN_M if gender == "male" else GIVEN_F
@@ -61,11 +64,12 @@ def read_diminutives(path: Path, _source: RecipeSource, material: Material) -> N
 
 
 def read_own_diminutives(_path: Path, source: RecipeSource, material: Material) -> None:
+    """Add the diminutives in the language's own `.diminutives` file."""
     read_diminutives(RECIPES / f"{material.recipe.lang}.diminutives", source, material)
 
 
 def read_given_names(path: Path, source: RecipeSource, material: Material) -> None:
-    """A name a line, and perhaps its gender and its bearers, after tabs or commas."""
+    """Add given names from a list with a name a line, and perhaps its gender and bearers after tabs or commas."""
     by_kind: dict[int, dict[str, float]] = {GIVEN_M: {}, GIVEN_F: {}}
     for name, gender, bearers in _borrowed(path, material):
         looks_female = name[-1] in "aая"
@@ -81,6 +85,7 @@ def read_given_names(path: Path, source: RecipeSource, material: Material) -> No
 
 
 def read_surnames(path: Path, source: RecipeSource, material: Material) -> None:
+    """Add surnames from a list with a name a line, weighted by how often running text has them."""
     counts = {name: material.fame(name) for name, _, _ in _borrowed(path, material)}
     material.add_surnames(counts, NATIVE, source.native)
     material.add_surnames(counts, FOREIGN, source.foreign)

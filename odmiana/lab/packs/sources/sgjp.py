@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import product
 from pathlib import Path
 
-from odmiana.lab.packs.material import NATIVE, Forms, Material, RecipeSource
+from odmiana.lab.packs.material import NATIVE, CasesByForm, Material, RecipeSource
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
 from odmiana.text import tidy
 
@@ -29,11 +29,12 @@ NOUNS = ("subst", "depr")
 # Participles and gerunds are most of a verb's forms, and the word lists bring the ones in use.
 RARE_CLASSES = ("ppas", "pact", "ger", "cond", "pant", "pacta", "depr")
 
-Form = tuple[str, str, list[str]]
+TaggedForm = tuple[str, str, list[str]]
 """A form's text, its grammatical tag and its labels in SGJP."""
 
 
 def read_sgjp(_path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add the grammar and paradigms that the Polish dictionary SGJP has for the words and names read so far."""
     import morfeusz2
 
     morfeusz = morfeusz2.Morfeusz(praet="composite")
@@ -43,12 +44,12 @@ def read_sgjp(_path: Path, _source: RecipeSource, material: Material) -> None:
         for _, _, (form, lemma, tag, _, _) in morfeusz.analyse(word.upper().replace("'", "’")):
             if tag != "ign" and len(form) == len(word):
                 lemmas.add(lemma.split(":")[0])
-    lexemes: dict[str, list[Form]] = defaultdict(list)
+    lexemes: dict[str, list[TaggedForm]] = defaultdict(list)
     for lemma in sorted(lemmas):
         for form, lexeme, tag, labels, _ in morfeusz.generate(lemma):
             if tag != "ign":
                 lexemes[lexeme].append((tidy(form).lower(), tag, labels))
-    nicknames: dict[tuple[str, int], list[Forms]] = defaultdict(list)
+    nicknames: dict[tuple[str, int], list[CasesByForm]] = defaultdict(list)
     for lexeme, forms in lexemes.items():
         lemma = tidy(lexeme.split(":")[0])
         _add_word(lemma, forms, material)
@@ -66,9 +67,9 @@ def read_sgjp(_path: Path, _source: RecipeSource, material: Material) -> None:
     material.add_names(counts, [SURNAME_M, GIVEN_M], NATIVE, 0.002)
 
 
-def _paradigms(base: str, forms: list[Form]) -> list[tuple[int | None, Forms]]:
+def _paradigms(base: str, forms: list[TaggedForm]) -> list[tuple[int | None, CasesByForm]]:
     """The lexeme as each kind of name, or with no kind if it is some other noun for a man."""
-    by_kind: dict[int | None, Forms] = defaultdict(dict)
+    by_kind: dict[int | None, CasesByForm] = defaultdict(dict)
     for form, tag, labels in forms:
         if tag.startswith("subst"):
             _, numbers, cases, gender = tag.split(":")[:4]
@@ -79,7 +80,7 @@ def _paradigms(base: str, forms: list[Form]) -> list[tuple[int | None, Forms]]:
     return [(kind, paradigm) for kind, paradigm in by_kind.items() if paradigm.get(base, 0) & 1]
 
 
-def _add_word(lemma: str, forms: list[Form], material: Material) -> None:
+def _add_word(lemma: str, forms: list[TaggedForm], material: Material) -> None:
     kept = [
         (form, tag, labels)
         for form, tag, labels in forms

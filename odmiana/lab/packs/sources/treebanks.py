@@ -6,12 +6,12 @@ from itertools import groupby
 from pathlib import Path
 
 from odmiana.lab.evaluation.gold import read_lines
-from odmiana.lab.packs.material import NATIVE, Label, LabelledSpan, LabelledText, Material, RecipeSource
+from odmiana.lab.packs.material import NATIVE, LabelledSpan, LabelledText, Material, RecipeSource, SpanKind
 from odmiana.lab.packs.sources.corpora import Token, add_sentences, sentences_of
 from odmiana.lab.packs.sources.tags import grammar_tags
 from odmiana.packs.schema import GIVEN_F, GIVEN_M
 
-_LABELS: dict[str, Label] = {
+_LABELS: dict[str, SpanKind] = {
     "per": "person",
     "deriv-per": "person",
     "person": "person",
@@ -31,11 +31,12 @@ def _iob_token(text: str, mark: str) -> Token:
 
 
 def read_uner(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add a Universal NER file: a token a line, with its number and its IOB label."""
     add_sentences([[_iob_token(row[1], row[2]) for row in rows] for rows in _rows(path)], "treebank", material)
 
 
 def read_conllu(folder: Path, _source: RecipeSource, material: Material) -> None:
-    """Names are marked either by `NER=` or by `NameType=`. The other words teach their grammar."""
+    """Add a folder of CoNLL-U files: the names marked by `NER=` or `NameType=`, and the other words' grammar."""
     sentences = []
     given: dict[int, Counter[str]] = {GIVEN_M: Counter(), GIVEN_F: Counter()}
     for rows in (rows for path in sorted(folder.glob("*.conllu*")) for rows in _rows(path)):
@@ -46,7 +47,7 @@ def read_conllu(folder: Path, _source: RecipeSource, material: Material) -> None
             if features.get("NER", "O") != "O":
                 sentence.append(_iob_token(text, features["NER"]))
             else:
-                label: Label | None = (
+                label: SpanKind | None = (
                     "person"
                     if kinds & {"Giv", "Sur", "Pat", "Prs"}
                     else "place"
@@ -79,6 +80,7 @@ def read_conllu(folder: Path, _source: RecipeSource, material: Material) -> None
 
 
 def read_factrueval(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add the Russian FactRuEval texts from a tar archive of `.txt`, `.spans` and `.objects` files."""
     with tarfile.open(path) as archive:
         files = {member.name: file.read().decode() for member in archive if (file := archive.extractfile(member))}
     books = sorted(name.removesuffix(".objects") for name in files if name.endswith(".objects"))
