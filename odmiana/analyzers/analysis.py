@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from odmiana import packs
 from odmiana.analyzers.detection import language_code
-from odmiana.analyzers.language import Language, load_language
+from odmiana.analyzers.language import RULES_VERSION, Language, load_language
 from odmiana.analyzers.overrides import Draft
 from odmiana.analyzers.settings import IndexSettings
 from odmiana.analyzers.taxa.extraction import Taxa
@@ -90,7 +90,7 @@ class Analysis:
         if self.chosen:
             return self.chosen.fingerprint
         custom = (self._load(pack).pack.manifest.fingerprint for pack in self._custom.values())
-        return with_digest(" ".join(["any", *_bundled_fingerprints(), *custom]), self.labels)
+        return with_digest(" ".join(["any", str(RULES_VERSION), *_bundled_fingerprints(), *custom]), self.labels)
 
     @property
     def is_current(self) -> bool:

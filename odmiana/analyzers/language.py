@@ -23,6 +23,8 @@ from odmiana.text import fold
 if TYPE_CHECKING:
     from odmiana.analyzers.persons.extraction import Persons
 
+RULES_VERSION = 2
+"""Raised when the same pack comes to give other mentions, so that an index can tell that its names are outdated."""
 LONGEST_NAME = 200
 AS_GIVEN = 20
 """People give a name in the nominative far more often than running text has it so."""
@@ -38,7 +40,7 @@ class Language(Lexicon):
     def __init__(self, pack: packs.Pack, labels: Labels = (), cached_names: int = CACHED_NAMES) -> None:
         super().__init__(pack)
         self.labels, self._cached_names = labels, cached_names
-        self.fingerprint = with_digest(pack.manifest.fingerprint, labels)
+        self.fingerprint = with_digest(f"{pack.manifest.fingerprint}.{RULES_VERSION}", labels)
 
     @cached_property
     def reader(self) -> Reader:

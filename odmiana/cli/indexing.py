@@ -93,4 +93,4 @@ def info(target: str, as_json: bool) -> None:
         ]
     )
     if not found.is_current:
-        warn("Some documents were analysed with another pack or other labels. `odmiana reindex` updates their names.")
+        warn("Some documents were analysed by an older release, pack or labels. `odmiana reindex` improves their names.")

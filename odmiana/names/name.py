@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from odmiana.names.alphabet import skeleton
+from odmiana.names.customs import CUSTOMS
 from odmiana.names.shape import Shape
 from odmiana.text import fold, folded_words
 
@@ -55,8 +56,10 @@ class Name(Struct, frozen=True, dict=True):
         """Put a name together from its words, the gaps before them, their shapes and which of them are surnames."""
         parts = ["", "", ""]
         for piece, gap, shape, is_surname in zip(pieces, gaps, shapes, surnames, strict=False):
-            part = 2 if shape == "suffix" else is_surname
-            piece = piece.lower() if shape == "particle" else piece[0].upper() + piece[1:]
+            is_marker = shape == "suffix" and piece.lower() in CUSTOMS.patronymic_markers
+            part = 2 if shape == "suffix" and not is_marker else is_surname
+            gap = " " if is_marker else gap
+            piece = piece.lower() if shape == "particle" or is_marker else piece[0].upper() + piece[1:]
             parts[part] += ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
         return cls(parts[0], parts[1], parts[2], gender)
 

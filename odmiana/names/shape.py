@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from odmiana.names.customs import CUSTOMS
 from odmiana.packs.schema import Conventions
 
 Shape = Literal["word", "initial", "particle", "suffix"]
@@ -12,6 +13,7 @@ RoleLayout = tuple[tuple[bool, ...], float]
 
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)*'?)")
 _CONSONANTS = re.compile("[b-df-hj-np-tv-xzćłńśźż]+")
+_TAILS = CUSTOMS.patronymic_markers.union(CUSTOMS.generations)
 ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 
 # By the numbers of given names and surnames, in the usual order.
@@ -36,7 +38,7 @@ def shapes(pieces: tuple[str, ...], gaps: tuple[str, ...], conventions: Conventi
         lower, dotted = piece.lower(), gaps[at + 1].startswith(".")
         in_tail = in_tail or (0 < at < last and piece in conventions.origins and not dotted)
         is_suffix = at > 0 and (
-            lower in conventions.suffixes or piece.isdigit() or _is_numeral(piece, dotted, gaps[at])
+            lower in conventions.suffixes or lower in _TAILS or piece.isdigit() or _is_numeral(piece, dotted, gaps[at])
         )
         if in_tail or is_suffix:
             found.append("suffix")

@@ -6,8 +6,12 @@ from os.path import commonprefix
 from msgspec import Struct
 
 from odmiana.names import shape
+from odmiana.names.customs import CUSTOMS
 from odmiana.packs.schema import Conventions
 from odmiana.text import tidy
+
+LONGEST_MIDDLE = 5
+"""In letters, for the middle syllable of a Korean or Chinese name."""
 
 
 class Written(Struct, frozen=True, gc=False):
@@ -30,13 +34,27 @@ class Written(Struct, frozen=True, gc=False):
         """Whether each piece follows a hyphen."""
         return tuple(map("-".__eq__, self.gaps))
 
+    @property
+    def undeclined(self) -> Sequence[int]:
+        """The words that keep their form in every case: *Pak Czol* Minem, Эльдаром *Тофик* оглы."""
+        words = self.words
+        if len(words) < 3:
+            return ()
+        if words[0] in CUSTOMS.leading_surnames and self.shapes == ("word",) * 3 and len(words[1]) <= LONGEST_MIDDLE:
+            return 0, 1
+        return [at for at in range(1, len(words) - 1) if words[at + 1] in CUSTOMS.patronymic_markers]
+
     def respelt(self, words: Sequence[str]) -> list[str]:
         """Other forms of the pieces, with the capitals that the name has or should have."""
         return [self.respelt_piece(at, word) for at, word in enumerate(words)]
 
     def respelt_piece(self, at: int, word: str) -> str:
         piece, kind = self.pieces[at], self.shapes[at]
-        if kind == "particle" or (kind != "word" and not (piece.islower() and self.pieces[0].islower())):
+        if kind == "suffix" and word != self.words[at]:  # juniora
+            return piece[: len(word)]
+        if kind == "particle" or self.words[at] in CUSTOMS.patronymic_markers:
+            return piece
+        if kind != "word" and not (piece.islower() and self.pieces[0].islower()):
             return piece
         if kind != "word":
             return piece.upper() if shape.ROMAN_NUMERAL.fullmatch(piece.upper()) else piece.capitalize()

@@ -1,14 +1,19 @@
 """Mending a finder's proposals with what only a reading shows: where a name ends, and if it names a thing."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from odmiana.analyzers.finder import Proposal, Usage
+from odmiana.analyzers.persons.asides import ASIDE
+from odmiana.analyzers.persons.completion import FOREIGN, LONGEST_SYLLABLE, Completer
+from odmiana.analyzers.persons.neighbours import Separator
 from odmiana.model import Mention
 from odmiana.names.lexicon import word_facts
-from odmiana.names.morphology.readings import Reader
+from odmiana.names.morphology.readings import Parse, Reader
 from odmiana.packs import Pack
 from odmiana.packs.schema import CASES, SLOTS
 
@@ -24,6 +29,7 @@ RARE_NAME = 1e-5
 """Below these odds as a name, a word that also has an ordinary meaning is taken in that meaning."""
 
 _GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
+_START = attrgetter("start")
 _SPACE = re.compile(r"(?<=\w\w)\s+")
 
 
@@ -32,15 +38,42 @@ class BoundaryMender:
 
     def __init__(self, pack: Pack, reader: Reader) -> None:
         self._pack, self._reader = pack, reader
+        self._completer, self._separator = Completer(pack, reader), Separator(pack, reader)
 
     def mend(self, text: str, spans: list[Proposal]) -> tuple[list[Proposal], list[Mention]]:
         """Return the mended proposals of people, and the eponyms as finished mentions."""
-        eponyms = list(self._eponyms(text, [span for span in spans if span.usage is not Usage.BEARER]))
+        if things := [span for span in spans if span.usage is not Usage.BEARER]:
+            spans = sorted((part for span in spans for part in self._without_member(text, span, spans)), key=_START)
+            things = [span for span in spans if span.usage is not Usage.BEARER]
+        eponyms = list(self._eponyms(text, things))
         text = text.replace("\u00a0", " ").replace("\u202f", " ")
         taken = {at for span, _ in eponyms if span.usage is Usage.DEDICATION for at in range(span.start, span.end)}
-        joined = self._joined(text, self._of_people(text, spans))
-        parts = (part for span in joined if span.start not in taken for part in self._split(text, span))
-        return [self._with_dot(text, part) for part in parts], [eponym for _, eponym in eponyms]
+        joined = self._completer.complete(text, self._joined(text, self._of_people(text, spans) if things else spans))
+        parts = [part for span in joined if span.start not in taken for part in self._split(text, span)]
+        people = [self._with_dot(text, part) for part in self._separator.separate(text, parts)]
+        return people, [eponym for _, eponym in eponyms]
+
+    def _without_member(self, text: str, span: Proposal, spans: list[Proposal]) -> list[Proposal]:
+        """A body's name ends where that of its member begins: Uniwersytetu Południowej Australii *Adam Nowak*."""
+        if span.usage is Usage.BEARER or len(words := text[span.start : span.end].split(" ")) < 3:
+            return [span]
+        name = " ".join(words[-2:])
+        parse, start = self._reader.parse(name)[0], span.end - len(name)
+        if (
+            parse.surnames != (False, True)
+            or not words[-3][:1].isupper()
+            or self._reader.parse(words[-2])[0].surnames[0]
+        ):
+            return [span]
+        # After two words that are no name, even a genitive is a member's: Instytutu Pamięci Narodowej *Jana Nowaka*.
+        follows_body = len(words) > 3 and _follows_capital(text, span) and self._is_ordinary(words[-3])
+        if not (follows_body or _is_nominative(parse)):
+            return [span]
+        body = replace(span, end=start - 1, usage=Usage.LANDMARK if follows_body else span.usage)
+        at = bisect_left(spans, start, key=_START)
+        if at < len(spans) and spans[at].start < span.end:
+            return [body]
+        return [body, Proposal(start, span.end, 1.0, "sure", True, context=self._pack.grammar.slot_shares)]
 
     def _of_people(self, text: str, spans: list[Proposal]) -> list[Proposal]:
         found = {at for span in spans if span.usage is Usage.BEARER for at in (span.start, span.end)}
@@ -72,8 +105,7 @@ class BoundaryMender:
         if span.usage is not Usage.DEDICATION or not text[span.start - 2 : span.start].rstrip(" ").isalpha():
             return False
         parse = self._reader.parse(text[span.start : span.end])[0]
-        is_nominative = {slot % len(CASES) for slot in parse.slots} == {0}
-        return is_nominative and parse.surnames == (False, True) and parse.odds > FAMILIAR
+        return _is_nominative(parse) and parse.surnames == (False, True) and parse.odds > FAMILIAR
 
     def _joined(self, text: str, spans: list[Proposal]) -> list[Proposal]:
         """Neighbours that read far better as one name are one: Кузнецовой Ольги Сергеевны."""
@@ -95,13 +127,14 @@ class BoundaryMender:
 
     def _split(self, text: str, span: Proposal) -> list[Proposal]:
         """Two names whose cases or roles clash are two people: doradca *Donalda Trumpa Jared Kushner*."""
-        if text.count(" ", span.start, span.end) < 2:
+        if text.count(" ", span.start, span.end) < 2 or self._is_indivisible(text[span.start : span.end]):
             return [span]
         best, best_odds = None, self._odds(text[span.start : span.end]) / NEIGHBOURS
         for gap in _SPACE.finditer(text, span.start, span.end):
             left, right = text[span.start : gap.start()], text[gap.end() : span.end]
             if (
-                left.rsplit(None, 1)[-1][0].isupper()
+                (last := left.rsplit(None, 1)[-1])[0].isupper()
+                and last.lower() not in self._pack.manifest.conventions.particles
                 and right[0].isupper()
                 and (odds := self._odds(left) * self._odds(right)) > best_odds
             ):
@@ -111,6 +144,12 @@ class BoundaryMender:
         shares = self._pack.grammar.slot_shares
         parts = replace(span, end=best.start(), context=shares), replace(span, start=best.end(), context=shares)
         return [part for part in parts if not self._is_ordinary(text[part.start : part.end])]
+
+    def _is_indivisible(self, name: str) -> bool:
+        """Whether a name is of a kind whose odds are low even when it is one person's."""
+        parse = self._reader.parse(name)[0]
+        is_syllabic = max(map(len, parse.written.words)) <= LONGEST_SYLLABLE and parse.odds < FOREIGN
+        return is_syllabic or bool(parse.written.undeclined or ASIDE.search(name))
 
     def _odds(self, name: str) -> float:
         parse = self._reader.parse(name)[0]
@@ -125,3 +164,11 @@ class BoundaryMender:
         written = self._reader.parse(name)[0].written
         last = written.words[-1]
         return written.shapes[-1] == "initial" or (len(last) < 4 and last in self._pack.manifest.conventions.suffixes)
+
+
+def _is_nominative(parse: Parse) -> bool:
+    return {slot % len(CASES) for slot in parse.slots} == {0}
+
+
+def _follows_capital(text: str, span: Proposal) -> bool:
+    return text[text.rfind(" ", 0, span.start - 1) + 1].isupper()

@@ -55,6 +55,8 @@ class Persons:
                 if not all(span.context for span in spans):
                     spans = self._tagger.with_contexts(text, spans)
                 people, eponyms = self._mender.mend(text, [span for span in spans if span.is_name])
+                if not all(span.context for span in people):
+                    people = self._tagger.with_contexts(text, people)
                 if doubted:
                     in_eponyms = _places(eponyms)
                     people += [span for span in spans if not span.is_name and span.start not in in_eponyms]

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from odmiana.analyzers.finder import Proposal
+from odmiana.analyzers.persons.asides import ASIDE, without_aside
 from odmiana.analyzers.persons.evidence import INDEXED_SHARE, Spelling, plausible_names, weigh_other_mentions
 from odmiana.model import Mention
 from odmiana.names.compare import Policy, compare
+from odmiana.names.customs import CUSTOMS
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.inflection import nominative
@@ -44,7 +46,7 @@ class Linker:
             written = text[span.start : span.end]
             spelling = spellings.get(written)
             if spelling is None:
-                spelling = spellings[written] = Spelling(self._reader.parse(written))
+                spelling = spellings[written] = Spelling(self._reader.parse(without_aside(written)))
             spelling.contexts.append(span.context)
             placed.append((span, written, spelling))
 
@@ -59,6 +61,7 @@ class Linker:
             full.append(Spelling(self._reader.parse(str(name))))
             full[-1].contexts.append(placed[at][0].context)
         people = self._people(full)
+        self._join_endings(full)
 
         mentions = []
         names: tuple[str, ...]
@@ -70,9 +73,36 @@ class Linker:
                 person, names = str(name), (name.spelling,)
             else:
                 person, names = self._identity(bearer or spelling)
+            if "(" in written:
+                names += self._maiden_names(written, parse)
             base = nominative(parse, self._declension)
             mentions.append(Mention(span.start, span.end, written, base, person, names, False, span.reason))
         return sorted(mentions + eponyms, key=lambda mention: mention.start) if eponyms else mentions
+
+    def _maiden_names(self, written: str, parse: Parse) -> tuple[str, ...]:
+        """A woman is also found under the surname in brackets: Зорина (Белова) Вера."""
+        aside = ASIDE.search(written)
+        others = self._reader.parse(aside["bracketed"]) if aside and aside["bracketed"] and parse.gender == "f" else ()
+        surnames = [other.name.surname for other in others if other.gender == "f" and other.surnames[0]]
+        return tuple(Name(parse.name.given, own, gender="f", is_doubtful=True).spelling for own in surnames[:1])
+
+    def _join_endings(self, full: list[Spelling]) -> None:
+        """`Le Pen` is the document's `Marine Le Pen`, and `Suu Kyi` its `Aung San Suu Kyi`."""
+        longer = [spelling for spelling in full if len(spelling.parses[0].bases) > 2][:MOST_BEARERS]
+        for spelling in full if longer else ():
+            written = spelling.parses[0].written
+            if spelling.person or written.shapes != ("word", "word") or self._is_given(written.pieces[0]):
+                continue
+            forms = {written.words, *(parse.bases for parse in spelling.parses)}
+            bearers = [other for other in longer if other.ranked()[0][1].bases[-2:] in forms]
+            if bearers:
+                own = self._identity(spelling)[1]
+                spelling.person, names = self._identity(max(bearers, key=lambda other: len(other.contexts)))
+                spelling.names = tuple(dict.fromkeys(names + own))
+
+    def _is_given(self, word: str) -> bool:
+        parse = self._reader.parse(word)[0]
+        return parse.is_listed and not parse.surnames[0] and word.lower() not in self._conventions.particles
 
     def _couples(self, text: str, placed: list[tuple[Proposal, str, Spelling]]) -> dict[int, tuple[Parse, Name]]:
         """Find couples such as `Anna i Jan Kowalscy`. Map each partner's place to its reading and full name."""
@@ -105,7 +135,8 @@ class Linker:
             ranked = spelling.ranked()
             for share, parse in ranked:
                 if share >= INDEXED_SHARE or parse is ranked[0][1]:
-                    for base in parse.bases:
+                    # A bare surname is more often the father's, so only a given name leads to the son.
+                    for base in parse.bases[: -2 if parse.bases[-1] in CUSTOMS.juniors else None]:
                         bearers[base, parse.gender].append(spelling)
             name = ranked[0][1].name
             for word in name.surname_words:
@@ -121,7 +152,10 @@ class Linker:
             fuller = {
                 other.words: bearer
                 for other, bearer in reversed(group)
-                if other.given and _fullness(other) > _fullness(name) and self._likeness(name, other)
+                if other.given
+                and _fullness(other) > _fullness(name)
+                and _is_junior(other) == _is_junior(name)
+                and self._likeness(name, other)
             }
             fullest = max(fuller, key=len, default=None)
             if fullest is not None and all(words <= fullest for words in fuller):
@@ -141,6 +175,10 @@ class Linker:
                 is_settled = share > 1 - INDEXED_SHARE and not best.is_plural
                 spelling.names = (best.name.spelling,) if is_settled else plausible_names(ranked)
         return spelling.person, spelling.names
+
+
+def _is_junior(name: Name) -> bool:
+    return name.suffix.lower() in CUSTOMS.juniors
 
 
 def _fullness(name: Name) -> tuple[int, int]:

@@ -176,4 +176,5 @@ class Tagger(Finder):
 
 def context_windows(candidates: Candidates, first: Indices, last: Indices) -> Indices:
     """The words that govern a name, from its first and last tokens."""
+    first = candidates.tokens.before_quoted_name(first)
     return candidates.numbers(np.stack([first - 1, first - 2, first - 3, last + 1, last + 2], axis=1))

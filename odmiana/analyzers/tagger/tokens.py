@@ -19,6 +19,9 @@ UNSEEN, SPACE, BREAK, STOP, PUNCTUATION, SIGN, HYPHEN, APOSTROPHE, MARK, DIGIT, 
 REACH = 4
 """Texts are kept this many tokens apart, so that no look at a neighbour reaches another text."""
 BOUNDARY = "\x00"
+QUOTES = '"„“”«»'
+MOST_QUOTED = 3
+"""How many words the quoted name of a body may have."""
 
 _CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)
 
@@ -101,6 +104,20 @@ class Tokens:
         return [
             text[start:end] for start, end in zip(self.starts[tokens].tolist(), self.ends[tokens].tolist(), strict=True)
         ]
+
+    def before_quoted_name(self, tokens: Indices) -> Indices:
+        """Move each token back over a quoted name, which hides the word that governs it: директора "Газу" *Івана*."""
+        moved = tokens.copy()
+        is_closed = (self.firsts[tokens - 1] == PUNCTUATION) & (self.ends[tokens - 2] == self.starts[tokens - 1])
+        for place in np.flatnonzero(is_closed).tolist():
+            closing = int(tokens[place]) - 1
+            if self.text[self.starts[closing]] in QUOTES:
+                opening = closing - 1
+                while closing - opening <= MOST_QUOTED and self.firsts[opening] >= DIGIT:
+                    opening -= 1
+                if self.text[self.starts[opening]] in QUOTES and self.is_capitalised[opening + 1]:
+                    moved[place] = opening
+        return moved
 
     def texts_of(self, tokens: Indices) -> Indices:
         return np.searchsorted(self.text_starts, self.starts[tokens], side="right") - 1

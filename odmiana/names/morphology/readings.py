@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from odmiana.model import Gender
 from odmiana.names import shape
+from odmiana.names.customs import CUSTOMS
 from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Declension, WordAnalysis
 from odmiana.names.name import Name
 from odmiana.names.written import Written
@@ -155,9 +156,12 @@ class Reader:
         if not options:
             return ()
         options = [
-            both if kind == "word" else ((1.0, (WordAnalysis(EVERY_SLOT, 1.0, 1.0, word, -1, True),)),) * 2
+            both if kind == "word" else (_fixed(CUSTOMS.generations.get(word, word), 1.0),) * 2
             for word, kind, both in zip(written.words, written.shapes, options, strict=True)
         ]
+        for at in written.undeclined:
+            given, surname = options[at]
+            options[at] = _undeclined(written.words[at], given), _undeclined(written.words[at], surname)
         layouts = []
         for surnames, odds in shape.layouts(written.shapes, written.hyphens):
             chosen = [both[is_surname] for both, is_surname in zip(options, surnames, strict=True)]
@@ -197,6 +201,18 @@ class Reader:
                 parse.odds += odds
                 parse.is_listed |= is_listed
         return tuple(sorted(parses.values(), key=attrgetter("odds"), reverse=True))
+
+
+def _fixed(base: str, chance: float) -> Options:
+    """The one analysis of a piece that fits every slot."""
+    return chance, (WordAnalysis(EVERY_SLOT, chance, chance, base, -1, True),)
+
+
+def _undeclined(word: str, options: Options) -> Options:
+    """A word's analyses as its own base form, made to fit every slot."""
+    return _ranked(
+        WordAnalysis(EVERY_SLOT, own.native, own.foreign, word, own.kind, own.is_listed) for own in options[1]
+    )
 
 
 def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, beam: int) -> list[Agreement]:
