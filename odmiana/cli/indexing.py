@@ -93,4 +93,4 @@ def info(target: str, as_json: bool) -> None:
         ]
     )
     if not found.is_current:
-        warn("Some documents were analysed by an older release, pack or labels. `odmiana reindex` improves their names.")
+        warn("An older release, pack or set of labels analysed some documents. `odmiana reindex` improves them.")

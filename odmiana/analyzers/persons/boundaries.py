@@ -45,10 +45,12 @@ class BoundaryMender:
         if things := [span for span in spans if span.usage is not Usage.BEARER]:
             spans = sorted((part for span in spans for part in self._without_member(text, span, spans)), key=_START)
             things = [span for span in spans if span.usage is not Usage.BEARER]
-        eponyms = list(self._eponyms(text, things))
+        eponyms = list(self._eponyms(text, things)) if things else []
         text = text.replace("\u00a0", " ").replace("\u202f", " ")
         taken = {at for span, _ in eponyms if span.usage is Usage.DEDICATION for at in range(span.start, span.end)}
         joined = self._completer.complete(text, self._joined(text, self._of_people(text, spans) if things else spans))
+        if not joined:
+            return [], [eponym for _, eponym in eponyms]
         parts = [part for span in joined if span.start not in taken for part in self._split(text, span)]
         people = [self._with_dot(text, part) for part in self._separator.separate(text, parts)]
         return people, [eponym for _, eponym in eponyms]

@@ -19,6 +19,8 @@ FREQUENT = 1e-4
 """From this share of a language's running words, a short word is no syllable of a foreign name."""
 FOREIGN = 1e-13
 """Below these odds, a run of short words is one foreign name, and no row of familiar ones."""
+RARE = 1e-6
+"""Up to this share of running words, here and in English, a short word has no ordinary meaning."""
 LEAST_GIVEN = 0.01
 """The share of its best reading's odds that a name must have as given names alone, for a surname to be missing."""
 MOST_REPEATED = 20
@@ -32,6 +34,7 @@ _GAP = r"(?: ?\r?\n ?| )"
 _NEXT_WORD = re.compile(rf"{_GAP}({_WORD})")
 _LAST_WORD = re.compile(rf"(?<![\w'’-])({_LETTER}+) \Z")
 _HYPHENATED_TAIL = re.compile(r"-[a-zа-яіčšžćłńśż]{1,8}(?![\w-])")
+_SYLLABLES = re.compile(r" [A-Z][a-z]{1,3} [A-Z][a-z]{1,3} [A-Z][a-z]{1,3} [A-Z][a-z]{1,3}\b")
 _BEFORE_TAIL = re.compile(rf"(?<![\w-])({_LETTER}{{2,5}}) ({_LETTER}{{1,6}})\Z")
 
 
@@ -56,9 +59,9 @@ class Completer:
     def complete(self, text: str, spans: list[Proposal]) -> list[Proposal]:
         """The proposals in order, each grown to its whole name. One that is new has no context yet."""
         ends = {span.start: span.end for span in spans}
-        grown = list(self._hyphenated(text))
+        grown = [*self._hyphenated(text), *self._syllabic(text)]
         surnames: set[str] = set()
-        for span in spans:
+        for span in spans + grown:
             start, end = span.start, span.end
             if more := self._goes_on(text, end):
                 end = self._end_after(text, span, more, ends)
@@ -140,6 +143,15 @@ class Completer:
             head = _BEFORE_TAIL.search(text, max(0, tail.start() - 12), tail.start())
             if head and head[0].istitle() and head[1].lower() in CUSTOMS.leading_surnames:
                 yield Proposal(head.start(), tail.end(), 1.0, "sure", True)
+
+    def _syllabic(self, text: str) -> Iterator[Proposal]:
+        """Names such as Aung San Suu Kyi: four short words, of which at most one means anything."""
+        for run in _SYLLABLES.finditer(text):
+            words = run[0].split()
+            facts = [word_facts(self._pack, word.lower()) for word in words]
+            known = sum(max(own.frequency, own.english_frequency) > RARE for own in facts)
+            if known <= 1 and all(map(self._is_syllable, words)):
+                yield Proposal(run.start() + 1, run.end(), 1.0, "sure", True)
 
 
 def _word_before(text: str, at: int) -> str:

@@ -40,6 +40,8 @@ class Linker:
 
     def link(self, text: str, spans: list[Proposal], eponyms: list[Mention]) -> list[Mention]:
         """Make a mention of each span, and merge the eponyms in by their offsets."""
+        if not spans:
+            return eponyms
         spellings: dict[str, Spelling] = {}
         placed: list[tuple[Proposal, str, Spelling]] = []
         for span in spans:
@@ -61,7 +63,8 @@ class Linker:
             full.append(Spelling(self._reader.parse(str(name))))
             full[-1].contexts.append(placed[at][0].context)
         people = self._people(full)
-        self._join_endings(full)
+        if len(full) > 1:
+            self._join_endings(full)
 
         mentions = []
         names: tuple[str, ...]
@@ -138,9 +141,10 @@ class Linker:
                     # A bare surname is more often the father's, so only a given name leads to the son.
                     for base in parse.bases[: -2 if parse.bases[-1] in CUSTOMS.juniors else None]:
                         bearers[base, parse.gender].append(spelling)
-            name = ranked[0][1].name
-            for word in name.surname_words:
-                by_surname[word].append((name, spelling))
+            best = ranked[0][1]
+            if len(full) > 1:
+                for word in best.name.surname_words:
+                    by_surname[word].append((best.name, spelling))
         for group in by_surname.values():
             if len(group) > 1:
                 self._join_namesakes(group[:MOST_BEARERS])
