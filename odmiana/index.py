@@ -25,9 +25,10 @@ from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.aliases import Aliases
 from odmiana.people.listing import people
+from odmiana.people.register import Register
 from odmiana.people.results import Entry
 from odmiana.plugin.interpret import PeopleInterpreter
-from odmiana.plugin.planning import Interpreter, Plan, plan
+from odmiana.plugin.planning import Plan, plan
 from odmiana.plugin.query import parse_query
 from odmiana.plugin.results import FoundAs, Results
 from odmiana.plugin.search import Search
@@ -79,6 +80,7 @@ class Index:
         self._aliases: tuple[list[str], Aliases] | None = None
         self._saved: tuple[dict[str, str], Analysis] | None = None
         self._saved_expires = 0.0
+        self._register: tuple[object, Register] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -180,7 +182,8 @@ class Index:
             )
         if only not in (None, "person", "words"):
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
-        planned, filters = self._plan(query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
+        register = self._current_register()
+        planned, filters = self._plan(register, query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
         search = Search(self._engine, query, planned, self._as_saved()[1].kind, filters, form, only)
         found = search.namesakes(self.languages).groups if groups or group is not None else ()
         if group is not None:
@@ -191,25 +194,29 @@ class Index:
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain
         )
         results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
-        return (
-            replace(results, panel=search.panel(results.total, self.language)) if panel and results.total else results
-        )
+        return replace(results, panel=search.panel(results.total, register)) if panel and results.total else results
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
         kind = self._as_saved()[1].kind
-        return Search(self._engine, name, self._plan(name), kind, Filters(), "", None).namesakes(self.languages, method)
+        return Search(
+            self._engine, name, self._plan(self._current_register(), name), kind, Filters(), "", None
+        ).namesakes(self.languages, method)
 
-    def _plan(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
-        expression = parse_query(query, exact=exact)
-        analysis = self._as_saved()[1]
-        interpreter: Interpreter = TaxonInterpreter(self._engine)
-        if analysis.kind == "person":
+    def _plan(self, register: Register, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
+        is_of_taxa = self._as_saved()[1].kind == "taxon"
+        interpreter = TaxonInterpreter(register) if is_of_taxa else PeopleInterpreter(register, eponyms=eponyms)
+        return plan(parse_query(query, exact=exact), interpreter)
+
+    def _current_register(self) -> Register:
+        """The last register is kept for as long as the index stays as it was."""
+        analysis, aliases = self._as_saved()[1], self._current_aliases()
+        state, kept = (self._engine.revision(), analysis, aliases), self._register
+        if kept is None or kept[0] != state or kept[1].is_worn:
             is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
-            interpreter = PeopleInterpreter(
-                self._engine, self.languages, self._current_aliases(), is_multilingual=is_multilingual, eponyms=eponyms
-            )
-        return plan(expression, interpreter)
+            register = Register(self._engine, self.languages, aliases, is_multilingual=is_multilingual)
+            self._register = kept = state, register
+        return kept[1]
 
     def people(
         self,
@@ -225,7 +232,7 @@ class Index:
 
         `brief` leaves out their forms and companions, and is fast enough to complete a name as it is typed.
         """
-        return people(self._engine, self.language, prefix, _filters(since, until, fields), limit=limit, brief=brief)
+        return people(self._current_register(), prefix, _filters(since, until, fields), limit=limit, brief=brief)
 
     def _current_aliases(self) -> Aliases:
         lines = [] if self._alias_file is None else read_lines(self._alias_file)

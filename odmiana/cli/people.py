@@ -56,7 +56,7 @@ def people(
         entries = index.people(
             prefix, limit=None if everyone else limit, since=since, until=until, fields=fields, brief=brief
         )
-    header = COLUMNS[: 2 if brief else None]
+    header = (*COLUMNS[: 2 if brief else None], "id")
     if as_json:
         for entry in entries:
             print_json(entry)
@@ -70,12 +70,12 @@ def people(
 
 def _cells(entry: "Entry", most: int | None) -> tuple[str, ...]:
     if entry.forms is None or entry.companions is None:
-        return entry.name, str(entry.documents)
+        return entry.name, str(entry.documents), entry.id
     forms = ", ".join(f"{form.text} ({form.documents})" for form in entry.forms[:most])
     companions = ", ".join(
         f"{other.name} ({other.documents}, PMI {other.pmi:.1f})" for other in entry.companions[:most]
     )
-    return entry.name, str(entry.documents), forms, companions
+    return entry.name, str(entry.documents), forms, companions, entry.id
 
 
 def _print_csv(rows: list[tuple[str, ...]]) -> None:

@@ -1,6 +1,6 @@
 """What an engine must do. Engines know no linguistics: names, keys, words and tags are opaque strings."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct
@@ -126,6 +126,9 @@ class Engine(Protocol):
 
     def refresh(self) -> None:
         """Make all writes and deletes visible to searches."""
+
+    def revision(self) -> Hashable:
+        """A value that is quick to get, and changes whenever the searchable documents do."""
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         """Every name under one of the keys, with its exact number of live documents within the filters."""

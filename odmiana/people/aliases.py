@@ -14,6 +14,7 @@ class Aliases:
     """Reads lines such as `Bolesław Prus = Aleksander Głowacki`. Names on different lines are never chained."""
 
     def __init__(self, lines: Iterable[str], language: Language, place: str = "aliases") -> None:
+        self._language = language
         self._others: dict[frozenset[str], list[str]] = {}
         for number, line in enumerate(lines, start=1):
             if not line.strip() or line.lstrip().startswith("#"):
@@ -39,3 +40,7 @@ class Aliases:
             for other in self._others.get(frozenset([word]), ()):
                 if " " not in other:
                     yield " ".join(other if own == word else name.unfolded(own).capitalize() for own in words)
+
+    def names_of(self, name: Name) -> list[Name]:
+        """The same, as an index would hold them."""
+        return [self._language.name(other) for other in self.of(name)] if self._others else []

@@ -22,6 +22,8 @@ class Found:
     """For every name that was looked at."""
     only_in: dict[Name, dict[str, Verdict]] = field(default_factory=dict)
     """The accepted names that count in some documents only, with each one's id and evidence."""
+    id: str = ""
+    """The register's id, if the name is one person's."""
     corrected: bool = False
     is_known: bool = False
     """The index has the name, though perhaps only where it does not mean the person."""
@@ -39,7 +41,7 @@ class Found:
             if not self.only_in[name]:
                 del self.accepted[name], self.only_in[name]
         if not self.accepted:
-            self.name, self.corrected = Name("", self.typed), False
+            self.name, self.corrected, self.id = Name("", self.typed), False, ""
 
 
 @dataclass(kw_only=True)

@@ -1,96 +1,56 @@
-"""From the spellings that an index holds to the people that a reader would list."""
+"""Spellings that have the same words. They are what the archive's vote moves between people."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
+from typing import NamedTuple
 
-from odmiana.names.compare import Policy, compare
-from odmiana.names.lexicon import Lexicon
-from odmiana.names.name import Name, name_of
+from odmiana.names.name import Name
+from odmiana.text import folded_words
+
+DOUBTFUL_VOTE = 0.4
+"""A document that is in doubt between readings gives each of them this much of a vote."""
 
 
-@dataclass
+class Wording(NamedTuple):
+    """What two spellings must share to be one name beyond question."""
+
+    words: frozenset[str]
+    suffix: str
+
+    @classmethod
+    def of(cls, name: Name) -> "Wording":
+        return cls(name.words, folded_words(name.suffix))
+
+
 class SpellingGroup:
-    """The spellings that are listed as one person."""
+    """The spellings of one wording. They differ in gender, doubt, diacritics or the words' roles."""
 
-    spellings: dict[str, int]
-    """Each has its number of documents. A document may count under several."""
-
-    @cached_property
-    def name(self) -> Name:
-        """The commonest spelling, which the list shows."""
-        return name_of(max(self.spellings, key=self.spellings.__getitem__))
-
-    @cached_property
-    def documents(self) -> int:
-        """An upper bound, and exact for a single spelling."""
-        return sum(self.spellings.values())
+    def __init__(self, documents: Mapping[Name, int]) -> None:
+        self.documents = documents
+        votes = {name: count * (DOUBTFUL_VOTE if name.is_doubtful else 1) for name, count in documents.items()}
+        by_text: Counter[str] = Counter()
+        for name in documents:
+            by_text[str(name)] += documents[name]
+        self.name = min(documents, key=lambda name: (-by_text[str(name)], -votes[name], name.spelling))
+        """The commonest spelling."""
+        self.votes = round(sum(votes.values()), 1)
+        self.wording = Wording.of(self.name)
+        self.text = folded_words(str(self.name))
+        self.is_doubtful = all(name.is_doubtful for name in documents)
+        self.rank = (-self.votes, len(self.text), self.text)
+        """Sorts the commoner first, and never by the order of indexing."""
 
     @property
-    def is_doubtful(self) -> bool:
-        return all(name_of(spelling).is_doubtful for spelling in self.spellings)
-
-    @cached_property
-    def whole_words(self) -> frozenset[str]:
-        """The name's words without its initials."""
-        return frozenset(word for word in self.name.words if len(word) > 1)
-
-    def every_spelling(self) -> list[str]:
-        """The group's spellings, and those that the index may also hold but that were too rare to come up."""
-        usual = (other for spelling in self.spellings for other in name_of(spelling).usual_spellings)
-        return list(dict.fromkeys([*self.spellings, *usual]))
+    def is_full(self) -> bool:
+        """Whether it has two whole words, so that it can tell one person from another."""
+        return sum(len(word) > 1 for word in self.name.words) > 1 and not self.name.is_taxon
 
 
-def people_among(spellings: Mapping[str, int], lexicon: Lexicon) -> list[SpellingGroup]:
-    """The people, commonest first. Eponyms are left out, and so are others' names cut short or misread."""
-    by_words: dict[tuple[frozenset[str], str], dict[str, int]] = defaultdict(dict)
-    for spelling, documents in spellings.items():
-        if (name := name_of(spelling)).is_person and name.words:
-            by_words[name.words, name.suffix.casefold()][spelling] = documents
-    groups = sorted(map(SpellingGroup, by_words.values()), key=_rank)
-    most_with: dict[str, int] = {}
-    sure: dict[str, list[Name]] = defaultdict(list)
-    for group in groups:
-        for word in group.whole_words if len(group.whole_words) > 1 else ():
-            most_with.setdefault(word, group.documents)
-        if not group.is_doubtful:
-            sure[_beginnings(group.name)].append(group.name)
-
-    def is_short(group: SpellingGroup) -> bool:
-        is_one_word = len(group.whole_words) < 2 and not group.name.suffix
-        return is_one_word and all(most_with.get(word, 0) >= group.documents for word in group.whole_words)
-
-    def is_misread(group: SpellingGroup) -> bool:
-        rivals = sure[_beginnings(group.name)] if group.is_doubtful else ()
-        return any(compare(name, group.name, Policy.MISREADING, lexicon) for name in rivals)
-
-    return _merged([group for group in groups if not (is_short(group) or is_misread(group))], lexicon)
-
-
-def _merged(groups: list[SpellingGroup], lexicon: Lexicon) -> list[SpellingGroup]:
-    """Give each diminutive and near spelling to the commoner name that it fits, unless it fits several."""
-    entries: dict[Name, SpellingGroup] = {}
-    # Two names of one entry share a look-up key, as in a search, and at least one word.
-    shelves: dict[tuple[str, str], list[Name]] = defaultdict(list)
-    for group in groups:
-        name = group.name
-        places = [] if name.is_taxon else list(product(name.lookup_keys, name.words))
-        commoner = {other for place in places for other in shelves[place]}
-        fitting = [other for other in commoner if compare(other, name, Policy.ONE_ENTRY, lexicon)]
-        if len(fitting) == 1:
-            entries[fitting[0]] = SpellingGroup(entries[fitting[0]].spellings | group.spellings)
-        else:
-            entries[name] = group
-            for place in places:
-                shelves[place].append(name)
-    return sorted(entries.values(), key=_rank)
-
-
-def _rank(group: SpellingGroup) -> tuple[int, str]:
-    return -group.documents, str(group.name)
-
-
-def _beginnings(name: Name) -> str:
-    return " ".join(word[:2] for word in sorted(name.words))
+def groups_of(documents: Mapping[Name, int]) -> dict[Wording, SpellingGroup]:
+    """The people's names among these, commonest first. Streets and the like are left out."""
+    by_wording: dict[Wording, dict[Name, int]] = defaultdict(dict)
+    for name, count in documents.items():
+        if name.is_person and name.words:
+            by_wording[Wording.of(name)][name] = count
+    groups = sorted(map(SpellingGroup, by_wording.values()), key=lambda group: group.rank)
+    return {group.wording: group for group in groups}

@@ -1,64 +1,59 @@
 """The people in an index, commonest first."""
 
-from odmiana.engines.protocol import Engine
-from odmiana.engines.query import Filters, Query, naming
+from collections.abc import Mapping, Sequence
+
+from odmiana.engines.query import Filters, Query
 from odmiana.errors import InputError
-from odmiana.names.lexicon import Lexicon
-from odmiana.names.name import completion_key
-from odmiana.people.grouping import SpellingGroup, people_among
+from odmiana.names.name import Name, completion_key, name_of
+from odmiana.people.choosing import Choice, commonest_people
 from odmiana.people.panel import panel
+from odmiana.people.register import Register
 from odmiana.people.results import Entry
 from odmiana.text import LONGEST_QUERY, folded_words
 
 LONGEST_PREFIX = 100
 SPELLINGS_EACH, SPARE = 3, 20
 """How many spellings are fetched at first: for each person wanted, and on top of that."""
+MANY = 300
+"""For a longer list, fetching all the names once is quicker than looking up each person's."""
 
 
-def people(
-    engine: Engine, lexicon: Lexicon, prefix: str, filters: Filters, *, limit: int | None, brief: bool
-) -> list[Entry]:
+def people(register: Register, prefix: str, filters: Filters, *, limit: int | None, brief: bool) -> list[Entry]:
+    """Each count is the total of a search for `person:ID` with the same filters."""
     if limit is not None and limit < 1:
         raise InputError(f"the limit must be 1 or more; got {limit}")
     if len(prefix) > LONGEST_QUERY or len(words := folded_words(prefix)) >= LONGEST_PREFIX:
         raise InputError(f"that is too long for a name: it must have fewer than {LONGEST_PREFIX} characters")
     if prefix.strip() and not words:
         return []
-    groups = _commonest(engine, lexicon, completion_key(words), filters, limit)
-    counted = sorted(zip(groups, _documents(engine, groups, filters, limit), strict=True), key=_rank)[:limit]
-    return [
-        Entry(str(group.name), documents) if brief else _in_full(engine, lexicon, group, documents, filters)
-        for group, documents in counted
-        if documents
-    ]
+    if not words and (limit is None or limit > MANY):
+        register.known_names.take_all(register.engine.names([completion_key("")], Filters(), prefix=True))
+    chosen = _commonest(register, completion_key(words), filters, limit)
+    counts = register.engine.count(Query(filters=filters), [choice.person.clause for choice in chosen]).parts
+    counted = sorted(zip(chosen, counts, strict=True), key=lambda pair: (-pair[1], pair[0].name))[:limit]
+    return [_entry(register, choice, documents, filters, brief=brief) for choice, documents in counted if documents]
 
 
-def _commonest(engine: Engine, lexicon: Lexicon, key: str, filters: Filters, limit: int | None) -> list[SpellingGroup]:
+def _commonest(register: Register, key: str, filters: Filters, limit: int | None) -> Sequence[Choice]:
+    engine, is_filtered = register.engine, filters != Filters()
     if limit is None:
-        return people_among(engine.names([key], filters, prefix=True), lexicon)
+        return commonest_people(register, _names(engine.names([key], filters, prefix=True)), None, is_filtered)
     wanted = SPELLINGS_EACH * limit + SPARE
     while True:
         spellings = engine.commonest_under(key, filters, wanted)
-        groups = people_among(spellings, lexicon)
-        if len(groups) >= limit or len(spellings) < wanted:
-            # Exact counts may change the order near the end.
-            return groups[: limit + SPELLINGS_EACH]
+        # A person's other spellings and lone surname may change the order near the end.
+        chosen = commonest_people(register, _names(spellings), limit + limit // 4 + 1, is_filtered)
+        if len(chosen) >= limit or len(spellings) < wanted:
+            return chosen
         wanted *= 4
 
 
-def _documents(engine: Engine, groups: list[SpellingGroup], filters: Filters, limit: int | None) -> list[int]:
-    """A document with two spellings of one person counts once. A whole list has every spelling already."""
-    unsure = {at: group for at, group in enumerate(groups) if limit is not None or len(group.spellings) > 1}
-    clauses = [naming(group.every_spelling()) for group in unsure.values()]
-    exact = dict(zip(unsure, engine.count(Query(filters=filters), clauses).parts if unsure else (), strict=True))
-    return [exact.get(at, group.documents) for at, group in enumerate(groups)]
+def _names(spellings: Mapping[str, int]) -> dict[Name, int]:
+    return {name_of(spelling): documents for spelling, documents in spellings.items()}
 
 
-def _rank(counted: tuple[SpellingGroup, int]) -> tuple[int, str]:
-    return -counted[1], str(counted[0].name)
-
-
-def _in_full(engine: Engine, lexicon: Lexicon, group: SpellingGroup, documents: int, filters: Filters) -> Entry:
-    query = Query(naming(group.every_spelling()), filters)
-    summary = panel(engine, lexicon, query, str(group.name), [group.every_spelling()], documents)
-    return Entry(str(group.name), documents, summary.forms, summary.companions)
+def _entry(register: Register, choice: Choice, documents: int, filters: Filters, *, brief: bool) -> Entry:
+    if brief:
+        return Entry(choice.id, choice.name, documents)
+    summary = panel(register, Query(choice.person.clause, filters), [choice.person.found], documents)
+    return Entry(choice.id, choice.name, documents, summary.forms, summary.companions)

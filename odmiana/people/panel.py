@@ -1,50 +1,76 @@
-"""A summary of the documents that a query matches."""
+"""A summary of the documents that a query matches. Each count is the total of the search that it leads to."""
 
 from collections.abc import Mapping, Sequence
 from math import log2
+from os.path import commonprefix
 
-from odmiana.engines.protocol import Engine
-from odmiana.engines.query import Query, naming
-from odmiana.names.lexicon import Lexicon
-from odmiana.names.name import name_of
-from odmiana.people.grouping import SpellingGroup, people_among
+from odmiana.engines.query import Filters, FormClause, Query
+from odmiana.names.compare import LONGEST_ENDING
+from odmiana.names.name import Name, name_of
+from odmiana.people.choosing import Choice, commonest_people
+from odmiana.people.found import Found
+from odmiana.people.register import Register, is_glued
 from odmiana.people.results import Companion, Form, Panel
 from odmiana.people.timeline import timeline
+from odmiana.text import folded_words
 
 SPELLINGS = 50
-CANDIDATES, COMPANIONS = 20, 10
+CANDIDATES, COMPANIONS = 14, 10
 """PMI alone favours people seen once, so it only chooses among the commonest."""
+MOST_FORMS = 60
 
 
-def panel(
-    engine: Engine, lexicon: Lexicon, query: Query, person: str, spellings: Sequence[Sequence[str]], total: int
-) -> Panel:
-    """`spellings` are those of each person in the query, the first of whom is `person`. `total` counts the hits."""
-    own = {spelling for group in spellings for spelling in group}
-    survey = engine.survey(query, spellings[0] if spellings else [], SPELLINGS + len(own))
-    forms = sorted(survey.forms.items(), key=lambda item: (-item[1], item[0]))
-    others = _others(survey.names, own, lexicon)
-    companions = _by_pmi(engine, query, others, total) if others and total else ()
-    return Panel(person, tuple(Form(*form) for form in forms), timeline(survey.days), companions)
+def panel(register: Register, query: Query, persons: Sequence[Found], total: int) -> Panel:
+    """`persons` are those of the query, and `total` is the number of its hits."""
+    own = {name for person in persons for name in person.accepted}
+    spellings = tuple(name.spelling for name in persons[0].accepted) if persons else ()
+    survey = register.engine.survey(query, spellings, SPELLINGS + len(own))
+    forms = _own_forms(register, persons[0], survey.forms) if persons else []
+    others = _others(register, survey.names, own, query.filters)
+    clauses = [*(FormClause(spellings, form) for form in forms), *(other.person.clause for other in others)]
+    counts = register.engine.count(query, clauses).parts if clauses else []
+    counted = sorted(map(Form, forms, counts), key=lambda form: (-form.documents, form.text))
+    companions = _by_pmi(register, query.filters, others, counts[len(forms) :], total) if others and total else ()
+    return Panel(str(persons[0].name) if persons else "", tuple(counted), timeline(survey.days), companions)
 
 
-def _others(spellings: Mapping[str, int], own: set[str], lexicon: Lexicon) -> list[SpellingGroup]:
-    # The query's own people take part in the grouping, which then drops their short and misread names too.
-    groups = [group for group in people_among(spellings, lexicon) if own.isdisjoint(group.spellings)]
-    own_words = {word for spelling in own for word in name_of(spelling).words}
-    return [group for group in groups if len(group.whole_words) > 1 or not group.whole_words <= own_words][:CANDIDATES]
+def _own_forms(register: Register, person: Found, forms: Mapping[str, int]) -> list[str]:
+    """The commonest forms, without those that have a word of somebody or something else."""
+    registered = register.by_id(person.id) if person.id else None
+    glued = (
+        {n for m in registered.members if is_glued(m, registered.name) for n in m.group.documents}
+        if registered
+        else set()
+    )
+    words = {word for name in person.accepted if name not in glued for word in folded_words(str(name)).split()}
+
+    def is_own(word: str) -> bool:
+        return len(word) < LONGEST_ENDING or any(
+            len(commonprefix([word, own])) >= max(2, len(own) - LONGEST_ENDING) for own in words
+        )
+
+    commonest = sorted(forms, key=lambda form: (-forms[form], form))
+    return [form for form in commonest if person.name.is_taxon or all(map(is_own, folded_words(form).split()))][
+        :MOST_FORMS
+    ]
 
 
-def _by_pmi(engine: Engine, query: Query, groups: list[SpellingGroup], total: int) -> tuple[Companion, ...]:
-    clauses = [naming(group.every_spelling()) for group in groups]
-    shared = [group.documents for group in groups]
-    if any(len(group.spellings) > 1 for group in groups):  # a document with two of them must count once
-        shared = engine.count(query, clauses).parts
-    overall = engine.count(Query(filters=query.filters), clauses)
+def _others(register: Register, spellings: Mapping[str, int], own: set[Name], filters: Filters) -> list[Choice]:
+    own_words = {word for name in own for word in name.words}
+    names = {name_of(spelling): documents for spelling, documents in spellings.items()}
+    others = {name: documents for name, documents in names.items() if name not in own and not name.words <= own_words}
+    chosen = commonest_people(register, others, CANDIDATES, filters != Filters())
+    return [choice for choice in chosen if choice.person.name not in own]
+
+
+def _by_pmi(
+    register: Register, filters: Filters, others: Sequence[Choice], shared: Sequence[int], total: int
+) -> tuple[Companion, ...]:
+    overall = register.engine.count(Query(filters=filters), [other.person.clause for other in others])
     companions = [
-        Companion(str(group.name), together, round(log2(together * overall.total / (total * anywhere)), 2))
-        for group, together, anywhere in zip(groups, shared, overall.parts, strict=True)
-        if together and anywhere  # documents may be deleted between the counts
+        Companion(other.id, other.name, together, round(log2(together * overall.total / (total * anywhere)), 2))
+        for other, together, anywhere in zip(others, shared, overall.parts, strict=True)
+        if together and anywhere  # Documents may be deleted between the counts.
     ]
     # One shared document is weak evidence, whatever its PMI.
     companions.sort(key=lambda companion: (companion.documents < 2, -companion.pmi, -companion.documents))

@@ -16,6 +16,9 @@ class Form(Struct, frozen=True):
 
 
 class Companion(Struct, frozen=True):
+    """Someone who shares documents with a person or a search."""
+
+    id: str
     name: str
     documents: int
     """Those shared with the person or the search."""
@@ -26,9 +29,11 @@ class Companion(Struct, frozen=True):
 class Entry(Struct, frozen=True, omit_defaults=True):
     """A person in a list. A brief list has neither forms nor companions."""
 
+    id: str
+    """What `person:ID` takes in a query."""
     name: str
     documents: int
-    """Those that give this name, a diminutive or a near spelling, in any case. A search also finds shorter names."""
+    """The total of that query."""
     forms: tuple[Form, ...] | None = None
     companions: tuple[Companion, ...] | None = None
 

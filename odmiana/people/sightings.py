@@ -48,7 +48,7 @@ class Sightings:
     """
 
     def __init__(self, person: Resolution, language: Language) -> None:
-        self.person, self._language = person, language
+        self.person, self.language = person, language
         self.named = name_clause(person)
         self.is_full = len(folded_words(str(person.name)).split()) > 1
         self.typed_forms = _distinct([folded_words(person.typed), *_forms(language, person.parse)])
@@ -72,12 +72,12 @@ class Sightings:
         accepted = [name for name in person.accepted if len(name.words) > 1 and name.is_person]
         commonest = sorted(accepted, key=person.documents.__getitem__)[-1:]
         if not person.corrected:
-            as_given = map(folded_words, self._language.inflect(person.typed).values())
+            as_given = map(folded_words, self.language.inflect(person.typed).values())
             self.typed_forms = _distinct([*self.typed_forms, *as_given])
-        self.full_forms = _distinct(f for name in (person.name, *commonest) for f in _name_forms(self._language, name))
+        self.full_forms = _distinct(f for name in (person.name, *commonest) for f in _name_forms(self.language, name))
         name = [person.name, *commonest][-1]
         given = len(folded_words(name.given).split())
-        forms = _name_forms(self._language, name) if name.surname_words and not name.suffix else ()
+        forms = _name_forms(self.language, name) if name.surname_words and not name.suffix else ()
         self.surname_forms = _distinct(" ".join(form.split()[given:]) for form in forms)
 
     def _shares_surname(self, other: Name) -> bool:
@@ -87,16 +87,20 @@ class Sightings:
     def _are_alike(self, word: str, other: str) -> bool:
         return word == other or (
             word[:2] == other[:2]
-            and bool(compare(Name("", word.title()), Name("", other.title()), Policy.MISREADING, self._language))
+            and bool(compare(Name("", word.title()), Name("", other.title()), Policy.MISREADING, self.language))
         )
 
     def _covers_full_name(self, other: Name) -> bool:
+        if self.person.name.suffix and other.is_person and not other.suffix:
+            return False  # The extractor may have left out the Jr. that the text has.
         return all(any(self._are_alike(own, word) for word in other.words) for own in self.person.name.words)
 
     def questions(self) -> list[Clause]:
         """The clauses whose numbers of documents `learn` takes."""
         typed, surname = WordClause(self.typed_forms), WordClause(self.surname_forms)
-        eponyms = _naming(name for name in self.rivals if name.is_eponym and self._covers_full_name(name))
+        # A street's name, or the name without its Jr., shows as well as a mention that the words are a person's.
+        cut = [name for name in self.rivals if name.words == self.person.name.words and not name.suffix]
+        eponyms = _naming([*cut, *(n for n in self.rivals if n.is_eponym and self._covers_full_name(n))])
         return [
             typed,
             AllOf((typed, AnyOf((self.named, eponyms)))),
@@ -114,9 +118,9 @@ class Sightings:
         is_main_bearer = not self.is_full or named >= MAIN_BEARER * (with_surname - unexplained)
         # A surname that is also a word is never trusted, since a sentence may begin with the word.
         name = self.person.name
-        is_a_word = any(self._language.facts(name.unfolded(word)).is_common for word in name.surname_words[-1:])
+        is_a_word = any(self.language.facts(name.unfolded(word)).is_common for word in name.surname_words[-1:])
         is_trusted = is_main_bearer and not is_a_word and named >= TRUSTED_SURNAME * (named + unexplained)
-        trusted = tuple(form for form in self.surname_forms if is_trusted and not _is_a_word(self._language, form))
+        trusted = tuple(form for form in self.surname_forms if is_trusted and not _is_a_word(self.language, form))
         if unexplained > MOST_READ:
             self.by_surname = self._unexplained(trusted) if trusted else None
         elif unexplained and (trusted or (unexplained <= FEW and not self.is_full)):
@@ -141,9 +145,9 @@ class Sightings:
         if self.is_full or not (before := _CAPITALISED_BEFORE.search(content, max(0, start - NEIGHBOUR), start)):
             return False
         word = before[1].lower()
-        is_listed = any(own.is_listed and own.kind < SURNAME_M for own in self._language.declension.listed(word))
+        is_listed = any(own.is_listed and own.kind < SURNAME_M for own in self.language.declension.listed(word))
         # The lists lack most foreign given names, but so does the dictionary.
-        return before[1].istitle() and (is_listed or not _is_a_word(self._language, fold(word)))
+        return before[1].istitle() and (is_listed or not _is_a_word(self.language, fold(word)))
 
     @property
     def forms(self) -> tuple[str, ...]:

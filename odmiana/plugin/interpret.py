@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from odmiana.analyzers.language import Language
-from odmiana.engines.directory import OwnDirectory
-from odmiana.engines.protocol import Engine
 from odmiana.engines.query import Clause, Scored, SequenceClause
-from odmiana.people.aliases import Aliases
 from odmiana.people.found import Resolution
-from odmiana.people.known_names import KnownNames
+from odmiana.people.register import Register
 from odmiana.people.sightings import Sightings, weigh
+from odmiana.plugin.listed import of_listed
 from odmiana.plugin.parsing import IndexParser, Segment
 from odmiana.plugin.planning import Run
-from odmiana.plugin.terms import Term, TermMaker, is_mostly_a_person, of_exact_words
+from odmiana.plugin.terms import Term, TermMaker, is_mostly_a_person
 from odmiana.plugin.word import Word, words_of
 from odmiana.text import is_cyrillic
 
@@ -26,12 +24,11 @@ MOST_PAIRS = 4
 class PeopleInterpreter:
     """Serves one query."""
 
-    def __init__(
-        self, engine: Engine, languages: Sequence[Language], aliases: Aliases, *, is_multilingual: bool, eponyms: bool
-    ) -> None:
-        self._engine, self._languages, self._aliases, self._eponyms = engine, languages, aliases, eponyms
-        self._known_names = KnownNames(OwnDirectory(engine), is_multilingual=is_multilingual)
-        self._terms = TermMaker(languages)
+    def __init__(self, register: Register, *, eponyms: bool) -> None:
+        self._register, self._eponyms = register, eponyms
+        self._engine, self._languages, self._aliases = register.engine, register.languages, register.aliases
+        self._known_names = register.known_names
+        self._terms = TermMaker(register.languages)
 
     def text(self, text: str) -> Run:
         parser, segments = self._best_reading(text)
@@ -46,7 +43,7 @@ class PeopleInterpreter:
         return self._terms.of_phrase(text, self._fitting(text)[0])
 
     def listed(self, person_id: str) -> Term:
-        return of_exact_words(f"person:{person_id}")
+        return of_listed(self._register, person_id)
 
     def _fitting(self, text: str) -> Sequence[Language]:
         return [own for own in self._languages if own.is_cyrillic == is_cyrillic(text)] or self._languages[:1]
@@ -60,7 +57,7 @@ class PeopleInterpreter:
             return sum(len(person.typed.split()) for person in found), sum(person.support for person in persons)
 
         parsers = [
-            IndexParser(language, self._known_names, self._aliases, eponyms=self._eponyms)
+            IndexParser(language, self._known_names, self._aliases, eponyms=self._eponyms, vote=self._register.vote)
             for language in self._fitting(text)
         ]
         return max(((parser, parser.read(text)) for parser in parsers), key=merit)

@@ -13,10 +13,12 @@ from odmiana.names.written import Written
 from odmiana.people.aliases import Aliases
 from odmiana.people.contests import Contests
 from odmiana.people.found import Resolution
+from odmiana.people.joining import join
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import Resolver
 from odmiana.people.respelling import Respeller
 from odmiana.people.transcribing import Transcriber
+from odmiana.people.voting import Vote
 from odmiana.plugin.word import MEANT_SHARE, Word, word_of, words_of
 from odmiana.text import fold, folded_words, tidy
 
@@ -189,7 +191,20 @@ class Parser(ABC):
 class IndexParser(Parser):
     """The names in an index decide."""
 
+    def __init__(
+        self,
+        language: Language,
+        known_names: KnownNames,
+        aliases: Aliases,
+        *,
+        eponyms: bool = False,
+        vote: Vote | None = None,
+    ) -> None:
+        super().__init__(language, known_names, aliases, eponyms=eponyms)
+        self._vote = vote or Vote(known_names, [language], aliases.names_of)
+
     def settle(self, person: Resolution) -> None:
+        join(person, self._vote, self._known_names)
         Contests(self.language, self._known_names).settle(person)
 
     def fetch_names(self, words: list[Word]) -> None:

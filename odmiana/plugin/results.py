@@ -32,6 +32,8 @@ class Person(Struct, frozen=True):
     corrected: bool = False
     """True if nobody has the name as typed, and `name` is a near spelling."""
     kind: Kind = "person"
+    id: str = ""
+    """What `person:ID` takes. It is empty for a surname alone, which may be several people's."""
 
 
 class Topic(Struct, frozen=True):

@@ -9,7 +9,6 @@ from odmiana.engines.protocol import Detail, Engine, EngineHit, EnginePage, Orde
 from odmiana.engines.query import NOTHING, AllOf, Clause, Filters, FormClause, IdClause, Marking, Query
 from odmiana.errors import InputError
 from odmiana.model import Kind
-from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import Name
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.bearers import group_hits
@@ -17,6 +16,7 @@ from odmiana.people.found import Found
 from odmiana.people.grouping import people_among
 from odmiana.people.known_names import KnownNames
 from odmiana.people.panel import panel
+from odmiana.people.register import Register
 from odmiana.people.results import Panel
 from odmiana.people.which_person import bearers_of
 from odmiana.plugin import highlighting
@@ -85,9 +85,8 @@ class Search:
             excluded=tuple(term.label for term in self._plan.excluded),
         )
 
-    def panel(self, total: int, lexicon: Lexicon) -> Panel:
-        name = str(self._persons[0].name) if self._persons else ""
-        return panel(self._engine, lexicon, self.query, name, self._spellings, total)
+    def panel(self, total: int, register: Register) -> Panel:
+        return panel(register, self.query, self._persons, total)
 
     def namesakes(self, languages: Sequence[Lexicon], method: Method = "learned") -> Namesakes:
         """The hits that are found as a person, grouped by which bearer of the first person's name they are about."""
@@ -127,7 +126,12 @@ def _person(person: Found) -> Person:
     ]
     listed = tuple(sorted(matches, key=lambda match: (-match.score, -match.documents, match.name, match.gender)))
     return Person(
-        person.typed, str(person.name), listed, person.corrected, "taxon" if person.name.is_taxon else "person"
+        person.typed,
+        str(person.name),
+        listed,
+        person.corrected,
+        "taxon" if person.name.is_taxon else "person",
+        person.id,
     )
 
 

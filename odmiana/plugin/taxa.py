@@ -4,13 +4,12 @@ import re
 
 from odmiana.analyzers.taxa import grammar
 from odmiana.analyzers.taxa.words import FAMILIAR, LATIN, look, zipf
-from odmiana.engines.directory import OwnDirectory
-from odmiana.engines.protocol import Engine
 from odmiana.names.alphabet import skeleton
 from odmiana.names.likeness import INITIAL, SAME, Likeness, Relation
 from odmiana.names.name import Name
 from odmiana.people.found import Found
-from odmiana.people.known_names import KnownNames
+from odmiana.people.register import Register
+from odmiana.plugin.listed import of_listed
 from odmiana.plugin.planning import Run
 from odmiana.plugin.terms import Term, of_exact_words, of_taxon
 from odmiana.text import fold, folded_words
@@ -24,8 +23,8 @@ _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 class TaxonInterpreter:
     """What a query's text means in an index of taxa."""
 
-    def __init__(self, engine: Engine) -> None:
-        self._known_names = KnownNames(OwnDirectory(engine))
+    def __init__(self, register: Register) -> None:
+        self._register, self._known_names = register, register.known_names
 
     def text(self, text: str) -> Run:
         """The index decides which words are a taxon, so letter case does not matter. Its authors are left out."""
@@ -42,7 +41,7 @@ class TaxonInterpreter:
         return of_exact_words(text)
 
     def listed(self, person_id: str) -> Term:
-        return of_exact_words(f"person:{person_id}")
+        return of_listed(self._register, person_id)
 
 
 def _without_authors(query: str) -> str:

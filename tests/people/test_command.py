@@ -24,20 +24,31 @@ def cells(result):
 
 
 def test_table_json_and_csv(run):
-    assert run("ewa").stdout.splitlines()[1] == "Ewa Żółtowska  1          Ewą Żółtowską (1)  Jan Kowalski (1, PMI 0.0)"
+    assert run("ewa").stdout.splitlines()[1].split("  ")[-3:] == [
+        "Ewą Żółtowską (1)",
+        "Jan Kowalski (1, PMI 0.0)",
+        "ewa-zoltowska",
+    ]
     assert json.loads(run("jan", "kow", "--json").stdout) == {
+        "id": "jan-kowalski",
         "name": "Jan Kowalski",
         "documents": 1,
         "forms": [{"text": "Jan Kowalski", "documents": 1}],
-        "companions": [{"name": "Ewa Żółtowska", "documents": 1, "pmi": 0.0}],
+        "companions": [{"id": "ewa-zoltowska", "name": "Ewa Żółtowska", "documents": 1, "pmi": 0.0}],
     }
     rows = cells(run("--all", "--brief", "--csv"))
-    assert rows == [["name", "documents"], ["Ewa Żółtowska", "1"], ["Jan Kowalski", "1"]]
+    assert rows == [
+        ["name", "documents", "id"],
+        ["Ewa Żółtowska", "1", "ewa-zoltowska"],
+        ["Jan Kowalski", "1", "jan-kowalski"],
+    ]
 
 
 def test_names_stay_text(run, monkeypatch):
-    monkeypatch.setattr(odmiana.Index, "people", lambda *_, **__: [Entry("\t=1+1\x1b[2J", 1, (Form("@A1", 1),), ())])
-    assert cells(run("--csv"))[1] == ["' =1+1 [2J", "1", "'@A1 (1)", ""]
+    monkeypatch.setattr(
+        odmiana.Index, "people", lambda *_, **__: [Entry("x", "\t=1+1\x1b[2J", 1, (Form("@A1", 1),), ())]
+    )
+    assert cells(run("--csv"))[1] == ["' =1+1 [2J", "1", "'@A1 (1)", "", "x"]
     assert "=1+1 [2J" in run().stdout
 
 

@@ -57,14 +57,17 @@ def test_forms_and_companions(index):
     [jan] = index.people("jan kow")
     assert jan.forms == (Form("Jan Kowalski", 2), Form("Janowi Kowalskiemu", 1), Form("Kowalskiego", 1))
     pmi = round(log2((2 / 6) / ((3 / 6) * (2 / 6))), 2)
-    assert jan.companions == (Companion("Ewa Żółtowska", 2, pmi), Companion("Piotr Nowak", 2, 0.0))
+    assert jan.companions == (
+        Companion("ewa-zoltowska", "Ewa Żółtowska", 2, pmi),
+        Companion("piotr-nowak", "Piotr Nowak", 2, 0.0),
+    )
 
 
 def test_filters_hide_names_forms_and_companions(index):
     assert counts(index.people(fields={"desk": 2021})) == [("Janina Kowalska", 1)]
     [jan] = index.people("jan", since=date(2020, 2, 1), until=date(2020, 12, 31))
     assert (jan.documents, jan.forms) == (1, (Form("Jan Kowalski", 1),))
-    assert jan.companions == (Companion("Piotr Nowak", 1, 0.0),)
+    assert jan.companions == (Companion("piotr-nowak", "Piotr Nowak", 1, 0.0),)
 
 
 def test_each_count_in_a_panel_is_what_its_filter_finds(index):
@@ -78,7 +81,7 @@ def test_each_count_in_a_panel_is_what_its_filter_finds(index):
     for form in panel.forms:
         assert index.search("Jan Kowalski", form=form.text).total == form.documents
     for companion in panel.companions:
-        assert index.search(f"Jan Kowalski + {companion.name}").total == companion.documents
+        assert index.search(f"Jan Kowalski person:{companion.id}").total == companion.documents
 
 
 def test_a_topic_has_a_panel_without_forms(index):

@@ -20,6 +20,8 @@ class Pair(NamedTuple):
 
 
 SAME = [
+    ("Recep Tayyip Erdogan", "Tayyip Erdogan"),
+    ("Jan Rokita", "Jan Maria Rokita"),
     ("Katarzyna Nowak", "Kasia Nowak"),
     ("Jakub Wiśniewski", "Kuba Wiśniewski"),
     ("Jurek Owsiak", "Jerzy Owsiak"),
@@ -34,9 +36,7 @@ SAME = [
 ]
 # A search finds these, but a list keeps them apart: a shorter name may be several people's.
 SAME_BUT_LISTED_APART = [
-    ("Jan Rokita", "Jan Maria Rokita"),
     ("Małgorzata Kidawa", "Małgorzata Kidawa-Błońska"),
-    ("Recep Tayyip Erdogan", "Tayyip Erdogan"),
 ]
 # These count only where no document has the name as it was asked for.
 TRANSCRIBED = [

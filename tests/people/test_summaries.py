@@ -4,24 +4,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-import odmiana
-from odmiana.people.grouping import people_among
 from odmiana.people.timeline import MOST_PERIODS, timeline
-
-
-def test_spellings_fold_into_people():
-    spellings = {
-        "Wat|Aleksander||m": 9,
-        "Wat|Aleksander||m|doubtful": 2,
-        "Wata|Aleksandra||f|doubtful": 2,
-        "Wat|||m": 4,
-        "Wat|A.||": 1,
-        "Wat|Aleksander||m|eponym": 50,
-        "|Madonna||f": 3,
-        "Mazur|Marian||m|doubtful": 1,
-    }
-    people = [(str(group.name), len(group.spellings)) for group in people_among(spellings, odmiana.load("pl"))]
-    assert people == [("Aleksander Wat", 2), ("Madonna", 1), ("Marian Mazur", 1)]
 
 
 @given(st.sampled_from([50, 1500, 20_000, date.max.toordinal()]).flatmap(lambda n: st.sets(st.integers(1, n))))

@@ -13,7 +13,7 @@ from odmiana.engines.server.queries import Translator, to_filters
 
 KEYS_PER_NAME = 3
 """How many of one name's keys are expected to share a prefix. Each takes a bucket."""
-PARTS_PER_REQUEST = 100
+PARTS_PER_REQUEST = 50
 
 
 def commonest_under(connection: Connection, prefix: str, filters: Filters, limit: int) -> dict[str, int]:
@@ -33,6 +33,13 @@ def count_names(connection: Connection, queries: list[Json], limit: int) -> list
     each = {"filters": {"filters": queries}, "aggs": {"names": _terms("names", limit)}}
     counted = aggregate(connection, {"bool": {"should": queries}}, each)
     return [{name["key"]: name["doc_count"] for name in own["names"]["buckets"]} for own in counted["buckets"]]
+
+
+def revision(connection: Connection) -> str:
+    """Every write takes a higher sequence number. The server caches this answer until a refresh changes it."""
+    sums = {"writes": {"sum": {"field": "_seq_no"}}, "names": {"value_count": {"field": "odmiana.names"}}}
+    each = {"terms": {"field": "_index", "size": MAX_BUCKETS}, "aggs": sums}
+    return str(aggregate(connection, {"match_all": {}}, each)["buckets"])
 
 
 def languages(connection: Connection) -> list[str]:

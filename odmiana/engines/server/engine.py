@@ -1,6 +1,6 @@
 """The engine protocol on an Elasticsearch or OpenSearch index."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -115,6 +115,11 @@ class ServerEngine:
     def refresh(self) -> None:
         self._check_ours()
         self._request("POST", "/_refresh")
+
+    @_across_a_swap
+    def revision(self) -> Hashable:
+        self._check_ours()
+        return counting.revision(self._connection)
 
     @_across_a_swap
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:

@@ -79,6 +79,14 @@ class Database:
             while True:
                 self._idle.pop().close()
 
+    def stamp(self) -> tuple[int, ...]:
+        """The times at which the file and its log were last written."""
+        times = []
+        for path in (self._file, Path(f"{self._file.resolve()}-wal")):
+            with suppress(FileNotFoundError):
+                times.append(path.stat().st_mtime_ns)
+        return tuple(times)
+
     def _is_read_only(self) -> bool:
         file, effective = self._file.resolve(), os.access in os.supports_effective_ids
         return file.is_file() and not all(

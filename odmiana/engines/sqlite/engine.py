@@ -1,7 +1,7 @@
 """The engine protocol on a SQLite file."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -59,6 +59,12 @@ class SqliteEngine:
         if due:
             with self.database.transaction(write=True) as connection:
                 writing.purge(connection)
+
+    def revision(self) -> Hashable:
+        # A file's time can miss a quick second write, and the numbers alone would miss a rebuild.
+        with self.database.transaction() as connection:
+            (removed,) = connection.execute("SELECT count(*) FROM removed").fetchone()
+            return writing.last_number(connection), removed, self.database.stamp()
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         return self._names(queries.names_under(well_formed(list(keys)), well_formed(filters), prefix))

@@ -68,8 +68,8 @@ export function completePeople(input, list, onChoice) {
     }, PAUSE_MS);
   }
 
-  function choose({ before, name }) {
-    input.value = `${before} ${name}`.trim();
+  function choose({ before, id }) {
+    input.value = `${before} person:${id}`.trim();
     close();
     onChoice();
   }

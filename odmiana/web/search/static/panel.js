@@ -35,9 +35,9 @@ function formList(forms) {
   ];
 }
 
-function companion({ name, documents, pmi }) {
+function companion({ id, name, documents, pmi }) {
   const title = `${articles(documents)}; ${words().lift(number(2 ** pmi))}`;
-  return row({ q: `${current("q")} + ${name}` }, { title }, name, documents);
+  return row({ q: `${/\bOR\b/.test(current("q")) ? `(${current("q")})` : current("q")} person:${id}` }, { title }, name, documents);
 }
 
 function chart({ unit, periods }) {

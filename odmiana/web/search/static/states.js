@@ -9,8 +9,8 @@ export const notice = (title, advice, ...rest) =>
 export function welcome(documents, people) {
   const say = words();
   if (!documents) return notice(say.noDocuments, say.howToIndex);
-  const card = ({ name, documents: own }) =>
-    element("li", {}, element("a", { href: newSearch(name) }, name, element("small", {}, articles(own))));
+  const card = ({ id, name, documents: own }) =>
+    element("li", {}, element("a", { href: newSearch(`person:${id}`) }, name, element("small", {}, articles(own))));
   return element("div", { id: "welcome" },
     element("h1", {}, say.welcome),
     element("p", {}, say.introduction),

@@ -1,0 +1,167 @@
+"""Who is who in an index. Lists, completion, the panel and `person:ID` all ask here, so their counts agree."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from odmiana.analyzers.language import Language
+from odmiana.engines.directory import OwnDirectory
+from odmiana.engines.protocol import Engine
+from odmiana.engines.query import Clause
+from odmiana.names.alphabet import skeleton
+from odmiana.names.compare import Policy, compare
+from odmiana.names.likeness import Relation
+from odmiana.names.name import Name, given_key
+from odmiana.people.aliases import Aliases
+from odmiana.people.contests import Contests
+from odmiana.people.found import Resolution
+from odmiana.people.grouping import SpellingGroup, Wording, groups_of
+from odmiana.people.joining import add_members, person_id
+from odmiana.people.known_names import KnownNames
+from odmiana.people.sightings import Sightings, name_clause, weigh
+from odmiana.people.things import things_among
+from odmiana.people.voting import Member, Vote
+from odmiana.text import folded_words, is_cyrillic
+
+MOSTLY_A_PERSON = 0.5
+"""A name is listed if this share of the documents that have its words use them for a person."""
+LEAST_EVIDENCE = 4
+"""Fewer documents than this cannot outvote the extractor."""
+KNOWN_IN_FULL = 0.1
+"""A lone surname is listed under its bearer if the archive gives the full name this often beside it."""
+FAR_BETTER_KNOWN = 5
+"""How many times commoner each of two surnames must be alone for the pair to be no one's name."""
+MOST_REMEMBERED = 30_000
+"""With this many names in memory a register has served its turn, and the index starts a new one."""
+WEIGHED_AT_ONCE = 10
+"""Each person brings some dozens of phrases into a request, and a server limits its size."""
+
+
+@dataclass
+class RegisteredPerson:
+    """A person with every spelling that is theirs."""
+
+    id: str
+    members: Sequence[Member]
+    found: Resolution
+    sightings: Sightings | None
+    """None for a taxon, which does not inflect."""
+    is_a_thing: bool = False
+
+    @property
+    def name(self) -> Name:
+        return self.members[0].group.name
+
+    @cached_property
+    def clause(self) -> Clause:
+        """Their documents, with those that give only a surname that stands for them."""
+        return self.sightings.as_person() if self.sightings else name_clause(self.found)
+
+    @property
+    def is_a_person(self) -> bool:
+        """False for a name that the archive mostly uses for a firm, a place or a thing."""
+        seen = self.sightings
+        return not (self.is_a_thing or (seen and seen.occurrences >= LEAST_EVIDENCE and seen.share < MOSTLY_A_PERSON))
+
+
+class Register:
+    """The people in one revision of an index. It remembers its answers, and many threads may share it."""
+
+    def __init__(
+        self, engine: Engine, languages: Sequence[Language], aliases: Aliases, *, is_multilingual: bool
+    ) -> None:
+        self.engine, self.languages, self.aliases = engine, languages, aliases
+        self.known_names = KnownNames(OwnDirectory(engine), is_multilingual=is_multilingual)
+        self.vote = Vote(self.known_names, languages, aliases.names_of)
+        self._people: dict[Wording, RegisteredPerson] = {}
+
+    @property
+    def is_worn(self) -> bool:
+        return len(self.known_names) > MOST_REMEMBERED
+
+    def head_of(self, name: Name) -> Name:
+        """The main name of the person who has this indexed spelling."""
+        members = self.vote.members(name)
+        return members[0].group.name if members else name
+
+    def by_id(self, wanted: str) -> RegisteredPerson | None:
+        """The person with this id, or the one into whom they were merged."""
+        words = folded_words(wanted).split()
+        # An apostrophe parts a word in an id, but not in a name's keys.
+        found = self.known_names.under(map(skeleton, [*words, *map("".join, pairwise(words))]))
+        names = {name: count for name, count in found.items() if person_id(name) == "-".join(words)}
+        return next(iter(self.people(group.name for group in list(groups_of(names).values())[:1])), None)
+
+    def people(self, names: Iterable[Name]) -> list[RegisteredPerson]:
+        """The people who have these indexed spellings, each once and in the same order."""
+        names = list(names)
+        self.known_names.under(key for name in names for key in name.lookup_keys)
+        voted = {members[0].group.wording: members for name in names if (members := self.vote.members(name))}
+        new = [self._person(members) for wording, members in voted.items() if wording not in self._people]
+        for start in range(0, len(new), WEIGHED_AT_ONCE):
+            batch = new[start : start + WEIGHED_AT_ONCE]
+            sightings = [person.sightings for person in batch if person.sightings]
+            weigh(self.engine, sightings)
+            things = things_among(self.engine, sightings)
+            for person in batch:
+                person.is_a_thing = person.sightings in things
+            self._people |= {person.members[0].group.wording: person for person in batch}
+        return [self._people[wording] for wording in voted]
+
+    def is_short_for_another(self, group: SpellingGroup) -> bool:
+        """Whether it is a lone word or has an initial, and mostly stands for people whom the archive names in full."""
+        name = group.name
+        if group.is_full or name.is_taxon or name.suffix:
+            return False
+        language = self.language_of(name)
+        full = [other for other in groups_of(self.known_names.under(name.lookup_keys)).values() if other.is_full]
+        bearers = (o for o in full if name.words <= o.name.words or compare(o.name, name, Policy.FORMS, language))
+        if any(other.votes >= KNOWN_IN_FULL * group.votes for other in bearers):
+            return True
+        if len(name.words) > 1:
+            return False
+        # Tomek is many people, and Franciszek is mostly one.
+        given = [*name.words, *language.pack.grammar.diminutives.get(next(iter(name.words)), ())]
+        return sum(self.known_names.under(map(given_key, given)).values()) >= group.votes
+
+    def is_two_people(self, group: SpellingGroup) -> bool:
+        """Whether it is two well-known surnames that stood side by side, as in a list."""
+        name = group.name
+        if len(name.words) != 2 or not group.is_full:
+            return False
+        words = sorted(name.words)
+        known = self.known_names.under(map(skeleton, words))
+        as_surnames = [
+            sum(count for other, count in known.items() if other.surname_words == (word,) and other.words != name.words)
+            for word in words
+        ]
+        if min(as_surnames) < FAR_BETTER_KNOWN * group.votes:
+            return False
+        first = (*name.given_words, *name.surname_words)[0]
+        return sum(self.known_names.under([given_key(first)]).values()) < as_surnames[words.index(first)]
+
+    def language_of(self, name: Name) -> Language:
+        """The language of the index that reads the name most readily."""
+        fitting = [own for own in self.languages if own.is_cyrillic == is_cyrillic(str(name))] or self.languages[:1]
+        if len(fitting) == 1:
+            return fitting[0]
+        return max(fitting, key=lambda language: (language.reader.parse(str(name))[0].odds, language.code))
+
+    def _person(self, members: Sequence[Member]) -> RegisteredPerson:
+        name = members[0].group.name
+        language = self.language_of(name)
+        parses = language.reader.parse(str(name))
+        parse = next((own for own in parses if own.bases == own.written.words), parses[0])
+        found = Resolution(str(name), name, documents=self.known_names.under(name.lookup_keys), parse=parse)
+        found.id = person_id(name)
+        add_members(found, members, self.known_names)
+        if name.is_taxon:
+            return RegisteredPerson(found.id, members, found, None)
+        Contests(language, self.known_names).settle(found)
+        return RegisteredPerson(found.id, members, found, Sightings(found, language))
+
+
+def is_glued(member: Member, main: Name) -> bool:
+    """Whether the spelling has words that are no part of the person's main name."""
+    return member.likeness.relation is Relation.LONGER and len(member.group.name.words) > len(main.words)

@@ -1,0 +1,66 @@
+"""Firms and events that look so much like people that the extractor takes them for one in most documents.
+
+Texts give a person's surname alone, and inflect the name after a preposition. They do neither to Amber Gold.
+"""
+
+import re
+from collections.abc import Sequence
+
+from odmiana.engines.protocol import Engine
+from odmiana.engines.query import AllOf, FormClause, Query, WordClause
+from odmiana.people.sightings import Sightings
+from odmiana.text import folded_words, phrase_places
+
+LEAST_DOCUMENTS = 10
+"""Fewer documents say too little of how a name is used."""
+SELDOM_ALONE, SELDOM_INFLECTED = 0.05, 0.25
+"""The shares of a name's documents up to which its surname never stands alone, and it is left as it is."""
+AFTER_PREPOSITIONS = 0.2
+"""From this share of its places, the base form follows a preposition too often for a person's."""
+SAMPLE = 12
+
+_WORD_BEFORE = re.compile(r"(\w+)\s$")
+
+
+def things_among(engine: Engine, people: Sequence[Sightings]) -> list[Sightings]:
+    """Those of the full names that the archive uses as it would a thing's."""
+    common = [
+        own
+        for own in people
+        if own.occurrences >= LEAST_DOCUMENTS
+        and len(own.person.name.words) > 1
+        and len(own.language.pack.manifest.conventions.cases) > 2
+    ]
+    if not common:
+        return []
+    alone = [
+        FormClause(tuple(own.named.weights), own.person.name.surname) if own.person.name.surname else AllOf()
+        for own in common
+    ]
+    inflected = [WordClause(tuple(form for form in own.full_forms if form != _base(own))) for own in common]
+    counts = engine.count(Query(), [*alone, *inflected]).parts
+    return [
+        own
+        for own, by_surname, in_other_cases in zip(common, counts, counts[len(common) :], strict=False)
+        if by_surname <= SELDOM_ALONE * own.occurrences
+        and in_other_cases <= SELDOM_INFLECTED * own.occurrences
+        and _follows_prepositions(engine, own)
+    ]
+
+
+def _base(seen: Sightings) -> str:
+    return folded_words(str(seen.person.name))
+
+
+def _follows_prepositions(engine: Engine, seen: Sightings) -> bool:
+    hits = engine.search(
+        Query(WordClause((_base(seen),))), offset=0, limit=SAMPLE, detail="document", order="date"
+    ).hits
+    texts = [hit.document.content for hit in hits if hit.document]
+    before = [
+        _WORD_BEFORE.search(text[max(0, start - 20) : start])
+        for text in texts
+        for start, _ in phrase_places(text, {_base(seen)})
+    ]
+    governed = sum("prep" in seen.language.facts(word[1].lower()).classes for word in before if word)
+    return governed >= AFTER_PREPOSITIONS * len(before) > 0
