@@ -185,7 +185,7 @@ class Index:
         register = self._current_register()
         planned, filters = self._plan(register, query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
         search = Search(self._engine, query, planned, self._as_saved()[1].kind, filters, form, only)
-        found = search.namesakes(self.languages).groups if groups or group is not None else ()
+        found = search.namesakes(register).groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
@@ -198,10 +198,9 @@ class Index:
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
-        kind = self._as_saved()[1].kind
-        return Search(
-            self._engine, name, self._plan(self._current_register(), name), kind, Filters(), "", None
-        ).namesakes(self.languages, method)
+        kind, register = self._as_saved()[1].kind, self._current_register()
+        search = Search(self._engine, name, self._plan(register, name), kind, Filters(), "", None)
+        return search.namesakes(register, method)
 
     def _plan(self, register: Register, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
         is_of_taxa = self._as_saved()[1].kind == "taxon"

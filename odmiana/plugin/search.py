@@ -13,7 +13,6 @@ from odmiana.names.name import Name
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.bearers import group_hits
 from odmiana.people.found import Found
-from odmiana.people.grouping import people_among
 from odmiana.people.known_names import KnownNames
 from odmiana.people.panel import panel
 from odmiana.people.register import Register
@@ -88,7 +87,7 @@ class Search:
     def panel(self, total: int, register: Register) -> Panel:
         return panel(register, self.query, self._persons, total)
 
-    def namesakes(self, languages: Sequence[Lexicon], method: Method = "learned") -> Namesakes:
+    def namesakes(self, register: Register, method: Method = "learned") -> Namesakes:
         """The hits that are found as a person, grouped by which bearer of the first person's name they are about."""
         if not (self._persons and self._spellings[0] and self._marking):
             hits = self._engine.search(self.query, offset=0, limit=None, detail="id").hits if self._plan.terms else []
@@ -101,11 +100,7 @@ class Search:
         spellings = set(self._spellings[0])
         if method != "learned" or wanted.is_taxon:
             return replace(group_hits(name, hits, spellings, method), name=self._text)
-        people = people_among(
-            {own.spelling: self._persons[0].documents[own] for own in self._persons[0].accepted}, languages[0]
-        )
-        heads = {spelling: person.name for person in people for spelling in person.spellings}
-        found = bearers_of(name, hits, spellings, languages, lambda own: heads.get(own.spelling, own))
+        found = bearers_of(name, hits, spellings, register.languages, register.head_of)
         return replace(found, name=self._text)
 
     def _hit(self, hit: EngineHit, *, explained: bool) -> Hit:
