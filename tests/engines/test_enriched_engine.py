@@ -94,6 +94,11 @@ def test_no_mapping_finds_less_than_the_words_as_typed(server_target, body):
         assert found(index, "Lech Wałęsa") == {"nom", "dat"}
 
 
+def test_many_names_fit_the_limit_on_clauses(posts):
+    others = "Beata Szydło, Donald Tusk, Andrzej Duda, Angela Merkel, Adam Małysz, Ewa Kopacz, Marek Belka, Jan Lis"
+    assert found(posts, "Lech Wałęsa OR " + others.replace(",", " OR")) == {"nom", "dat"}
+
+
 def test_words_in_nested_documents(server_target):
     call_server("PUT", server_target, {"mappings": {"properties": {"comments": {"type": "nested"}}}})
     add(server_target, {"1": {"comments": [{"text": "O żegludze z Lechem Wałęsą."}]}, "2": {"comments": []}})

@@ -4,6 +4,7 @@ A word is looked up in two ways. A pattern finds each of its forms with any diac
 whole lower-case words. The word as typed goes through the analyzer, and so finds what a plain search does with any.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from odmiana.engines.common import MAX_TERM_LENGTH
@@ -13,6 +14,9 @@ from odmiana.engines.server.queries import Translator, best_of, either
 from odmiana.engines.server.text_fields import TextField
 from odmiana.engines.server.unfolding import TypedText, patterns
 from odmiana.errors import InputError
+
+MOST_TYPED_WORDS, MOST_PHRASES = 4, 32
+"""Past either, phrases are looked up together, since one by one they would exceed the server's limit on clauses."""
 
 
 def not_served(how: str) -> InputError:
@@ -33,6 +37,7 @@ class EnrichedTranslator(Translator):
         self._fields, self._text, self._typed = fields, typed, TypedText(typed)
         # As in a plain search, a word that the analyzer drops is not required beside others, and excludes nothing.
         self._if_dropped = "all" if len(self._typed.chunks) > 1 and not is_excluding else "none"
+        self._is_excluding = is_excluding
 
     def excluded(self, clauses: Sequence[Clause]) -> list[Json]:
         return list(map(EnrichedTranslator(self._fields, self._text, is_excluding=True).filter, clauses))
@@ -66,13 +71,24 @@ class EnrichedTranslator(Translator):
         phrases = list(filter(None, dict.fromkeys(clause.phrases)))
         typed = dict.fromkeys(text for phrase in phrases for text in self._typed.spelling_of(phrase))
         single = _patterns([phrase for phrase in phrases if " " not in phrase])
+        sequences = self._sequences([phrase.split() for phrase in phrases if " " in phrase])
         choices = []
         for field in self._fields:
             own: list[Json] = [{"regexp": {field.name: {"value": pattern, "rewrite": rewrite}}} for pattern in single]
-            own += [_in_order(field, [[word] for word in phrase.split()], 0) for phrase in phrases if " " in phrase]
+            own += [_in_order(field, words, 0) for words in sequences]
             own += [self._analysed(field, text) for text in typed]
             choices += [_within(field, query) for query in own]
         return choices
+
+    def _sequences(self, phrases: Sequence[list[str]]) -> list[list[Sequence[str]]]:
+        """Joined phrases also match mixed cases, as in *Jana Kowalskiemu*. So an exclusion is never joined."""
+        is_large = len(self._typed.chunks) > MOST_TYPED_WORDS or len(phrases) > MOST_PHRASES
+        if self._is_excluding or not is_large:
+            return [[[word] for word in phrase] for phrase in phrases]
+        by_length = defaultdict(list)
+        for phrase in phrases:
+            by_length[len(phrase)].append(phrase)
+        return [list(zip(*alike, strict=True)) for alike in by_length.values()]
 
     def _analysed(self, field: TextField, text: str) -> Json:
         options = {"query": text, "zero_terms_query": self._if_dropped}
