@@ -10,11 +10,12 @@ from odmiana.text import LONGEST_QUERY, SURROGATE, folded_words, tidy
 
 MOST_WORDS, DEEPEST = 32, 8
 
+PERSON_ID = r"person:[\w.:~-]+"
 _TOKEN = re.compile(
-    r"""(?P<quoted>["„“«][^"„“”«»]*["”“»]~?)
+    rf"""(?P<quoted>["„“«][^"„“”«»]*["”“»]~?)
     | (?<![^\s(])(?P<minus>-)(?=[^\W\d_]|["„“«(])
     | (?<![^\s()])(?P<operator>OR|AND|NOT)(?![^\s()])
-    | (?<![^\s(-])(?P<person>person:[\w.:~-]+)
+    | (?<![^\s(-])(?P<person>{PERSON_ID})
     | (?P<bracket>[()])""",
     re.VERBOSE,
 )

@@ -12,7 +12,8 @@ from odmiana.engines.server.names import PATTERN_LENGTH
 from odmiana.engines.server.unfolding import patterns
 from odmiana.text import fold
 from tests.conftest import call_server
-from tests.rewriting.site import add
+from tests.proxy.conftest import running
+from tests.rewriting.site import add, ids, search
 
 POSTS = {
     "nom": {"title": "Lech Wałęsa w Gdańsku", "body": "<p>Lech Wałęsa mówił o żegludze. Był tam Jan Kowalski.</p>"},
@@ -92,6 +93,36 @@ def test_no_mapping_finds_less_than_the_words_as_typed(server_target, body):
             assert {hit["_id"] for hit in hits} <= found(index, query) < set(POSTS), query
         assert found(index, "książka -więc") == {"wife"}
         assert found(index, "Lech Wałęsa") == {"nom", "dat"}
+
+
+def asking(text, fields=("title", "body"), operator="and"):
+    return {"query": {"multi_match": {"query": text, "fields": list(fields), "operator": operator}}}
+
+
+def test_every_count_equals_its_click_in_a_search_and_through_the_proxy(posts, server_url, server_target):
+    add(server_target, {"late": {"body": "List do Lecha Wałęsy."}})
+    listed = posts.people(limit=None)
+    assert (listed[0].id, listed[0].documents) == ("lech-walesa", 3)
+    with running(server_url) as proxy:
+        for entry in listed:
+            own = found(posts, f"person:{entry.id}")
+            assert len(own) == entry.documents
+            assert ids(search(server_target.replace(server_url, proxy), asking(f"person:{entry.id}"))) == own
+    companions = posts.search("person:lech-walesa", panel=True).panel.companions
+    assert companions
+    for other in companions:
+        assert posts.search(f"person:lech-walesa person:{other.id}").total == other.documents
+
+
+def test_an_id_in_a_body_keeps_to_its_fields_words_and_own_hits(posts, server_target):
+    def hits(body, **options):
+        return ids(search(server_target, odmiana.Rewriter("pl", index=server_target, **options).rewrite(body)))
+
+    assert hits(asking("person:lech-walesa wiosną")) == {"dat"}
+    assert hits(asking("person:lech-walesa", ["title"])) == {"nom"}
+    assert hits(asking("person:nikt-taki")) == set()
+    loose = asking("person:jan-kowalski", operator="or")
+    assert (hits(loose), hits(loose, drop_namesakes=True)) == ({"nom", "apart"}, {"nom"})
 
 
 def test_many_names_fit_the_limit_on_clauses(posts):

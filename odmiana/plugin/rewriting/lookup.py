@@ -51,10 +51,10 @@ class Lookup:
         return cast(Value, remembered[key])
 
     def layout(self) -> Layout:
-        return self._ask("layout", read_layout, Layout())
+        return self.ask("layout", read_layout, Layout())
 
     def default_fields(self) -> list[str]:
-        return self._ask("default fields", default_fields, ["*"])
+        return self.ask("default fields", default_fields, ["*"])
 
     def judge_values(self, fields: tuple[str, ...], passes: Callable[[list[str]], bool]) -> frozenset[str]:
         """The fields whose sampled values pass a test. Only the verdict is remembered."""
@@ -62,13 +62,15 @@ class Lookup:
         def judge(connection: Connection) -> frozenset[str]:
             return frozenset(name for name, values in sample_values(connection, fields).items() if passes(values))
 
-        return self._ask(("values", fields), judge, frozenset())
+        return self.ask(("values", fields), judge, frozenset())
 
     def known_names(self) -> KnownNames:
         """The names in an enriched index. Each question to them is a request to the server."""
         return KnownNames(EnrichedDirectory(self._server(), self.layout().enrichments))
 
-    def _ask(self, key: object, question: Callable[[Connection], Value], if_refused: Value) -> Value:
+    def ask(self, key: object, question: Callable[[Connection], Value], if_refused: Value) -> Value:
+        """The remembered answer to a question for the server, or `if_refused` if the server will not give one."""
+
         def answer() -> Value:
             try:
                 return question(self._server())

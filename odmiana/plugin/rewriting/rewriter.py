@@ -1,7 +1,7 @@
 """The rewriter that programs hold."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from odmiana.errors import InputError
 from odmiana.labels import LabelSource
 from odmiana.people.aliases import Aliases
 from odmiana.plugin.parsing import IndexParser, Parser
-from odmiana.plugin.rewriting import enriched
+from odmiana.plugin.rewriting import by_id, enriched
 from odmiana.plugin.rewriting.expansion import Breadth, Named, expand
 from odmiana.plugin.rewriting.forms import forms_of
 from odmiana.plugin.rewriting.leaves import Json, Leaf, count_clauses
@@ -50,6 +50,7 @@ class _Target(NamedTuple):
     by_index: Named | None
     enrichments: list[Enrichment]
     is_nested: bool
+    by_ids: by_id.AskedById | None = None
 
 
 class Rewriter:
@@ -112,7 +113,9 @@ class Rewriter:
         body["query"] = query
         scored = [target.on_prose for target in targets.values() if not target.is_nested]
         # Where the name fields are used, the query's own scores already put the person first.
-        if not (rerank and scored and is_rerankable(body)) or any(target.by_index for target in targets.values()):
+        if not (rerank and scored and is_rerankable(body)) or any(
+            own.by_index or own.by_ids for own in targets.values()
+        ):
             return RewritePlan(body, True)
         asked = Asked(
             tuple(dict.fromkeys(leaf.wording.words for leaf in scored)),
@@ -164,6 +167,10 @@ class Rewriter:
             return None
         on_prose = leaf.on_fields(fields)
         if (usable := enriched.usable(on_prose, enrichments)) and lookup:
+            if by_id.has_ids(leaf):
+                look_up = partial(by_id.look_up, text=text, language=self.language, aliases=self._aliases)
+                if asked := lookup.ask(("ids", text), look_up, None):
+                    return _Target(on_prose, None, None, usable, is_nested, asked)
             by_index = lookup.remember(("persons", text), lambda: self._read_by_index(text, lookup))
         return _Target(on_prose, by_pack, by_index, usable, is_nested) if by_pack or by_index else None
 
@@ -182,9 +189,13 @@ class Rewriter:
 
     def _replacement(self, leaf: Leaf, target: _Target, breadth: Breadth) -> Json:
         """The best of the original and our additions, so that no hit is lost and no score falls."""
-        on_prose, by_pack, by_index, enrichments, _ = target
+        on_prose, by_pack, by_index, enrichments, _, by_ids = target
         original, added = leaf.unnamed(), []
-        if by_index:
+        if by_ids:
+            added.append(by_id.by_ids(on_prose, by_ids))
+            if self._drop_namesakes:
+                original = {"match_none": {}}
+        elif by_index:
             added.append(enriched.by_names(on_prose, by_index, enrichments, breadth))
             if self._drop_namesakes:
                 original = enriched.without_namesakes(leaf, by_index, enrichments)
