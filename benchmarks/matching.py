@@ -99,9 +99,9 @@ def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
 
 
-def extracted(data: Path, saved: Path | None) -> list[standins.Article]:
+def extracted(data: Path, saved: Path | None) -> list[standins.ReadArticle]:
     if saved and saved.exists():
-        return msgspec.json.decode(saved.read_bytes(), type=list[standins.Article])
+        return msgspec.json.decode(saved.read_bytes(), type=list[standins.ReadArticle])
     articles = standins.articles_with_names((d.content for d in odmiana.read(data / ARTICLES)), odmiana.load("pl"))
     if saved:
         saved.write_bytes(msgspec.json.encode(articles))

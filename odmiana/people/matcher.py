@@ -53,7 +53,7 @@ class Match(Struct, frozen=True):
     reason: str
 
 
-class _Reading(NamedTuple):
+class _WeightedParse(NamedTuple):
     parse: Parse
     weight: float
     is_base: bool
@@ -151,7 +151,7 @@ class Matcher:
         words = [other for key in self._spellings.keys() & keys for other in self._spellings[key]]
         return [other for other, _, _ in extract(word, words, scorer=OSA.distance, score_cutoff=errors, limit=None)]
 
-    def _read(self, name: str) -> list[_Reading]:
+    def _read(self, name: str) -> list[_WeightedParse]:
         if not _words(name):
             return []
         reader = self._language.reader
@@ -163,7 +163,7 @@ class Matcher:
             weight = (parse.odds / parses[0].odds) ** (SPELLING_DOUBT if is_same_person else PERSON_DOUBT)
             # Read as two surnames, Jan Nowak would fit everyone called Nowak.
             if weight >= LEAST_WEIGHT and (len(set(parse.surnames)) > 1 or len(set(parses[0].surnames)) == 1):
-                found.append(_Reading(parse, weight, _is_base(parse), parse.odds >= LIKELY * parses[0].odds))
+                found.append(_WeightedParse(parse, weight, _is_base(parse), parse.odds >= LIKELY * parses[0].odds))
         return found
 
     def _compare(self, name: str, candidate: str) -> Match | None:
@@ -183,7 +183,7 @@ class Matcher:
         """Whether the candidate is this reading's base form to the letter, however it reads on its own."""
         return any(sorted(own.parse.written.words) == sorted(parse.bases) for own in self._readings(candidate)[:1])
 
-    def _likeness(self, wanted: _Reading, other: _Reading) -> Likeness | None:
+    def _likeness(self, wanted: _WeightedParse, other: _WeightedParse) -> Likeness | None:
         found = compare(wanted.parse.name, other.parse.name, Policy.LISTS, self._language)
         is_guess = found and found.relation is Relation.NEAR
         return None if is_guess and not (wanted.is_likely and other.is_likely) else found
@@ -226,7 +226,7 @@ def _short_forms(language: Language) -> dict[str, list[str]]:
     return found
 
 
-def _form(ours: _Reading, theirs: _Reading, alike: Likeness) -> tuple[float, str]:
+def _form(ours: _WeightedParse, theirs: _WeightedParse, alike: Likeness) -> tuple[float, str]:
     """What the candidate's case and spelling take off its score, and how to say so."""
     is_copy = ours.parse.written.words == theirs.parse.written.words
     factor, remark = (1.0, "") if theirs.is_base else (AS_WRITTEN if is_copy else INFLECTED, ", inflected")

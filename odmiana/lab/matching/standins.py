@@ -18,7 +18,7 @@ from odmiana.text import fold, tidy
 
 SPACE = 22_000
 
-Article = tuple[str, list[tuple[int, int, str]]]
+ReadArticle = tuple[str, list[tuple[int, int, str]]]
 """A text, with the start, end and base form of each name in it."""
 
 
@@ -72,9 +72,9 @@ def _case_forms(base: str, language: Language) -> list[str]:
     return inflected(parses[0], language.declension) if parses else []
 
 
-def articles_with_names(texts: Iterable[str], language: Language, names: int = SPACE) -> list[Article]:
+def articles_with_names(texts: Iterable[str], language: Language, names: int = SPACE) -> list[ReadArticle]:
     """As many of the texts as hold so many distinct full names."""
-    articles: list[Article] = []
+    articles: list[ReadArticle] = []
     found: set[str] = set()
     texts, ahead = tee(texts)
     for text, mentions in zip(texts, language.extract_many(ahead), strict=True):
@@ -85,14 +85,14 @@ def articles_with_names(texts: Iterable[str], language: Language, names: int = S
     return articles
 
 
-def search_space(articles: Iterable[Article], asked: Iterable[NameQuestion]) -> list[str]:
+def search_space(articles: Iterable[ReadArticle], asked: Iterable[NameQuestion]) -> list[str]:
     """The candidates: the names in the articles, and the questions' own forms and base forms."""
     extracted = {spaced(text[start:end]) for text, names in articles for start, end, _ in names}
     return sorted(extracted.union(*({question.name, *question.bases} for question in asked)))
 
 
 def harder(
-    asked: Sequence[NameQuestion], space: Sequence[str], articles: Iterable[Article], seed: int = 0
+    asked: Sequence[NameQuestion], space: Sequence[str], articles: Iterable[ReadArticle], seed: int = 0
 ) -> tuple[list[NameQuestion], list[str]]:
     """PFN-2: a third of the names are inverted, and a third get a stranger whose surname begins like theirs."""
     chance = random.Random(seed)

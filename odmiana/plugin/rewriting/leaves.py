@@ -8,7 +8,7 @@ from typing import Any
 
 from odmiana.engines.server.connection import Json as Json
 from odmiana.plugin.rewriting.strictness import words_to_spare
-from odmiana.plugin.rewriting.syntax import Wording, read_wording
+from odmiana.plugin.rewriting.syntax import QueryWording, read_wording
 
 FIELDS_PER_WILDCARD = 16
 """A guess: only the server knows how many fields a pattern covers."""
@@ -27,7 +27,7 @@ class Leaf:
     """The query's options in their long form, with the text under `query`."""
     fields: tuple[str, ...]
     """The fields with their boosts. There are none if the index's default fields are searched."""
-    wording: Wording
+    wording: QueryWording
 
     @property
     def is_phrase(self) -> bool:
@@ -132,7 +132,7 @@ def read_leaf(kind: str, content: Any) -> Leaf | None:
         return None
     if kind.startswith("match") and "*" in fields[0]:  # these queries take no patterns
         return None
-    wording = read_wording(text) if kind in _SYNTAXES else Wording(text)
+    wording = read_wording(text) if kind in _SYNTAXES else QueryWording(text)
     return wording and Leaf(kind, options, tuple(fields), wording)
 
 

@@ -12,7 +12,7 @@ _CONJUNCTIONS = frozenset({"AND", "&&"})
 _OTHER_OPERATORS = frozenset({"OR", "NOT", "TO"})
 
 
-class Wording(NamedTuple):
+class QueryWording(NamedTuple):
     """A query's text, taken apart."""
 
     words: str
@@ -23,13 +23,13 @@ class Wording(NamedTuple):
     needs_all: bool = False
 
 
-def read_wording(query: str) -> Wording | None:
+def read_wording(query: str) -> QueryWording | None:
     """None for alternatives, groups, ranges and the like, where a name's neighbours decide what it is for."""
     query = query.strip()
     if query.startswith("(") and query.endswith(")"):
         query = query[1:-1]
     if re.fullmatch(_PHRASE, query):
-        return Wording(query[1:-1], is_phrase=True)
+        return QueryWording(query[1:-1], is_phrase=True)
     words, conditions, needs_all = [], [], False
     for item in _ITEM.findall(query):
         needs_all |= item in _CONJUNCTIONS or item.startswith("+")
@@ -43,4 +43,4 @@ def read_wording(query: str) -> Wording | None:
             conditions.append(item)
         else:
             return None
-    return Wording(" ".join(words), tuple(conditions), needs_all=needs_all or bool(conditions))
+    return QueryWording(" ".join(words), tuple(conditions), needs_all=needs_all or bool(conditions))
