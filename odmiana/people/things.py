@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from odmiana.engines.protocol import Engine
-from odmiana.engines.query import AllOf, FormClause, Query, WordClause
+from odmiana.engines.query import AllOf, FormClause, Query, Scored, WordClause
 from odmiana.people.sightings import Sightings
 from odmiana.text import folded_words, phrase_places
 
@@ -53,9 +53,8 @@ def _base(seen: Sightings) -> str:
 
 
 def _follows_prepositions(engine: Engine, seen: Sightings) -> bool:
-    hits = engine.search(
-        Query(WordClause((_base(seen),))), offset=0, limit=SAMPLE, detail="document", order="date"
-    ).hits
+    # With equal scores the newest come first, and an index with no dates can answer too.
+    hits = engine.search(Query(Scored(WordClause((_base(seen),)))), offset=0, limit=SAMPLE, detail="document").hits
     texts = [hit.document.content for hit in hits if hit.document]
     before = [
         _WORD_BEFORE.search(text[max(0, start - 20) : start])

@@ -125,6 +125,14 @@ def test_an_id_in_a_body_keeps_to_its_fields_words_and_own_hits(posts, server_ta
     assert (hits(loose), hits(loose, drop_namesakes=True)) == ({"nom", "apart"}, {"nom"})
 
 
+def test_a_firm_is_told_from_a_person_by_the_forms_that_documents_use(posts, server_target):
+    add(server_target, {f"firm{n}": {"body": "Marcin Gold zarobił. Ma lokatę w Marcin Gold."} for n in range(10)})
+    odmiana.enrich(server_target)
+    assert found(posts, "Marcin Gold")
+    assert posts.people("marcin") == []
+    assert found(posts, "Lech Wałęsa", form="Lechowi Wałęsie") == {"dat"}
+
+
 def test_many_names_fit_the_limit_on_clauses(posts):
     others = "Beata Szydło, Donald Tusk, Andrzej Duda, Angela Merkel, Adam Małysz, Ewa Kopacz, Marek Belka, Jan Lis"
     assert found(posts, "Lech Wałęsa OR " + others.replace(",", " OR")) == {"nom", "dat"}
@@ -143,7 +151,7 @@ def test_what_it_cannot_serve_is_refused_and_nothing_is_written(posts, server_ta
     for write in (lambda: posts.add([{"id": "new", "text": "Jan Nowak"}]), lambda: posts.delete(["nom"])):
         with pytest.raises(odmiana.EngineError, match="enriched index"):
             write()
-    for options in ({"since": date(2020, 1, 1)}, {"fields": {"a": "b"}}, {"order": "date"}, {"form": "Lech Wałęsa"}):
+    for options in ({"since": date(2020, 1, 1)}, {"fields": {"a": "b"}}, {"order": "date"}):
         with pytest.raises(odmiana.InputError, match="an enriched index cannot be"):
             posts.search("Lech Wałęsa", **options)
     with pytest.raises(odmiana.InputError, match="filtered by date"):

@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from odmiana.engines.common import MAX_TERM_LENGTH
-from odmiana.engines.query import Clause, Filters, FormClause, SequenceClause, WordClause
+from odmiana.engines.query import Clause, Filters, FormClause, SequenceClause, WordClause, naming
 from odmiana.engines.server.connection import Json
+from odmiana.engines.server.enriched import FIELD
 from odmiana.engines.server.queries import Translator, best_of, either
 from odmiana.engines.server.text_fields import TextField
 from odmiana.engines.server.unfolding import TypedText, patterns
@@ -47,7 +48,8 @@ class EnrichedTranslator(Translator):
         return []
 
     def form(self, clause: FormClause) -> Json:
-        raise not_served("narrowed to one form of a name")
+        """Our fields do not say whose a form is, so the document must have the name, and the form as any mention."""
+        return {"bool": {"filter": [self.filter(naming(clause.names)), {"term": {f"{FIELD}.variants": clause.form}}]}}
 
     def words(self, clause: WordClause) -> Json:
         return either(self._choices(clause, "constant_score"))
