@@ -51,3 +51,8 @@ def test_search(case, tmp_path):
     unwanted = [hit for hit in hits if hit.id not in case["match"]]
     assert all(hit.found_as == "words" and typed in f" {folded_words(hit.id)} " for hit in unwanted)
     assert {hit.id for hit in hits} >= set(case["match"])
+
+
+@pytest.mark.parametrize("case", of_kind("match", "name"))
+def test_match(case):
+    assert bool(odmiana.match([case["name"]], [case["candidate"]], case["lang"])[0]) is case["expect"]

@@ -10,7 +10,7 @@ from odmiana.cli.output import Rejections, print_json, print_table, printable
 @click.command()
 @click.argument("names_file", metavar="NAMES")
 @click.argument("candidates_file", metavar="CANDIDATES")
-@options.lang
+@click.option("--lang", help="The language whose cases the names may be in.  [default: told by their letters]")
 @click.option(
     "--method",
     default="readings",
@@ -25,7 +25,7 @@ from odmiana.cli.output import Rejections, print_json, print_table, printable
 def match(
     names_file: str,
     candidates_file: str,
-    lang: str,
+    lang: str | None,
     method: str,
     threshold: float,
     limit: int,

@@ -8,11 +8,14 @@ from math import inf, log
 
 from rapidfuzz.distance import Levenshtein
 
-LONGEST = 3
-UNSEEN = 6.0
+LONGEST = 4
+"""The most letters in a piece."""
+UNSEEN = 7.5
 """Nats for an edit that training never met."""
-LEAST_COUNT = 2
-END = "$"
+LEAST_COUNT = 5
+LEAST_SAVING = 0.7
+"""An edit with a neighbouring letter is kept only if it is this many nats cheaper than the edit alone."""
+START, END = "^", "$"
 
 Costs = Mapping[str, Mapping[str, float]]
 
@@ -21,14 +24,14 @@ def learn(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, float]]:
     """The cost of writing each piece as each other one, from pairs of spellings."""
     edits: Counter[tuple[str, str]] = Counter()
     pieces: Counter[str] = Counter()
-    for one, other in sorted({(a + END, b + END) for pair in pairs for a, b in (pair, pair[::-1])}):
+    for one, other in {(_marked(a), _marked(b)) for pair in pairs for a, b in (pair, pair[::-1])}:
         pieces.update(one[at : at + size] for size in range(1, LONGEST + 1) for at in range(len(one) - size + 1))
         for is_equal, steps in groupby(Levenshtein.opcodes(one, other), lambda step: step.tag == "equal"):
             block = list(steps)
             if not is_equal:
                 a, b, c, d = block[0].src_start, block[-1].src_end, block[0].dest_start, block[-1].dest_end
                 # With a neighbouring letter too, since a letter is often silent only beside another.
-                for left, right in ((0, 0), (1, 0), (0, 1)):
+                for left, right in ((0, 0), (1, 0), (0, 1), (1, 1)):
                     old, new = one[max(0, a - left) : b + right], other[max(0, c - left) : d + right]
                     if old and max(len(old), len(new)) <= LONGEST and min(a, c) >= left:
                         edits[old, new] += 1
@@ -38,7 +41,20 @@ def learn(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, float]]:
         if count >= LEAST_COUNT and cost < UNSEEN:
             for source, target in ((old, new), (new, old)):
                 costs.setdefault(source, {})[target] = min(cost, costs.get(source, {}).get(target, inf))
-    return costs
+    return {
+        old: kept
+        for old, targets in costs.items()
+        if (kept := {new: cost for new, cost in targets.items() if _needs_context(old, new, costs)})
+    }
+
+
+def _marked(word: str) -> str:
+    return START + word + END
+
+
+def _needs_context(old: str, new: str, costs: Costs) -> bool:
+    narrower = [(old[1:], new[1:])] * (old[:1] == new[:1]) + [(old[:-1], new[:-1])] * (old[-1:] == new[-1:])
+    return all(costs[old][new] + LEAST_SAVING <= costs.get(one, {}).get(other, inf) for one, other in narrower)
 
 
 class Correspondences:
@@ -50,26 +66,39 @@ class Correspondences:
 
     def _distance(self, one: str, other: str, most: float = inf) -> float:
         """The cheapest way to write one word as the other, in nats for each letter; infinite if above `most`."""
-        one, other = one + END, other + END
-        letters = (len(one) + len(other)) / 2
+        letters = (len(one) + len(other)) / 2 + 1  # The end of a word counts as a letter.
+        one, other = _marked(one), _marked(other)
         limit = most * letters + 1e-9
-        best = [[inf] * (len(other) + 2) for _ in range(len(one) + 2)]
+        # For each number of letters read from `one`: the cheapest way to each position in `other`, if within the limit.
+        best: list[dict[int, float]] = [{} for _ in range(len(one) + 2)]
         best[0][0] = 0.0
-        pieces = [
-            [other[j : j + size] for size in range(min(LONGEST, len(other) - j) + 1)] for j in range(len(other) + 1)
-        ]
-        for i in range(len(one) + 1):
+        pieces = _pieces(other)
+        for i, row in enumerate(best[:-1]):
+            if not row:
+                continue
             sizes = range(min(LONGEST, len(one) - i) + 1)
             known = [(best[i + size], targets) for size in sizes if (targets := self._costs.get(one[i : i + size]))]
-            row, below = best[i], best[i + 1]
-            for j in range(len(other) + 1):
-                if (cost := row[j]) > limit:
+            below, letter = best[i + 1], one[i : i + 1]
+            for j in range(min(row), len(other) + 1):
+                if (cost := row.get(j)) is None:
                     continue
-                below[j], row[j + 1] = min(below[j], cost + UNSEEN), min(row[j + 1], cost + UNSEEN)
-                below[j + 1] = min(below[j + 1], cost + UNSEEN * (one[i : i + 1] != other[j : j + 1]))
+                if letter == other[j : j + 1] and cost < below.get(j + 1, inf):
+                    below[j + 1] = cost
+                if (guessed := cost + UNSEEN) <= limit:
+                    for reached, at in ((below, j), (row, j + 1), (below, j + 1)):
+                        if guessed < reached.get(at, inf):
+                            reached[at] = guessed
                 for reached, targets in known:
-                    for at, piece in enumerate(pieces[j], j):
-                        if piece in targets and cost + targets[piece] < reached[at]:
+                    for at, piece in pieces[j]:
+                        if piece in targets and limit >= cost + targets[piece] < reached.get(at, inf):
                             reached[at] = cost + targets[piece]
-        total = best[len(one)][len(other)]
-        return total / letters if total <= limit else inf
+        return best[len(one)].get(len(other), inf) / letters
+
+
+@lru_cache(maxsize=1 << 10)
+def _pieces(word: str) -> list[list[tuple[int, str]]]:
+    """For each position, the pieces that begin there, each with the position of its end."""
+    return [
+        [(end, word[start:end]) for end in range(start, min(start + LONGEST, len(word)) + 1)]
+        for start in range(len(word) + 1)
+    ]

@@ -1,33 +1,47 @@
 """The same name as another language or script writes it: Зеленський, Zelenskyj, Zełenski."""
 
-from functools import cache, partial
-from itertools import permutations, takewhile
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import pairwise, permutations
+from math import inf
 
 from rapidfuzz.distance import Indel
 
 from odmiana import packs
 from odmiana.matching.correspondences import Correspondences
-from odmiana.names.alphabet import skeletons_elsewhere, sound
+from odmiana.names.alphabet import skeleton, skeletons_elsewhere, sound
+from odmiana.names.fathers import father_of
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.misspelling import may_be_confused, near_keys
 from odmiana.names.name import Name
 from odmiana.text import is_cyrillic
 
-# Distances are in nats for each letter. The limits were chosen on the linked names of the training news.
+# Distances are in nats for each letter. The limits were chosen on pairs of training names and their nearest strangers.
 FARTHEST_WORD = 1.7
 """The limit for any one word of a full name."""
-FARTHEST_NAME = 1.2
+FARTHEST_SURNAME = 1.5
+"""The limit for its surname."""
+FARTHEST_NAME = 1.1
 """The limit for the mean over a full name's words."""
-FARTHEST_LONE_WORD = 0.8
+FARTHEST_LONE_WORD = 0.7
 """The limit for a surname alone, which has no given name to back it."""
-FARTHEST_IN_ONE_SCRIPT = 1.1
+FARTHEST_IN_ONE_SCRIPT = 1.0
 """The limit for a word when both spellings are in the same script."""
-SURELY_ONE_NAME = 0.6
+MOST_IN_ONE_SURNAME = 5.5
+"""In one script, the limit in nats for a whole surname, as a long ending would hide different stems."""
+SURELY_ONE_NAME = 0.5
 """Spellings this near are one name, even if each is common."""
+ATTESTED = 0.8
+"""The distance of two spellings that are listed as one name's, unless their letters put them nearer."""
 # Two quick tests of shared letters spare most pairs the costly distance.
-LEAST_SHARED_WITH_SURNAME, LEAST_SHARED_WITH_WORD = 0.4, 0.25
+LEAST_SHARED_WITH_SURNAME, LEAST_SHARED_WITH_WORD = 0.35, 0.2
+LEAST_SHARED_WITH_JOINED = 0.6
+"""Two words are tried as one only if the other name has a word this much like them."""
 MOST_WORDS = 4
 """Every order of the words is tried, so longer names are not compared."""
+
+Words = tuple[str, ...]
 
 
 @cache
@@ -35,9 +49,32 @@ def _correspondences() -> Correspondences:
     return Correspondences(packs.spellings().costs)
 
 
+@cache
+def _variants() -> dict[str, set[str]]:
+    found = defaultdict(set)
+    for word, others in packs.spellings().variants.items():
+        for other in others.split():
+            found[word].add(other)
+            found[other].add(word)
+    return dict(found)
+
+
+def attested_spellings(word: str) -> set[str]:
+    """The sounds of a common name's spellings that no rule predicts."""
+    return _variants().get(sound(word), set())
+
+
+def skeletons_abroad(word: str) -> list[str]:
+    """The skeletons of the word's foreign spellings, whether predicted or attested."""
+    return [*skeletons_elsewhere(word), *sorted(map(skeleton, attested_spellings(word)))]
+
+
 def keys_elsewhere(words: list[str]) -> list[str]:
-    """The keys under which an index may hold the name, in either word order and with one more slip."""
-    keys = [key for word in words[:: max(1, len(words) - 1)] for key in skeletons_elsewhere(word)]
+    """The keys under which an index may hold the name: in either word order, joined, split, or with one more slip."""
+    keys = [key for word in words[:: max(1, len(words) - 1)] for key in skeletons_abroad(word)]
+    if len(words) > 1:
+        last = skeleton(words[-1])
+        keys += [skeleton("".join(words[-2:])), *(last[at:] for at in range(1, len(last) - 1))]
     return keys + near_keys(sound(words[-1]))
 
 
@@ -45,54 +82,132 @@ def distance(wanted: Name, other: Name, lexicon: Lexicon) -> float | None:
     """How far apart the spellings are, or None if they cannot be one name's. The wanted words may be in any order."""
     words = wanted.unfolded_words
     # Most candidates share only a skeleton, and fail this at a glance.
-    last = sound(other.unfolded(other.surname_words[-1])) if other.surname_words else ""
-    if last and all(Indel.normalized_similarity(sound(word), last) <= LEAST_SHARED_WITH_SURNAME for word in words):
+    last = other.unfolded_words[-1] if other.surname_words else ""
+    if last and not any(_look_alike(word, last, LEAST_SHARED_WITH_SURNAME) for word in words):
         return None
-    theirs = other.unfolded_words[len(other.given_words) if len(words) == 1 else 0 :]
-    if not 0 < len(words) <= len(theirs) <= MOST_WORDS:
-        return None
-    options = []
-    for order in permutations(theirs, len(words)):
+    if len(words) == 1:
+        best = _nearest_order(words, other.unfolded_words[len(other.given_words) :], other, lexicon)
+        return best if best <= FARTHEST_LONE_WORD else None
+    best = min(_nearest_order(ours, theirs, other, lexicon) for ours, theirs in groupings(wanted, other))
+    return best if best <= FARTHEST_NAME and not fathers_differ(wanted, other) else None
+
+
+def _nearest_order(words: Words, theirs: Words, other: Name, lexicon: Lexicon) -> float:
+    best = inf
+    for order in permutations(theirs, len(words)) if 0 < len(words) <= len(theirs) <= MOST_WORDS else ():
         pairs = list(zip(words, order, strict=True))[::-1]  # The surname goes first, as it rules most names out.
-        if theirs[-1] in order and all(
-            Indel.normalized_similarity(sound(word), sound(own)) > LEAST_SHARED_WITH_WORD for word, own in pairs
-        ):
-            costs = list(
-                takewhile(FARTHEST_WORD.__ge__, (_word_distance(word, own, other, lexicon) for word, own in pairs))
-            )
-            if len(costs) == len(pairs):
-                options.append(sum(costs) / len(costs))
-    best = min(options, default=None)
-    return best if best is not None and best <= (FARTHEST_NAME if len(words) > 1 else FARTHEST_LONE_WORD) else None
+        if theirs[-1] in order and all(_look_alike(word, own, LEAST_SHARED_WITH_WORD) for word, own in pairs):
+            total = 0.0
+            for word, own in pairs:
+                is_given = own in other.given.lower()
+                total += word_distance(word, own, lexicon, is_given=is_given, may_be_woman=other.gender != "m")
+                if total > FARTHEST_NAME * len(pairs):
+                    break
+            best = min(best, total / len(pairs))
+    return best
 
 
-def _word_distance(word: str, own: str, other: Name, lexicon: Lexicon) -> float:
-    ours, theirs = sound(word), sound(own)
-    if ours == theirs:
-        return 0.0
-    is_given = own in other.given.lower()
-    measure = partial(_correspondences().distance, most=FARTHEST_WORD)
-    # Czech gives a foreign woman's surname -ová, and may drop a last vowel for it.
-    if not is_given and ours.endswith("ova") != theirs.endswith("ova") and other.gender != "m":
-        long, short = (ours, theirs) if ours.endswith("ova") else (theirs, ours)
-        if not short.endswith(("ov", "of")):
-            return min(measure(long[:-3], short), measure(long[:-3], short.rstrip("aeo")), measure(long, short))
-    if _differ_in_gender(ours, theirs, is_given):
-        return float("inf")
-    found = measure(ours, theirs)
-    is_same_script = is_cyrillic(word) == is_cyrillic(own)
-    if is_same_script and found > FARTHEST_IN_ONE_SCRIPT:
-        return float("inf")
-    if (
-        is_same_script
-        and found > SURELY_ONE_NAME * is_given
-        and not may_be_confused(word, own, lexicon, is_given=is_given, as_typo=False)
-    ):
-        return float("inf")
+def groupings(one: Name, other: Name) -> Iterator[tuple[Words, Words]]:
+    """Both names' words, and then the same with two neighbours joined where the other name seems to have them so."""
+    ours, theirs = one.unfolded_words, other.unfolded_words
+    yield ours, theirs
+    yield from ((joined, theirs) for joined in _joined_like(one, theirs))
+    yield from ((ours, joined) for joined in _joined_like(other, ours))
+
+
+def _joined_like(name: Name, others: Words) -> Iterator[Words]:
+    for head, tail, words in _joinings(name):
+        for other in map(sound, others):
+            shared = Indel.normalized_similarity(sound(head + tail), other, score_cutoff=LEAST_SHARED_WITH_JOINED)
+            if shared and all(shared > Indel.normalized_similarity(sound(part), other) for part in (head, tail)):
+                yield words
+                break
+
+
+@lru_cache(maxsize=1 << 12)
+def _joinings(name: Name) -> list[tuple[str, str, Words]]:
+    """Each two neighbouring pieces, particles among them, and the name's words if those two were one."""
+    pieces = f"{name.given} {name.surname}".lower().replace("-", " ").split()
+    found = []
+    for at, (head, tail) in enumerate(pairwise(pieces)):
+        before, after = (
+            [word for word in part if word in name.unfolded_words] for part in (pieces[:at], pieces[at + 2 :])
+        )
+        if before or after:
+            found.append((head, tail, (*before, head + tail, *after)))
     return found
 
 
-def _differ_in_gender(one: str, other: str, is_given: bool) -> bool:
+def fathers_differ(one: Name, other: Name) -> bool:
+    """Whether both names have a patronymic, and not the same one."""
+    ours, theirs = father_of(one), father_of(other)
+    return bool(ours and theirs) and _measure(ours, theirs) > FARTHEST_NAME
+
+
+def _look_alike(word: str, other: str, least_shared: float) -> bool:
+    ours, theirs = sound(word), sound(other)
+    return Indel.normalized_similarity(ours, theirs) > least_shared or theirs in _variants().get(ours, ())
+
+
+def _measure(ours: str, theirs: str) -> float:
+    found = _correspondences().distance(ours, theirs, FARTHEST_WORD)
+    return ATTESTED if found > ATTESTED and theirs in _variants().get(ours, ()) else found
+
+
+def word_distance(word: str, own: str, lexicon: Lexicon, *, is_given: bool, may_be_woman: bool) -> float:
+    """How far apart two words in lower case are as spellings of one name. It is infinite if they cannot be such."""
+    ours, theirs = sound(word), sound(own)
+    if ours == theirs:
+        return 0.0
+    if not _look_alike(word, own, LEAST_SHARED_WITH_WORD):
+        return inf
+    if not is_given and may_be_woman and (stem := _without_czech_ending(ours, theirs)):
+        short = theirs if ours.endswith("ova") else ours
+        found = min(_measure(stem, short), _measure(stem, short.rstrip("aeo")), _measure(ours, theirs))
+        return found if found <= FARTHEST_IN_ONE_SCRIPT or is_cyrillic(word) != is_cyrillic(own) else inf
+    if differ_in_gender(ours, theirs, is_given=is_given) or _is_derived(ours, theirs):
+        return inf
+    found = _measure(ours, theirs)
+    if is_cyrillic(word) != is_cyrillic(own):
+        if is_given and found > FARTHEST_NAME:
+            return min(found, _through_attested(ours, theirs), _through_attested(theirs, ours))
+        return found if found <= FARTHEST_SURNAME else inf
+    if found > FARTHEST_IN_ONE_SCRIPT:
+        return inf
+    if not is_given and (found * len(ours) > MOST_IN_ONE_SURNAME or _has_syllable_more(ours, theirs)):
+        return inf
+    # Ukrainian and Czech write h where their neighbours write g.
+    is_sure = is_given and (found <= SURELY_ONE_NAME or ours.replace("h", "g") == theirs.replace("h", "g"))
+    return found if is_sure or may_be_confused(word, own, lexicon, is_given=is_given, as_typo=False) else inf
+
+
+def _without_czech_ending(one: str, other: str) -> str:
+    """Czech gives a foreign woman's surname -ová. This is the rest of the word, if only one of the two has that."""
+    long, short = (one, other) if one.endswith("ova") else (other, one)
+    stem = long.removesuffix("ova")
+    return stem if stem != long and len(stem) > 2 and not short.endswith(("ova", "ov", "of")) else ""
+
+
+def _through_attested(ours: str, theirs: str) -> float:
+    """Michael is known to be Майкл, and so is near whatever is near that."""
+    others = (other for other in _variants().get(ours, ()) if other[:2] == theirs[:2])
+    found = ATTESTED / 2 + min((_measure(other, theirs) for other in others), default=inf)
+    return found if found <= FARTHEST_SURNAME else inf
+
+
+def _is_derived(one: str, other: str) -> bool:
+    """True of Ivan and Ivanov, in any script."""
+    short, long = sorted((one, other), key=len)
+    return long in (short + "ov", short + "ev")
+
+
+def _has_syllable_more(one: str, other: str) -> bool:
+    """True of Peters and Peterson, whom no transcriber confuses."""
+    short, long = sorted((one, other), key=len)
+    return long.startswith(short) and len(long) > len(short) + 1 and long[-1] not in "aeijou"
+
+
+def differ_in_gender(one: str, other: str, *, is_given: bool) -> bool:
     """True of Aleksandr and Aleksandra or Zelenski and Zelenska, but not of Julie and Julia."""
     if one.endswith("a") == other.endswith("a"):
         return False

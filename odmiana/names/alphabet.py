@@ -17,21 +17,22 @@ _LATIN = (
 _SPELLINGS = dict(pair.split(" ") for pair in f"{_LATIN},{_CYRILLIC}".split(","))
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _FOLDABLE = re.compile("[^a-zšžč]+")
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 
 _CONSONANTS = {"ch": "", "š": "s", "ž": "z", "č": "k", "c": "k"} | dict.fromkeys("aeioujh", "")
 _CONSONANT = re.compile("|".join(_CONSONANTS))
 
 # For each sound, the consonants that another language may write in its place. A hyphen stands for none.
 _ELSEWHERE = {
-    "dž": "- g d", "ch": "k s", "th": "s", "ts": "k z s", "rz": "z r", "rž": "z r", "ks": "s", "ou": "v", "au": "v",
-    "ž": "- g rz", "š": "- k", "č": "- s ts", "c": "s z ts tz", "h": "g k", "g": "- dz z", "j": "dz z", "k": "-",
-    "s": "z k", "z": "s k", "v": "- f", "f": "v", "u": "v", "l": "v",
+    "dž": "- g d k", "ch": "k s", "th": "s", "ts": "k z s", "tz": "k", "gh": "-", "rz": "z r", "rž": "z r",
+    "ks": "s", "ou": "v", "au": "v", "ž": "- g rz", "š": "- k", "č": "- s ts", "c": "s z ts tz dz", "h": "g k",
+    "g": "- dz z", "j": "dz z", "k": "-", "s": "z k", "z": "s k", "v": "- f", "f": "v", "u": "v", "l": "v -",
 }  # fmt: skip
+_SILENT = ("r", "t", "d", "s")
 _SOUND = re.compile("|".join(_ELSEWHERE) + "|.")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def sound(word: str) -> str:
     """A word in Latin letters and š, ž, č, with the choices that only a transcriber makes taken out.
 
@@ -39,7 +40,7 @@ def sound(word: str) -> str:
     ('gorbačov', 'gorbačov')
     """
     letters = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], word.lower())
-    return _DOUBLED.sub(r"\1", _FOLDABLE.sub(lambda match: fold(match[0]), letters))
+    return _DOUBLED.sub("", _FOLDABLE.sub(lambda match: fold(match[0]), letters))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -49,7 +50,7 @@ def skeleton(word: str) -> str:
 
 
 def _consonants(sounds: str) -> str:
-    return _DOUBLED.sub(r"\1", _CONSONANT.sub(lambda match: _CONSONANTS[match[0]], sounds))
+    return _DOUBLED.sub("", _CONSONANT.sub(lambda match: _CONSONANTS[match[0]], sounds))
 
 
 @lru_cache(maxsize=1 << 8)
@@ -63,6 +64,17 @@ def skeletons_elsewhere(word: str) -> tuple[str, ...]:
         for choices in product(*(_ELSEWHERE[sounds[at]].replace("-", "").split(" ") for at in places)):
             changed = dict(zip(places, choices, strict=True))
             found.add("".join(changed.get(at, own) for at, own in enumerate(plain)))
+    found |= _silent_endings(sounds, plain)
     # A Czech woman's surname gains -ová.
     found |= {key.removesuffix("v") if key.endswith("v") else key + "v" for key in found}
-    return tuple(sorted({_DOUBLED.sub(r"\1", key) for key in found} - {""}))
+    return tuple(sorted({_DOUBLED.sub("", key) for key in found} - {""}))
+
+
+def _silent_endings(sounds: list[str], plain: list[str]) -> set[str]:
+    """French writes last consonants that Cyrillic leaves out: Fournier is Фурнье, and Renault is Рено."""
+    if not sounds:
+        return set()
+    key = "".join(plain)
+    if sounds[-1] in ("e", "o", "a", "i", "u"):
+        return {key + letter for letter in _SILENT}
+    return {key[:-1], key.removesuffix("lt")} if key.endswith(_SILENT) else set()

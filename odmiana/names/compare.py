@@ -11,7 +11,7 @@ from os.path import commonprefix
 from msgspec.structs import replace
 
 from odmiana.matching.metrics import jaro
-from odmiana.names import across
+from odmiana.names import across, word_by_word
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.likeness import (
     BARE,
@@ -50,6 +50,8 @@ class Policy(Enum):
     """The same words as another language or script writes them."""
     LISTS = auto()
     """As `SPELLINGS`, for two lists. A lone surname there does not say which of its bearers is meant."""
+    WORD_BY_WORD = auto()
+    """Two lists' full names, in any script: each word may be respelt, mistyped or joined, and either name longer."""
     ONE_ENTRY = auto()
     """The part of `SPELLINGS` that is safe to list as one person: no word is left out or cut to an initial."""
     MISREADING = auto()
@@ -109,11 +111,21 @@ def _transcription(wanted: Name, other: Name, lexicon: Lexicon) -> Likeness | No
 
 def _lists(wanted: Name, other: Name, lexicon: Lexicon) -> Likeness | None:
     found = _spellings(wanted, other, lexicon)
+    # A long name can be split into given names and surnames so that the words which differ are never compared.
+    is_long = min(len(wanted.words), len(other.words)) > 2
+    if found and is_long and wanted.words != other.words and not word_by_word.likeness(wanted, other, lexicon):
+        return None
+    if found and across.fathers_differ(wanted, other):
+        return None
     if found is BEARER:
         found = SAME if wanted.words == other.words else BARE
     if found is BARE and all(len(str(name).split()) > 1 for name in (wanted, other)):
         return found if wanted.surname_words == other.surname_words else None
     return found
+
+
+def _word_by_word(wanted: Name, other: Name, lexicon: Lexicon) -> Likeness | None:
+    return word_by_word.likeness(wanted, other, lexicon) if _suffixes_agree(wanted, other) else None
 
 
 def _one_entry(wanted: Name, other: Name, lexicon: Lexicon) -> Likeness | None:
@@ -137,6 +149,7 @@ _RULES: dict[Policy, Callable[[Name, Name, Lexicon], Likeness | None]] = {
     Policy.TYPO: _typo,
     Policy.TRANSCRIPTION: _transcription,
     Policy.LISTS: _lists,
+    Policy.WORD_BY_WORD: _word_by_word,
     Policy.ONE_ENTRY: _one_entry,
     Policy.MISREADING: _misreading,
 }

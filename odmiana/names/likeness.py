@@ -9,6 +9,7 @@ class Relation(StrEnum):
 
     SAME = "same name"
     BEARER = "bears the name"
+    JOINED = "written joined or split"
     LONGER = "a fuller or shorter form of the name"
     DIMINUTIVE = "diminutive"
     NEAR = "near spelling"
@@ -46,6 +47,7 @@ class Likeness(NamedTuple):
 
 SAME = Likeness(1.0, Relation.SAME)
 BEARER = Likeness(1.0, Relation.BEARER)
+JOINED = Likeness(0.95, Relation.JOINED)
 LONGER = Likeness(0.9, Relation.LONGER)
 DIMINUTIVE = Likeness(0.9, Relation.DIMINUTIVE)
 NEAR = Likeness(0.85, Relation.NEAR)

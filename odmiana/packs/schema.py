@@ -157,3 +157,5 @@ class Spellings(Struct, frozen=True):
     format_version: int
     sources: tuple[Attribution, ...]
     costs: dict[str, dict[str, float]]
+    variants: dict[str, str] = {}
+    """For a common name's `sound`, its attested spellings that the costs do not explain, with spaces between."""

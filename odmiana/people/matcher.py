@@ -1,252 +1,118 @@
 """Matching one list of names against another."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import islice, tee
 from pathlib import Path
-from typing import NamedTuple
 
-from msgspec import Struct
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
-
-from odmiana.analyzers.language import LONGEST_NAME, Language, load
+from odmiana.analyzers.language import Language, load
 from odmiana.errors import InputError
-from odmiana.names.alphabet import skeleton, skeletons_elsewhere
 from odmiana.names.compare import Policy, compare
-from odmiana.names.likeness import BARE, SAME, Likeness, Relation
-from odmiana.names.misspelling import SHORTEST, near_keys
-from odmiana.names.morphology.readings import MOST_PIECES, Parse
+from odmiana.names.likeness import BARE, Relation
 from odmiana.names.name import Name
-from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
-from odmiana.text import fold, is_cyrillic
+from odmiana.names.word_by_word import has_words_like
+from odmiana.people.listed_names import as_written, bare_name, likeliest_language
+from odmiana.people.reading_matcher import INFLECTED, Match, ReadingMatcher, name_words, word_forms
+from odmiana.people.sound_index import SoundIndex
+from odmiana.text import is_cyrillic
+
+__all__ = ["DEFAULT_METHOD", "THRESHOLD", "Match", "Matcher", "dictionary_pairs", "match"]
 
 DEFAULT_METHOD = "readings"
 THRESHOLD = 0.5
 """The least score that `match` returns unless told otherwise."""
-READINGS = 6
-"""How many readings of each name are compared."""
-# Each factor leaves the base form above the name as it was written, and that above its other cases.
-MISREAD, AS_WRITTEN, INFLECTED = 0.95, 0.92, 0.9
-REORDERED, RESPELT = 0.995, 0.98
-# A reading's weight is its odds against the best one, to a power. Doubt over how the base form is spelt (Mark or
-# Marek) costs little. Doubt over who is meant (another gender, or a name that reads well as it stands) costs much.
-SPELLING_DOUBT, PERSON_DOUBT = 0.01, 0.15
-LEAST_WEIGHT = 0.55
-LIKELY = 0.05
-"""Only readings with these odds against the best one are respelt: two guesses on top of each other find strangers."""
 SAMPLED_NAMES = 20_000
 """How many of the pack's names the paper's suffix patterns are learned from."""
 TRANSCRIBED = f"{Relation.SPELT} as in another language"
 
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*'?")
-
-
-class Match(Struct, frozen=True):
-    """A candidate that may be the person, as the list of candidates writes it."""
-
-    name: str
-    score: float
-    """From 0 to 1. It orders matches and is no probability."""
-    reason: str
-
-
-class _WeightedParse(NamedTuple):
-    parse: Parse
-    weight: float
-    is_base: bool
-    is_likely: bool
-
 
 class Matcher:
-    """A list of candidates, indexed once. Only those that share a surname with a name are ever parsed.
+    """A list of candidates, indexed once, in any mix of Latin and Cyrillic.
 
-    >>> Matcher(["Katarzyna Nowak", "Janina Nowak"], load("pl")).match("Kasia Nowak")
-    [Match(name='Katarzyna Nowak', score=0.9, reason='diminutive')]
+    Names are read in `language`. For another script or without one, the letters of the candidates and of
+    `examples`, some of the names to come, choose the language.
+
+    >>> matcher = Matcher(["dr Katarzyna Nowak", "Janina Nowak", "Глеб Зорин"])
+    >>> matcher.match("Kasia Nowak")
+    [Match(name='dr Katarzyna Nowak', score=0.9, reason='diminutive')]
+    >>> matcher.match("Gleb Zorin")
+    [Match(name='Глеб Зорин', score=0.75, reason='spelt as in another language')]
     """
 
-    def __init__(self, candidates: Iterable[str], language: Language) -> None:
-        self._language, self._diminutives = language, language.pack.grammar.diminutives
-        self._words = {candidate: _words(candidate) for candidate in candidates}
-        self._bearers: dict[str, list[str]] = defaultdict(list)
-        for candidate, words in self._words.items():
-            for word in words:
-                self._bearers[word].append(candidate)
-        self._spellings: dict[str, list[str]] = defaultdict(list)
-        for word in self._bearers:
-            self._spellings[skeleton(word)].append(word)
-        self._readings = lru_cache(maxsize=1 << 16)(self._read)
-        self._kindred = lru_cache(maxsize=1 << 14)(self._kindred_words)
+    def __init__(
+        self, candidates: Iterable[str], language: Language | None = None, *, examples: Iterable[str] = ()
+    ) -> None:
+        self._language, self._examples = language, list(examples)
+        self._lines: dict[str, list[str]] = defaultdict(list)
+        for line in dict.fromkeys(candidates):
+            if name_words(bare := bare_name(line)):
+                self._lines[bare].append(line)
+        self._sounds = {cyrillic: SoundIndex() for cyrillic in (False, True)}
+        for bare in self._lines:
+            self._sounds[is_cyrillic(bare)].add(bare, as_written(bare))
+        self._in_script = cache(self._reading_matcher)
+        self._spellings = lru_cache(maxsize=1 << 16)(self._spellings_of)
 
     def match(self, name: str) -> list[Match]:
         """Every candidate that may be this person, best first."""
-        found = list(filter(None, (self._compare(name, candidate) for candidate in self.block(name))))
-        # As in a search, other languages' spellings are looked for when the name itself is not there.
-        if all(match.score <= BARE.score for match in found):
-            found += self._transcriptions(name, {match.name for match in found})
-        return sorted(found, key=lambda match: (-match.score, match.name))
+        if not name_words(bare := bare_name(name)):
+            return []
+        found = {match.name: match for match in self._in_script(is_cyrillic(bare)).match(bare)}
+        for candidate in self._sounding_like(bare):
+            is_open = candidate not in found or found[candidate].score <= BARE.score
+            if is_open and (respelt := self._word_by_word(bare, candidate)):
+                found[candidate] = max(respelt, found.get(candidate, respelt), key=lambda match: match.score)
+        matches = [Match(line, own.score, own.reason) for own in found.values() for line in self._lines[own.name]]
+        return sorted(matches, key=lambda match: (-match.score, match.name))
 
     def block(self, name: str) -> set[str]:
-        """The candidates worth reading: they have the surname in some form, and no quite different given name."""
+        """The candidates whose readings are compared with the name's."""
+        bare = bare_name(name)
+        return {line for own in self._in_script(is_cyrillic(bare)).block(bare) for line in self._lines[own]}
+
+    def _sounding_like(self, name: str) -> set[str]:
         found: set[str] = set()
-        for parse, _, _, is_likely in self._readings(name):
-            initials = self._initials(parse.name)
-            for word, base, kind in _last_names(parse):
-                kindred = self._kindred(word, base, kind, is_likely)
-                found.update(
-                    candidate
-                    for spelling in kindred
-                    for candidate in self._bearers[spelling]
-                    if _may_begin(self._words[candidate], spelling, initials)
-                )
+        for cyrillic, index in self._sounds.items():
+            is_across = cyrillic != is_cyrillic(name)
+            for own, _ in self._spellings(name, is_across):
+                alike = index.like(own, nearly=is_across or len(own.words) > 2)
+                found.update(other for other in alike if is_across or has_words_like(own, as_written(other)))
         return found
 
-    def _transcriptions(self, name: str, taken: set[str]) -> Iterator[Match]:
-        """The candidates that are this full name as another language spells it, in the same script."""
-        for ours in self._readings(name)[:1]:
-            wanted = ours.parse.name
-            for candidate in self._sounding_like(wanted) - taken:
-                if is_cyrillic(candidate) == is_cyrillic(name):
-                    for theirs in self._readings(candidate)[:1]:
-                        if alike := compare(wanted, theirs.parse.name, Policy.TRANSCRIPTION, self._language):
-                            factor, remark = _form(ours, theirs, alike)
-                            yield Match(candidate, round(alike.score * factor, 4), TRANSCRIBED + remark)
+    def _reading_matcher(self, cyrillic: bool) -> ReadingMatcher:
+        candidates = [name for name in self._lines if is_cyrillic(name) == cyrillic]
+        language = self._language
+        if language is None or language.is_cyrillic != cyrillic:
+            language = load(likeliest_language([*candidates, *self._examples], cyrillic=cyrillic))
+        return ReadingMatcher(candidates, language)
 
-    def _sounding_like(self, name: Name) -> set[str]:
-        """The candidates that have both the first and the last word, as some language may spell them."""
-        words = name.unfolded_words
-        if len(words) < 2 or min(map(len, words)) < 2:
-            return set()
-        first, last = (set(skeletons_elsewhere(word)) for word in (words[0], words[-1]))
-        return {
-            candidate
-            for key in self._spellings.keys() & last
-            for word in self._spellings[key]
-            for candidate in self._bearers[word]
-            if any(skeleton(other) in first for other in self._words[candidate] if other != word)
-        }
-
-    def _initials(self, name: Name) -> set[str]:
-        """The letters with which another word of the same person's name may begin. Empty if any may."""
-        if not (name.given_words and name.surname_words):
-            return set() if len(name.words) < 2 or "-" in name.surname else {word[:1] for word in name.words}
-        formal = [other for word in name.given_words for other in self._diminutives.get(word, ())]
-        short = [other for word in name.given_words for other in _short_forms(self._language).get(word, ())]
-        return {word[:1] for word in (*name.given_words, *formal, *short)}
-
-    def _kindred_words(self, word: str, base: str, kind: int, respell: bool) -> set[str]:
-        """The candidates' words that are forms of this one, or nearly."""
-        forms = {fold(word), fold(base), *map(fold, _forms(self._language, base, kind))}
-        found = {form for form in forms if form in self._bearers}
-        if respell and len(base) >= SHORTEST:
-            errors = 1 + (len(base) > SHORTEST)
-            for form in forms:
-                found.update(self._near(form, [skeleton(form)], errors))
-            found.update(self._near(fold(base), near_keys(fold(base)), errors))
+    def _spellings_of(self, name: str, is_across: bool) -> list[tuple[Name, bool]]:
+        """The name as written and in its base form, each with whether an ending was changed for it."""
+        reader = self._in_script(is_cyrillic(name))
+        # A foreign name often looks inflected, and one from another script is likely to be foreign.
+        found = [(as_written(name), False)] if is_across or reader.may_be_base_form(name) else []
+        if base := reader.base_form(name):
+            found.append((as_written(base), True))
         return found
 
-    def _near(self, word: str, keys: list[str], errors: int) -> list[str]:
-        words = [other for key in self._spellings.keys() & keys for other in self._spellings[key]]
-        return [other for other, _, _ in extract(word, words, scorer=OSA.distance, score_cutoff=errors, limit=None)]
-
-    def _read(self, name: str) -> list[_WeightedParse]:
-        if not _words(name):
-            return []
-        reader = self._language.reader
-        # A list in plain ASCII may have lost its diacritics, but a capitalised foreign name is likelier.
-        parses = (reader.parse_typed if name.isascii() and not name.istitle() else reader.parse)(name)
+    def _word_by_word(self, name: str, candidate: str) -> Match | None:
+        language = self._in_script(is_cyrillic(name)).language
+        is_across = is_cyrillic(name) != is_cyrillic(candidate)
+        ours = [own for own, _ in self._spellings(name, is_across)]
         found = []
-        for parse in parses[:READINGS]:
-            is_same_person = parse.gender == parses[0].gender and not _is_base(parses[0])
-            weight = (parse.odds / parses[0].odds) ** (SPELLING_DOUBT if is_same_person else PERSON_DOUBT)
-            # Read as two surnames, Jan Nowak would fit everyone called Nowak.
-            if weight >= LEAST_WEIGHT and (len(set(parse.surnames)) > 1 or len(set(parses[0].surnames)) == 1):
-                found.append(_WeightedParse(parse, weight, _is_base(parse), parse.odds >= LIKELY * parses[0].odds))
-        return found
-
-    def _compare(self, name: str, candidate: str) -> Match | None:
-        best, reason = 0.0, ""
-        for ours in self._readings(name):
-            if not ours.is_base and self._is_spelt_as(candidate, ours.parse) and ours.weight * MISREAD > best:
-                best, reason = ours.weight * MISREAD, SAME.reason
-            for theirs in self._readings(candidate):
-                weight = ours.weight * theirs.weight
-                if weight > best and (alike := self._likeness(ours, theirs)):
-                    factor, remark = _form(ours, theirs, alike)
-                    if (score := alike.score * weight * factor) > best:
-                        best, reason = score, alike.reason + remark
-        return Match(candidate, round(best, 4), reason) if best else None
-
-    def _is_spelt_as(self, candidate: str, parse: Parse) -> bool:
-        """Whether the candidate is this reading's base form to the letter, however it reads on its own."""
-        return any(sorted(own.parse.written.words) == sorted(parse.bases) for own in self._readings(candidate)[:1])
-
-    def _likeness(self, wanted: _WeightedParse, other: _WeightedParse) -> Likeness | None:
-        found = compare(wanted.parse.name, other.parse.name, Policy.LISTS, self._language)
-        is_guess = found and found.relation is Relation.NEAR
-        return None if is_guess and not (wanted.is_likely and other.is_likely) else found
-
-
-def _words(name: str) -> list[str]:
-    """The folded words, or none if the line is too long to be a name."""
-    words = _WORD.findall(fold(name)) if len(name) <= LONGEST_NAME else []
-    return words if len(words) <= MOST_PIECES else []
-
-
-def _is_base(parse: Parse) -> bool:
-    return parse.bases == parse.written.words
-
-
-def _last_names(parse: Parse) -> list[tuple[str, str, int]]:
-    """Each word of the surname, or else of the given name: as written, in its base form, and its kind."""
-    pieces = list(zip(parse.written.words, parse.bases, parse.written.shapes, parse.surnames, strict=True))
-    surname, given = (SURNAME_F, GIVEN_F) if parse.gender == "f" else (SURNAME_M, GIVEN_M)
-    words = [(word, base, surname if is_last else given) for word, base, shape, is_last in pieces if shape == "word"]
-    return [word for word in words if word[2] == surname] or words or [(*pieces[0][:2], surname)]
-
-
-def _may_begin(words: list[str], surname: str, initials: set[str]) -> bool:
-    return not initials or len(set(words)) == 1 or any(word[0] in initials for word in words if word != surname)
-
-
-def _forms(language: Language, base: str, kind: int) -> Iterator[str]:
-    for paradigm in language.declension.paradigms(base, kind):
-        stem = base[: len(base) - len(paradigm.cut)]
-        yield from (stem + ending for ending in paradigm.endings)
-
-
-@cache
-def _short_forms(language: Language) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for short, formal_names in language.pack.grammar.diminutives.items():
-        for formal in formal_names:
-            found[formal].append(short)
-    return found
-
-
-def _form(ours: _WeightedParse, theirs: _WeightedParse, alike: Likeness) -> tuple[float, str]:
-    """What the candidate's case and spelling take off its score, and how to say so."""
-    is_copy = ours.parse.written.words == theirs.parse.written.words
-    factor, remark = (1.0, "") if theirs.is_base else (AS_WRITTEN if is_copy else INFLECTED, ", inflected")
-    wanted, found = ours.parse, theirs.parse
-    if alike is not SAME or (wanted.bases, wanted.written.hyphens) == (found.bases, found.written.hyphens):
-        return factor, remark
-    if _hyphenated(wanted) == _hyphenated(found):
-        return factor * REORDERED, remark + ", in another order"
-    return factor * RESPELT, remark + ", with other diacritics or hyphens"
-
-
-def _hyphenated(parse: Parse) -> list[tuple[str, bool]]:
-    """The base forms in no order, each with whether a hyphen comes before it."""
-    return sorted(zip(parse.bases, parse.written.hyphens, strict=False))
+        for theirs, is_inflected in self._spellings(candidate, is_across):
+            for alike in filter(None, (compare(own, theirs, Policy.WORD_BY_WORD, language) for own in ours)):
+                reason = TRANSCRIBED if alike.relation is Relation.SPELT else alike.reason
+                score = alike.score * (INFLECTED if is_inflected else 1)
+                found.append(Match(candidate, round(score, 4), reason + ", inflected" * is_inflected))
+        return max(found, key=lambda match: match.score, default=None)
 
 
 def match(
     names: Iterable[str],
     candidates: Iterable[str],
-    lang: str | Path = "pl",
+    lang: str | Path | None = None,
     *,
     method: str = DEFAULT_METHOD,
     threshold: float = THRESHOLD,
@@ -255,6 +121,7 @@ def match(
 ) -> list[list[Match]]:
     """For each name, the candidates that score at least `threshold`, best first. What is no name matches nothing.
 
+    `lang` is the language whose cases the names may be in. Without it, their letters tell.
     `method` may name one of the paper's algorithms or metrics. Its context methods need the texts of a `corpus`.
     """
     if isinstance(names, str) or isinstance(candidates, str) or isinstance(corpus, str):
@@ -263,11 +130,12 @@ def match(
         raise InputError("the threshold must be from 0 to 1, and the limit at least 1")
     if corpus is not None and not method.startswith("context-"):
         raise InputError(f"only the context methods read a corpus, and {method!r} is not one")
-    language = load(lang)
+    language = None if lang is None else load(lang)
     if method == DEFAULT_METHOD:
-        find: Callable[[str], list[Match]] = Matcher(candidates, language).match
+        names = list(names)
+        find: Callable[[str], list[Match]] = Matcher(candidates, language, examples=names).match
     else:
-        find = _by_method(method, candidates, language, corpus)
+        find = _by_method(method, candidates, language or load(), corpus)
     return [[found for found in find(name) if found.score >= threshold][:limit] for name in names]
 
 
@@ -284,13 +152,13 @@ def _by_method(
     # The paper's algorithms choose but do not score.
     metric = methods.metric_named("pt:levenshtein" if method in methods.ALGORITHMS else method)
     originals: dict[str, list[str]] = defaultdict(list)
-    for candidate in filter(_words, dict.fromkeys(candidates)):
+    for candidate in filter(name_words, dict.fromkeys(candidates)):
         originals[contexts.plain(candidate)].append(candidate)
     space = list(originals)
 
     def find(name: str) -> list[Match]:
         name = contexts.plain(name)
-        chosen = choose(name, algorithms.shortlist(name, space)) if _words(name) else []
+        chosen = choose(name, algorithms.shortlist(name, space)) if name_words(name) else []
         found = [Match(own, round(metric(name, other), 4), method) for other in chosen for own in originals[other]]
         return sorted(found, key=lambda match: (-match.score, match.name))
 
@@ -302,7 +170,7 @@ def dictionary_pairs(language: Language) -> Iterator[tuple[str, str]]:
     names = language.pack.names
     for base in islice(names, 0, None, max(1, len(names) // SAMPLED_NAMES)):
         for kind in {entry[0] for entry in names.get(base) or ()}:
-            yield from ((form, base) for form in _forms(language, base, kind))
+            yield from ((form, base) for form in word_forms(language, base, kind))
 
 
 def _passages(corpus: Iterable[str] | None, language: Language) -> Iterator[tuple[str, list[tuple[int, int]]]]:

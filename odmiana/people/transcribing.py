@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from odmiana.analyzers.language import Language
-from odmiana.names.across import MOST_WORDS, SURELY_ONE_NAME, keys_elsewhere
+from odmiana.names.across import MOST_WORDS, SURELY_ONE_NAME, keys_elsewhere, skeletons_abroad
 from odmiana.names.alphabet import skeletons_elsewhere
 from odmiana.names.compare import Policy, compare
 from odmiana.names.name import Name
@@ -64,7 +64,7 @@ class Transcriber:
             return
         keys = [key for words in spellings for key in keys_elsewhere(words)]
         if len(spellings[0]) > 1:
-            given = (key for words in spellings for word in words for key in skeletons_elsewhere(word))
+            given = (key for words in spellings for word in words for key in skeletons_abroad(word))
             yield resolution.documents | known_names.with_given(keys, given)
-            keys = [key for words in spellings for key in skeletons_elsewhere(words[-1])]
+            keys = [key for words in spellings for key in skeletons_abroad(words[-1])]
         yield known_names.under(keys)
