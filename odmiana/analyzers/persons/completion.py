@@ -15,8 +15,8 @@ from odmiana.packs import Pack
 LONGEST_SYLLABLE = 4
 """In letters, for a word of a name such as Aung San Suu Kyi."""
 LEAST_SYLLABLES, MOST_SYLLABLES = 3, 4
-FREQUENT = 1e-4
-"""From this share of a language's running words, a short word is no syllable of a foreign name."""
+FREQUENT, FREQUENT_PLACE = 1e-4, 1e-3
+"""From this share of a language's running words, a short word is no syllable of a name. Places owe theirs to names."""
 FOREIGN = 1e-13
 """Below these odds, a run of short words is one foreign name, and no row of familiar ones."""
 RARE = 1e-6
@@ -34,7 +34,7 @@ _GAP = r"(?: ?\r?\n ?| )"
 _NEXT_WORD = re.compile(rf"{_GAP}({_WORD})")
 _LAST_WORD = re.compile(rf"(?<![\w'’-])({_LETTER}+) \Z")
 _HYPHENATED_TAIL = re.compile(r"-[a-zа-яіčšžćłńśż]{1,8}(?![\w-])")
-_SYLLABLES = re.compile(r" [A-Z][a-z]{1,3} [A-Z][a-z]{1,3} [A-Z][a-z]{1,3} [A-Z][a-z]{1,3}\b")
+_SYLLABLES = re.compile(r"[A-Z](?<![\w-].)[a-z]{1,3} [A-Z][a-z]{1,3} [A-Z][a-z]{1,3} [A-Z][a-z]{1,3}\b")
 _BEFORE_TAIL = re.compile(rf"(?<![\w-])({_LETTER}{{2,5}}) ({_LETTER}{{1,6}})\Z")
 
 
@@ -134,7 +134,7 @@ class Completer:
         if not (1 < len(word) <= LONGEST_SYLLABLE and word.istitle()) or word.lower() in CUSTOMS.credits:
             return False
         facts = word_facts(self._pack, word.lower())
-        is_frequent = facts.is_common and not facts.is_place and facts.frequency >= FREQUENT
+        is_frequent = facts.is_common and facts.frequency >= (FREQUENT_PLACE if facts.is_place else FREQUENT)
         return word.lower() in self._particles or not is_frequent
 
     def _hyphenated(self, text: str) -> Iterator[Proposal]:
@@ -151,7 +151,7 @@ class Completer:
             facts = [word_facts(self._pack, word.lower()) for word in words]
             known = sum(max(own.frequency, own.english_frequency) > RARE for own in facts)
             if known <= 1 and all(map(self._is_syllable, words)):
-                yield Proposal(run.start() + 1, run.end(), 1.0, "sure", True)
+                yield Proposal(run.start(), run.end(), 1.0, "sure", True)
 
 
 def _word_before(text: str, at: int) -> str:

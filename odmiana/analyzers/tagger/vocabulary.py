@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from itertools import chain, repeat
 from math import log
 from typing import TypeVar
 
@@ -30,6 +31,7 @@ JOINT = "<->"
 IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
 IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE = 64, 128, 256
 
+_UNLISTED = ("n0:", "n1:", "n2:", "n3:")
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
 _POSSESSIVE = mask_of(SURNAME_M, 1 << CASES.index("gen"))
 
@@ -71,7 +73,7 @@ class Vocabulary:
     def numbers(self, words: list[str]) -> NDArray[np.intp]:
         known = self._known
         first = len(known)
-        numbers = np.array([known.get(word, -1) for word in words], np.intp)
+        numbers = np.fromiter(map(known.get, words, repeat(-1)), np.intp, len(words))
         unknown = np.flatnonzero(numbers < 0).tolist()
         if unknown:
             new = list(dict.fromkeys([words[at] for at in unknown]))
@@ -90,9 +92,8 @@ class Vocabulary:
     def _learn(self, words: list[str], first: int) -> None:
         rows, flags, stems = zip(*map(self._describe, words), strict=True)
         features = np.zeros((len(words), MOST_FEATURES), np.int32)
-        features[np.arange(MOST_FEATURES) < np.array([len(row) for row in rows])[:, None]] = [
-            n for row in rows for n in row
-        ]
+        is_used = np.arange(MOST_FEATURES) < np.fromiter(map(len, rows), np.intp)[:, None]
+        features[is_used] = np.fromiter(chain.from_iterable(rows), np.int32)
         self.flags = _extended(self.flags, first, np.array(flags, np.uint16))
         self.stems = _extended(self.stems, first, np.array(stems, np.int32))
         for name, network in self._networks.items():
@@ -153,7 +154,9 @@ class Vocabulary:
                 odds[column + 1] += own.foreign * weight
                 if (likelihood := (own.native + own.foreign) * weight) > best_odds:
                     best, best_odds, best_mask, best_kind = own.base, likelihood, own.mask, own.kind
-        features = [f"n{column}:{int(-log(share) / 1.5) if share else ''}" for column, share in enumerate(odds)]
+        features = [
+            f"n{column}:{int(-log(share) / 1.5)}" if share else _UNLISTED[column] for column, share in enumerate(odds)
+        ]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
         is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
         if best == word and best_odds < KNOWN_NAME:

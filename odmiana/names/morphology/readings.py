@@ -156,7 +156,7 @@ class Reader:
         if not options:
             return ()
         options = [
-            both if kind == "word" else (_fixed(CUSTOMS.generations.get(word, word), 1.0),) * 2
+            both if kind == "word" else (_fixed(CUSTOMS.generations.get(word, word)),) * 2
             for word, kind, both in zip(written.words, written.shapes, options, strict=True)
         ]
         for at in written.undeclined:
@@ -203,13 +203,13 @@ class Reader:
         return tuple(sorted(parses.values(), key=attrgetter("odds"), reverse=True))
 
 
-def _fixed(base: str, chance: float) -> Options:
+def _fixed(base: str) -> Options:
     """The one analysis of a piece that fits every slot."""
-    return chance, (WordAnalysis(EVERY_SLOT, chance, chance, base, -1, True),)
+    return 1.0, (WordAnalysis(EVERY_SLOT, 1.0, 1.0, base, -1, True),)
 
 
 def _undeclined(word: str, options: Options) -> Options:
-    """A word's analyses as its own base form, made to fit every slot."""
+    """A word's analyses, each made to leave the word as it is and to fit every slot."""
     return _ranked(
         WordAnalysis(EVERY_SLOT, own.native, own.foreign, word, own.kind, own.is_listed) for own in options[1]
     )
