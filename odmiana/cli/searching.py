@@ -117,6 +117,10 @@ def _show(results: "Results", *, first: int, explain: bool, group: int | None) -
     for person in results.persons:
         if person.corrected:
             click.echo(printable(f"Nobody is called {person.typed}; this is the nearest spelling."))
+        if person.taken_for:
+            click.echo(printable(f"{person.typed} was taken for {person.taken_for}."))
+        if person.titles:
+            click.echo(printable(f"Hits with {' '.join(person.titles)} come first, but none needs it."))
         if explain:
             print_table(
                 ((m.name, m.gender, plural(m.documents, "document"), m.score, m.reason) for m in person.matches),

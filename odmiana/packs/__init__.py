@@ -7,13 +7,26 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from odmiana.errors import PackError
-from odmiana.packs.schema import FORMAT_VERSION, Ending, Grammar, Guess, Manifest, Models, NameRow, Spellings
+from odmiana.packs.schema import (
+    FORMAT_VERSION,
+    Conventions,
+    Ending,
+    Grammar,
+    Guess,
+    Manifest,
+    Models,
+    NameRow,
+    Spellings,
+)
 from odmiana.packs.table import TrieTable
 
 BUNDLED = Path(__file__).parent
 SPELLINGS = BUNDLED / "spellings.json"
+TITLES = BUNDLED / "titles.json"
+"""The recipes' titles and offices, for the bundled packs that were built without them. A rebuild makes it needless."""
 COMMON_WORDS = BUNDLED / "common.words"
 
 
@@ -71,6 +84,11 @@ def check_replaceable(path: Path) -> None:
         raise PackError(f"{path} is not a pack that this Odmiana reads, so it stays: remove it, or give another path")
 
 
+def _with_titles(manifest: Manifest) -> Manifest:
+    listed = msgspec.json.decode(TITLES.read_bytes(), type=dict[str, Conventions]).get(manifest.lang, Conventions())
+    return replace(manifest, conventions=replace(manifest.conventions, titles=listed.titles, offices=listed.offices))
+
+
 class Pack:
     """A language's data file. Its manifest is read at once, and each table on first use."""
 
@@ -84,6 +102,8 @@ class Pack:
             self.manifest = msgspec.json.decode(described, type=Manifest)
         except msgspec.DecodeError as error:
             raise PackError(f"{path} has a damaged manifest: {error}") from error
+        if path.parent == BUNDLED and not self.manifest.conventions.titles:
+            self.manifest = _with_titles(self.manifest)
 
     @property
     def reference(self) -> str:

@@ -74,6 +74,10 @@ class Conventions(Struct, frozen=True):
     landmarks: frozenset[str] = frozenset()
     """Things that are often named after people: `lotnisko`, `nagroda`."""
     feminine_endings: dict[str, str] = {}
+    titles: frozenset[str] = frozenset()
+    """Short forms that go with a name: `prof`, `г-н`. One that is listed with a full stop, as `o.` is, needs it."""
+    offices: frozenset[str] = frozenset()
+    """Nouns that go with a name, in the nominative: `premier`, `pani`."""
 
     def feminine(self, surname: str) -> str:
         """Turn a man's surname into his sister's."""

@@ -27,6 +27,14 @@ class Found:
     corrected: bool = False
     is_known: bool = False
     """The index has the name, though perhaps only where it does not mean the person."""
+    titles: tuple[str, ...] = ()
+    """The query's words that describe the person, which no hit needs."""
+
+    @property
+    def taken_for(self) -> str:
+        """The spelling that most of the hits have, if it is not the typed one."""
+        commonest = max(self.accepted, key=self.documents.__getitem__, default=None)
+        return self.accepted[commonest].via if commonest else ""
 
     def restrict(self, known_names: KnownNames) -> None:
         """Keep to the names and documents that the directory's filters leave, and show no sign of the others."""
@@ -52,6 +60,8 @@ class Resolution(Found):
     aliases: list["Resolution"] = field(default_factory=list)
     relation: Relation = Relation.ALIAS
     """How this resolution, as one of another's `aliases`, is related to it."""
+    put_right: str = ""
+    """The typed words without their typo, if they are `corrected`."""
 
     @property
     def support(self) -> int:
@@ -68,6 +78,16 @@ class Resolution(Found):
     def is_as_typed(self) -> bool:
         """False if the person was found only by putting a typo right, or under another spelling."""
         return not self.corrected and not (self.accepted and all(alike.via for alike in self.accepted.values()))
+
+    def correcting(self, typed: str) -> "Resolution":
+        """Make this resolution stand for mistyped words."""
+        self.put_right, self.typed, self.corrected = self.typed, typed, True
+        return self
+
+    def add_spelling(self, other: "Resolution") -> None:
+        """Also accept whoever was found under another spelling of the name."""
+        self.aliases += [other, *other.aliases]
+        other.typed, other.relation, other.aliases = str(other.name), Relation.SPELT, []
 
     def merge_aliases(self) -> None:
         for alias in self.aliases:

@@ -18,6 +18,15 @@ PLAUSIBLE, POSSIBLE = 0.02, 1e-4
 """Shares of the best reading's odds. A merely possible reading counts only if the index has no plausible one."""
 
 
+def readings(language: Language, typed: str) -> list[tuple[float, Parse]]:
+    """The ways to read the typed name, best first, each with its odds against the best one."""
+    parses = language.reader.parse_typed(typed)
+    odds = [parse.odds * (AS_GIVEN if parse.bases == parse.written.words else 1) for parse in parses]
+    best = max(odds, default=0)
+    ranked = sorted(zip(odds, parses, strict=True), key=lambda pair: -pair[0])
+    return [(value / best, parse) for value, parse in ranked[:MOST_READINGS] if value >= best * POSSIBLE]
+
+
 class Resolver:
     """Finds the names in an index that stand for a person as typed. With `eponyms`, streets and prizes count too."""
 
@@ -26,12 +35,7 @@ class Resolver:
         self._language, self._known_names, self._eponyms = language, known_names, eponyms
 
     def readings(self, typed: str) -> list[tuple[float, Parse]]:
-        """The ways to read the typed name, best first, each with its odds against the best one."""
-        parses = self._language.reader.parse_typed(typed)
-        odds = [parse.odds * (AS_GIVEN if parse.bases == parse.written.words else 1) for parse in parses]
-        best = max(odds, default=0)
-        ranked = sorted(zip(odds, parses, strict=True), key=lambda pair: -pair[0])
-        return [(value / best, parse) for value, parse in ranked[:MOST_READINGS] if value >= best * POSSIBLE]
+        return readings(self._language, typed)
 
     def keys(self, typed: str) -> list[str]:
         """The keys under which `resolve` will look, so that a caller can fetch many at once."""

@@ -1,9 +1,10 @@
 """From a name that the index lacks as typed to the one meant, with a typo put right."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from odmiana.analyzers.language import Language
-from odmiana.names.alphabet import skeleton
+from odmiana.names.alphabet import skeleton, sound
 from odmiana.names.compare import Policy, compare
 from odmiana.names.misspelling import LONG, OWN_SURNAME, is_close, near_keys, slips
 from odmiana.names.name import Name, given_key
@@ -12,6 +13,8 @@ from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import PLAUSIBLE, Resolver
 from odmiana.text import fold, folded_words, is_cyrillic
 
+FAR_COMMONER = 10
+"""A spelling that some bear gets a commoner one added only if that has so many times the documents."""
 READINGS_COMPARED, READINGS_LOOKED_UP = 3, 2
 """How many readings of a mistyped name are compared with the index's names, and how many supply keys."""
 
@@ -62,8 +65,32 @@ class Respeller:
             if whole_name
             else commonest.surname or commonest.given
         )
-        corrected.typed, corrected.corrected = resolution.typed, True
-        return corrected
+        return corrected.correcting(resolution.typed)
+
+    def prefer_common(self, resolution: Resolution) -> Resolution:
+        """A surname that few are called, such as Kaczynsky, stands for a far commoner one that sounds the same."""
+        typed = resolution.typed.lower()
+        if " " in typed or self._language.declension.commonness(typed, given=False) >= OWN_SURNAME:
+            return resolution
+        documents: Counter[str] = Counter()
+        for name, count in resolution.documents.items():
+            if name.is_person and name not in resolution.accepted and sound(name.surname) == sound(typed):
+                documents[name.surname] += count
+        for surname, count in documents.most_common(1):
+            is_borne = any(fold(typed) in name.words for name in resolution.accepted)
+            if count > resolution.support * (FAR_COMMONER if is_borne else 1):
+                if not (is_borne or resolution.parse.is_listed):
+                    return self._resolver.resolve(surname).correcting(resolution.typed)
+                resolution.add_spelling(self._resolver.resolve(surname))
+        return resolution
+
+    def correct_surname(self, resolution: Resolution) -> Resolution | None:
+        """The name with only its surname put right, for a given name that the index spells in another way."""
+        given, _, surname = resolution.typed.rpartition(" ")
+        if not given or (alone := self._resolver.resolve(surname)).is_found:
+            return None
+        alone = self.correct(alone, widely=True)
+        return self._resolver.resolve(f"{given} {alone.put_right}") if alone.corrected else None
 
     def _is_mistyped(self, readings: list[Name], other: Name) -> bool:
         return any(compare(name, other, Policy.TYPO, self._language) for name in readings)
@@ -94,5 +121,4 @@ class Respeller:
         if not spellings or not has(spellings) or has([folded_words(resolution.typed)]):
             return resolution
         corrected = self._resolver.resolve(spellings[max(spellings, key=lambda phrase: has([phrase]))])
-        corrected.typed, corrected.corrected = resolution.typed, True
-        return corrected
+        return corrected.correcting(resolution.typed)

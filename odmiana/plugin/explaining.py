@@ -8,6 +8,7 @@ from odmiana.people.context import Verdict
 from odmiana.people.found import Found
 from odmiana.plugin.results import Reason
 from odmiana.plugin.terms import Term
+from odmiana.plugin.titles import ANYWHERE
 
 PERSON_FIRST = 1000.0
 """Added to each hit that is found as a person. No sum of other scores comes near it."""
@@ -34,8 +35,10 @@ def explain(hit: EngineHit, terms: Sequence[Term]) -> tuple[Reason, ...]:
         in_text += [] if named else [term.person.typed] if term.person else [topic.typed for topic in term.topics]
     if hit.is_marked and any(term.person for term in terms):
         reasons.append(Reason("person", PERSON_FIRST, "found as a person, so before the hits found as words"))
+    rest = hit.score - sum(reason.score for reason in reasons)
+    if not in_text and rest >= ANYWHERE - CONTEXT_STEP:
+        reasons.append(Reason("title", round(rest, 3), "the title in the text, or the bearer who usually has it"))
     if in_text:
-        rest = hit.score - sum(reason.score for reason in reasons)
         reasons.append(Reason(", ".join(in_text), round(rest, 3), f"words in the text: {', '.join(in_text)}"))
     return tuple(reasons)
 

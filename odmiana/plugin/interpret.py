@@ -8,16 +8,19 @@ from odmiana.engines.query import Clause, Scored, SequenceClause
 from odmiana.people.found import Resolution
 from odmiana.people.register import Register
 from odmiana.people.sightings import Sightings, weigh
+from odmiana.plugin.couples import Couple
+from odmiana.plugin.index_parsing import SearchParser
 from odmiana.plugin.listed import of_listed
-from odmiana.plugin.parsing import IndexParser, Segment
+from odmiana.plugin.parsing import Segment
 from odmiana.plugin.planning import Run
-from odmiana.plugin.terms import Term, TermMaker, is_mostly_a_person
+from odmiana.plugin.terms import Part, Term, TermMaker, is_mostly_a_person
+from odmiana.plugin.titles import apply_title, titles_of
 from odmiana.plugin.word import Word, words_of
-from odmiana.text import is_cyrillic
+from odmiana.text import fold, is_cyrillic
 
 TOGETHER = 8.0
 """Added for each two neighbouring words of the query that stand together in a document."""
-MOST_PAIRS = 4
+MOST_PAIRS, MOST_TITLES = 4, 3
 """Longer queries rank well enough by their words alone."""
 
 
@@ -33,11 +36,18 @@ class PeopleInterpreter:
     def text(self, text: str) -> Run:
         parser, segments = self._best_reading(text)
         read = self._read(parser, segments)
-        is_shouted = text.isupper()
-        needed = [(words, term) for words, term in read if term.person or not words[0].is_dispensable(is_shouted)]
+        titles, is_shouted = titles_of(read), text.isupper()
+        asked = [part for at, part in enumerate(read) if at not in titles]
+        needed = [part for part in asked if part.term.person or not part.words[0].is_dispensable(is_shouted)]
         # The query "w" is all function words, and "Kowalski w" is not.
-        kept = needed or read
-        return Run([term for _, term in kept], self._together(read, [term for _, term in kept]))
+        kept = [part.term for part in needed or asked]
+        bonuses = list(self._together(read, kept))
+        for at, name in sorted(titles.items()):
+            if name.term.person:
+                name.term.person.titles += (read[at].words[0].text,)
+        for at, name in list(titles.items())[:MOST_TITLES]:
+            bonuses += apply_title(read[at].words[0], name, self._terms, self._engine)
+        return Run(kept, bonuses)
 
     def phrase(self, text: str) -> Term:
         return self._terms.of_phrase(text, self._fitting(text)[0])
@@ -48,43 +58,63 @@ class PeopleInterpreter:
     def _fitting(self, text: str) -> Sequence[Language]:
         return [own for own in self._languages if own.is_cyrillic == is_cyrillic(text)] or self._languages[:1]
 
-    def _best_reading(self, text: str) -> tuple[IndexParser, list[Segment]]:
+    def _best_reading(self, text: str) -> tuple[SearchParser, list[Segment]]:
         """The text as read in the language, among those of its script, that finds the most names in it."""
 
-        def merit(reading: tuple[IndexParser, list[Segment]]) -> tuple[int, int]:
-            persons = [segment for segment in reading[1] if isinstance(segment, Resolution)]
+        def merit(reading: tuple[SearchParser, list[Segment]]) -> tuple[int, int]:
+            persons = _persons(reading[1])
             found = [person for person in persons if person.accepted and not person.corrected]
             return sum(len(person.typed.split()) for person in found), sum(person.support for person in persons)
 
         parsers = [
-            IndexParser(language, self._known_names, self._aliases, eponyms=self._eponyms, vote=self._register.vote)
+            SearchParser(language, self._known_names, self._aliases, eponyms=self._eponyms, vote=self._register.vote)
             for language in self._fitting(text)
         ]
         return max(((parser, parser.read(text)) for parser in parsers), key=merit)
 
-    def _read(self, parser: IndexParser, segments: Sequence[Segment]) -> list[tuple[list[Word], Term]]:
+    def _read(self, parser: SearchParser, segments: Sequence[Segment]) -> list[Part]:
         """Each segment's words with its term. A name that the archive mostly uses for no person is taken apart."""
-        seen = {at: Sightings(own, parser.language) for at, own in enumerate(segments) if isinstance(own, Resolution)}
-        weigh(self._engine, list(seen.values()))
-        read: list[tuple[list[Word], Term]] = []
-        for at, segment in enumerate(segments):
-            words = [segment] if isinstance(segment, Word) else words_of(segment.typed, parser.language)
-            if at not in seen:
-                read.append((words, self._terms.of_word(words[0].text)))
-            elif is_mostly_a_person(seen[at], words):
-                read.append((words, self._terms.of_person(seen[at], words)))
-            elif len(words) == 1:
-                read.append((words, self._terms.of_rare_name(seen[at], words[0])))
+        sightings = [Sightings(person, parser.language) for person in _persons(segments)]
+        weigh(self._engine, sightings)
+        unread = iter(sightings)
+        read: list[Part] = []
+        for segment in segments:
+            if isinstance(segment, Word):
+                read.append(Part([segment], self._terms.of_word(segment.text)))
+            elif isinstance(segment, Couple):
+                read += [
+                    Part(segment.words, self._terms.of_spouse(next(unread), segment.words)) for _ in segment.spouses
+                ]
             else:
-                read += [([word], self._terms.of_word(word.text)) for word in words]
+                read += self._parts_of_name(next(unread), words_of(segment.typed, parser.language))
         return read
 
-    def _together(self, read: Sequence[tuple[list[Word], Term]], kept: Sequence[Term]) -> Sequence[Clause]:
+    def _parts_of_name(self, seen: Sightings, words: list[Word]) -> list[Part]:
+        if is_mostly_a_person(seen, words):
+            parse = seen.person.parse
+            # A foreign name often looks inflected, so the pack must know the base form.
+            is_inflected = parse.is_listed and fold(parse.bases[0]) != fold(parse.written.words[0])
+            return [Part(words, self._terms.of_person(seen, words), is_inflected)]
+        if len(words) == 1:
+            return [Part(words, self._terms.of_rare_name(seen, words[0]))]
+        return [Part([word], self._terms.of_word(word.text)) for word in words]
+
+    def _together(self, read: Sequence[Part], kept: Sequence[Term]) -> Sequence[Clause]:
         """A bonus for each two neighbouring words that are not both inside one name."""
-        places = [at for at, (words, term) in enumerate(read) if len(words) == 1 and any(term is own for own in kept)]
-        parts = [(at, forms) for at in places for forms in self._terms.forms(read[at][0][0].text)]
+        places = [at for at, part in enumerate(read) if len(part.words) == 1 and any(part.term is own for own in kept)]
+        parts = [(at, forms) for at in places for forms in self._terms.forms(read[at].words[0].text)]
         return [
             Scored(SequenceClause((forms, next_forms), max(0, following - at - 1)), TOGETHER)
             for (at, forms), (following, next_forms) in pairwise(parts)
-            if not (read[at][1].person and read[following][1].person) and following - at <= 2
+            if not (read[at].term.person and read[following].term.person) and following - at <= 2
         ][:MOST_PAIRS]
+
+
+def _persons(segments: Sequence[Segment]) -> list[Resolution]:
+    """In the query's order, with each of a couple."""
+    return [
+        person
+        for segment in segments
+        if not isinstance(segment, Word)
+        for person in (segment.spouses if isinstance(segment, Couple) else [segment])
+    ]

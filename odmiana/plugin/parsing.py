@@ -1,36 +1,31 @@
-"""Cutting a query's text into persons and other words."""
+"""Cutting a query's text into persons and other words, by their look."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from itertools import pairwise
 
 from odmiana.analyzers.language import Language
-from odmiana.names.likeness import DIMINUTIVE, INITIAL
 from odmiana.names.morphology.readings import MOST_PIECES
 from odmiana.names.name import given_key
-from odmiana.names.word_forms import topic_forms
 from odmiana.names.written import Written
 from odmiana.people.aliases import Aliases
-from odmiana.people.contests import Contests
 from odmiana.people.found import Resolution
-from odmiana.people.joining import join
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import Resolver
 from odmiana.people.respelling import Respeller
 from odmiana.people.transcribing import Transcriber
-from odmiana.people.voting import Vote
+from odmiana.plugin.couples import COUPLE_WORDS, Couple
 from odmiana.plugin.word import MEANT_SHARE, Word, word_of, words_of
 from odmiana.text import fold, folded_words, tidy
 
 LONGEST_NAME = 5
 PERSON_SHARE = 0.25
 """A lone word is often enough a person if this share of the documents that have it use it as a name."""
-APART = 10
-"""Two surnames are two persons if each is this much commoner alone than the pair is as one name."""
+NAME_BEFORE_TITLE = 0.5
+"""A title is a surname if such a person has this many documents for each one that has the words as typed."""
 SEPARATOR = "+"
 """No name runs across it."""
 
-Segment = Resolution | Word
+Segment = Resolution | Word | Couple
 
 
 class Parser(ABC):
@@ -66,7 +61,8 @@ class Parser(ABC):
     def in_other_spellings(self, person: Resolution) -> Resolution: ...
 
     @abstractmethod
-    def may_be_foreign(self, span: list[Word]) -> bool: ...
+    def unusual_name(self, person: Resolution, span: list[Word]) -> Resolution | None:
+        """The person, if words that do not look like a name are another spelling of one."""
 
     @abstractmethod
     def fetch_names(self, words: list[Word]) -> None:
@@ -75,6 +71,10 @@ class Parser(ABC):
     @abstractmethod
     def settle(self, person: Resolution) -> None:
         """Called for each person found."""
+
+    def couple(self, words: list[Word]) -> Couple | None:
+        """The couple that the words begin with, for a caller that can search for words which were not typed."""
+        return None
 
     def _read(self, words: list[Word]) -> Iterator[Segment]:
         conventions = self.language.pack.manifest.conventions
@@ -89,12 +89,37 @@ class Parser(ABC):
         self.fetch_names(words)
         at = 0
         while at < len(words):
+            if couple := self.couple(words[at:]):
+                yield couple
+                at += COUPLE_WORDS
+                continue
+            if self._is_title(words[at : at + LONGEST_NAME]):
+                yield words[at]
+                at += 1
+                continue
             length, person = self._name_at(words[at : at + LONGEST_NAME])
             if length > 1 or not self._only_connects(words, at):
                 if person:
                     self.settle(person)
                 yield person or words[at]
             at += length
+
+    def _is_title(self, words: list[Word]) -> bool:
+        """Whether the first word describes whoever follows, and is not part of their name as in *Król Anna*."""
+        first, *rest = words
+        if first.is_title and (first.has_full_stop or not rest):
+            return not (first.is_initial and rest and not rest[0].may_be_a_name)
+        if not (rest and (first.is_title or first.is_form_of_office)) or self.language.answer(first.text):
+            return False
+        if not (first.is_surname or first.is_given_name):
+            return True
+        if not (rest[0].is_capitalised or not rest[0].is_ordinary or rest[0].is_given_name):
+            return False
+        typed = f"{first.text} {rest[0].text}"
+        if self.language.answer(typed):
+            return False
+        support = self._resolver.resolve(typed).support
+        return not support or support < NAME_BEFORE_TITLE * self._known_names.documents_with([folded_words(typed)])
 
     def _name_at(self, words: list[Word]) -> tuple[int, Resolution | None]:
         """A label overrules the parser, unless that has found a longer name."""
@@ -135,9 +160,8 @@ class Parser(ABC):
             has_every_word = len(corrected.name.words) >= sum(not (w.is_particle or w.is_suffix) for w in span)
             if corrected.corrected and has_every_word and self.covers(corrected, span):
                 return length, self.in_other_spellings(corrected)
-            if length > usual and self.may_be_foreign(span) and self._transcriber.transcribe(person).aliases:
-                person.accepted = {}
-                return length, person
+            if length > usual and (respelt := self.unusual_name(person, span)):
+                return length, respelt
         return None
 
     def _could_be_one_name(self, span: list[Word]) -> bool:
@@ -145,6 +169,7 @@ class Parser(ABC):
         are_parts = all(word.may_be_a_name or word.is_initial or word.is_suffix for word in span)
         return (
             are_parts
+            and not any(word.is_title and word.has_full_stop and not word.is_initial for word in span)
             and (first.may_be_a_name or first.is_initial)
             and not (last.is_particle and last.is_ordinary and not last.is_capitalised)
         )
@@ -175,10 +200,18 @@ class Parser(ABC):
         return given if given > 1 else 0
 
     def is_given(self, word: Word, *, first: bool) -> bool:
-        if word.is_given_name or word.is_ordinary or not (first and word.may_be_a_name):
+        is_only_a_word = word.is_ordinary and not (word.is_capitalised and word.may_be_given_name)
+        if word.is_given_name or is_only_a_word or not (first and word.may_be_a_name):
             return word.is_given_name and not (word.is_particle and not first)
         keys = [given_key(fold(parse.bases[0])) for _, parse in self._resolver.readings(word.text)[:3]]
-        return sum(self._known_names.under(keys).values()) > self._resolver.resolve(word.text).support
+        person = self._resolver.resolve(word.text)
+        # Where the extractor took in a word too many, a given name stands in the middle of a name.
+        in_the_middle = word.may_be_given_name * sum(
+            person.documents[name]
+            for name in person.accepted
+            if "-" not in name.surname and fold(word.lower) in (*name.given_words[1:], *name.surname_words[:-1])
+        )
+        return sum(self._known_names.under(keys).values()) + in_the_middle > person.support - in_the_middle
 
     def _is_surname(self, word: Word) -> bool:
         if not word.may_be_a_name:
@@ -186,81 +219,3 @@ class Parser(ABC):
         if word.is_capitalised or not word.is_ordinary:
             return not word.facts.is_place or word.is_surname or bool(self._resolver.resolve(word.text).accepted)
         return word.is_surname
-
-
-class IndexParser(Parser):
-    """The names in an index decide."""
-
-    def __init__(
-        self,
-        language: Language,
-        known_names: KnownNames,
-        aliases: Aliases,
-        *,
-        eponyms: bool = False,
-        vote: Vote | None = None,
-    ) -> None:
-        super().__init__(language, known_names, aliases, eponyms=eponyms)
-        self._vote = vote or Vote(known_names, [language], aliases.names_of)
-
-    def settle(self, person: Resolution) -> None:
-        join(person, self._vote, self._known_names)
-        Contests(self.language, self._known_names).settle(person)
-
-    def fetch_names(self, words: list[Word]) -> None:
-        """One request for what nearly every later question needs."""
-        names = [word for word in words if word.may_be_a_name]
-        pairs = [
-            f"{one.text} {other.text}" for one, other in pairwise(names) if one.is_given_name or other.is_given_name
-        ]
-        alone = [word for word in names if len(words) == 1 or not word.is_given_name]
-        keys = [key for typed in (*pairs, *(word.text for word in alone)) for key in self._resolver.keys(typed)]
-        keys += [
-            given_key(fold(parse.bases[0]))
-            for word in alone
-            if not word.is_ordinary
-            for _, parse in self._resolver.readings(word.text)
-        ]
-        self._known_names.under(keys)
-
-    def in_other_spellings(self, person: Resolution) -> Resolution:
-        """A typo is tried first, because it is the commoner cause of a miss."""
-        if not person.is_found:
-            person = self._respeller.correct(person, widely=True)
-        if self._known_names.is_multilingual or not person.is_found:
-            person = self._transcriber.transcribe(person)
-        return person if person.is_found else self._respeller.correct_by_text(person)
-
-    def may_be_foreign(self, span: list[Word]) -> bool:
-        looks_so = all(word.is_capitalised or word.is_particle or not word.is_ordinary for word in span)
-        return looks_so and not all(self._resolver.resolve(word.text).support for word in span)
-
-    def covers(self, person: Resolution, span: list[Word]) -> bool:
-        """Whether someone in the index has all these words, and they are not two better-known people."""
-        if any(alias.support for alias in person.aliases):
-            return True
-        words = person.name.words
-        support = sum(
-            person.documents[name]
-            for name, alike in person.accepted.items()
-            if words <= name.words or (alike in (DIMINUTIVE, INITIAL) and len(words) == len(name.words))
-        )
-        if not support or any(word.is_given_name or word.is_particle or word.is_suffix for word in span):
-            return support > 0
-        return not all(self._resolver.resolve(word.text).support >= APART * support for word in span)
-
-    def lone_name(self, word: Word) -> Resolution | None:
-        if not word.may_be_a_name or (word.is_function_word and not word.is_capitalised):
-            return None
-        person = self._resolver.resolve(word.text)
-        if any(alias.support for alias in person.aliases):
-            return person
-        if word.is_ordinary and not person.accepted:
-            return person if word.is_surname or word.is_capitalised else None
-        if person.accepted:
-            return person if word.is_ordinary else self.in_other_spellings(person)
-        parts = topic_forms(self.language, word.text)
-        if self._known_names.documents_with(parts[0] if len(parts) == 1 else [folded_words(word.text)]):
-            return person
-        person = self.in_other_spellings(person)
-        return person if person.is_found else None

@@ -34,6 +34,10 @@ class Person(Struct, frozen=True):
     kind: Kind = "person"
     id: str = ""
     """What `person:ID` takes. It is empty for a surname alone, which may be several people's."""
+    taken_for: str = ""
+    """The index's own spelling, if most of the hits were found through another script, spelling or alias."""
+    titles: tuple[str, ...] = ()
+    """The query's words that describe the person. They order the hits, and no hit needs them."""
 
 
 class Topic(Struct, frozen=True):

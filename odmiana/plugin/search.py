@@ -127,6 +127,8 @@ def _person(person: Found) -> Person:
         person.corrected,
         "taxon" if person.name.is_taxon else "person",
         person.id,
+        taken_for=person.taken_for,
+        titles=person.titles,
     )
 
 

@@ -16,6 +16,8 @@ MOSTLY = 0.5
 """Words are taken for a person if this share of the documents that have them use them so."""
 SURELY = 0.8
 """Below this share, a surname's hits also include every form of it as a word."""
+FEW_MENTIONS = 5
+"""A name with no more documents than this may be the extractor's mistake."""
 AS_WORDS = 1.0
 """The score of a document that has a person's name only as words."""
 
@@ -38,6 +40,16 @@ class Term:
     @property
     def label(self) -> str:
         return str(self.person.name) if self.person else self.topics[0].typed
+
+
+@dataclass
+class Part:
+    """Some words of a query, with the term that they make."""
+
+    words: list[Word]
+    term: Term
+    is_inflected: bool = False
+    """Whether they are a name in another case than the nominative."""
 
 
 class TermMaker:
@@ -71,6 +83,8 @@ class TermMaker:
     def of_person(self, seen: Sightings, words: Sequence[Word]) -> Term:
         """A name that is taken for a person."""
         as_person, as_words = seen.as_person(), seen.as_words()
+        if seen.person.put_right:
+            as_words = AnyOf((as_words, WordClause((folded_words(seen.person.put_right),))))
         # A word that is nearly always a surname is otherwise the dictionary's word, and no place or firm.
         is_name_or_word = len(words) == 1 and seen.share >= SURELY
         loose = [self.of_word(word.lower if is_name_or_word else word.text) for word in required(words)]
@@ -82,6 +96,16 @@ class TermMaker:
             term.marked += tuple(form for own in loose for form in own.marked)
             term.scattered = None
         return term
+
+    def of_spouse(self, seen: Sightings, couple: Sequence[Word]) -> Term:
+        """One of a couple. The couple's words count too, in any case, since the extractor may have missed them."""
+        as_person = seen.as_person()
+        one, conjunction, other, surname = (self.forms(word.text)[0] for word in couple)
+        orders = [SequenceClause((first, conjunction, last, surname)) for first, last in ((one, other), (other, one))]
+        anywhere = AllOf(tuple(self.of_word(word.text).clause for word in required(couple)))
+        clause = AnyOf((as_person, Scored(AnyOf((seen.as_words(), *orders)), AS_WORDS)))
+        typed = folded_words(" ".join(word.text for word in couple))
+        return Term(clause, anywhere, as_person, seen.person, marked=(*seen.forms, typed))
 
     def of_rare_name(self, seen: Sightings, word: Word) -> Term:
         """A word that some documents use as a name and most do not. It ranks as a word."""
@@ -116,6 +140,8 @@ def is_mostly_a_person(seen: Sightings, words: Sequence[Word]) -> bool:
     first, *others = words
     if seen.share >= MOSTLY or (seen.person.corrected and not seen.person.accepted):
         return True
+    if not seen.person.is_as_typed and seen.person.support > seen.occurrences:  # Lepen is Le Pen.
+        return True
     if not others:
         return first.may_be_meant_as_surname and seen.share >= MEANT_SHARE
     # Nobody may have the name, or the extractor may have missed it everywhere.
@@ -127,5 +153,9 @@ def _is_surely_a_person(seen: Sightings, words: Sequence[Word]) -> bool:
     """If so, the words are not looked for apart: Jan Nowak and Piotr Kowalski never add up to Jan Kowalski."""
     if len(words) == 1:
         return seen.share >= SURELY and not words[0].is_ordinary
+    # A few misread mentions can make a name of two words that are well known apart: Erdogan Warszawie.
+    is_rare = seen.person.support <= FEW_MENTIONS and not seen.person.is_known
+    if is_rare and any(word.is_seldom_a_name and not word.is_particle for word in words):
+        return False
     is_as_typed = seen.occurrences or seen.person.is_as_typed
     return bool(is_as_typed) and any(word.is_given_name for word in words)

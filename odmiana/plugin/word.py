@@ -20,7 +20,7 @@ FUNCTION_WORD, SHORT_AND_COMMON = 1e-3, 1e-2
 """From these shares of running text, a preposition or conjunction, or any short word, says nothing of a topic."""
 SHORT = 3
 
-_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*\.?")
+_WORD = r"[^\W_]+(?:['-][^\W_]+)*"
 
 
 class Word:
@@ -32,7 +32,14 @@ class Word:
         self._language, self._conventions = language, language.pack.manifest.conventions
         self.lower = text.rstrip(".").lower()
         self.is_capitalised = text[0].isupper()
-        self.is_initial = len(self.lower) == 1 and self.lower.isalpha() and (is_abbreviation or self.is_capitalised)
+        self.has_full_stop = text.endswith(".")
+        is_letter = len(self.lower) == 1 and self.lower.isalpha()
+        titles = _folded_titles(language)
+        self.is_title = not (is_letter and self.is_capitalised) and not titles.isdisjoint(
+            (fold(self.lower), fold(text.lower()))
+        )
+        """Whether it is a short form such as *prof.* or *ks.* A capital letter alone is always an initial."""
+        self.is_initial = is_letter and (is_abbreviation or self.is_capitalised)
         self.is_particle = self.lower in self._conventions.particles
         self.is_suffix = self.lower in self._conventions.suffixes or (
             (self.lower != "i" or self.is_capitalised) and bool(ROMAN_NUMERAL.fullmatch(self.lower.upper()))
@@ -64,6 +71,25 @@ class Word:
         is_short_and_common = facts.frequency >= SHORT_AND_COMMON and len(self.lower) <= SHORT
         return is_short_and_common or (facts.is_function_word and facts.frequency >= FUNCTION_WORD)
 
+    @cached_property
+    def is_office(self) -> bool:
+        """Whether it is a listed noun such as *premier*, in the nominative."""
+        return fold(self.lower) in _folded_offices(self._language)
+
+    @cached_property
+    def is_form_of_office(self) -> bool:
+        offices = _folded_offices(self._language)
+        return self.is_office or (
+            self.is_ordinary and not offices.isdisjoint(word_forms(self._language.pack, fold(self.lower)))
+        )
+
+    @property
+    def is_noun_for_one_man(self) -> bool:
+        """Whether the dictionary has it as a noun such as *piłkarz*, in its base form."""
+        folded = fold(self.lower)
+        forms = word_forms(self._language.pack, folded) if self.facts.is_noun_for_man else []
+        return self.facts.is_common and forms[:1] == [folded]
+
     def is_dispensable(self, is_query_in_capitals: bool) -> bool:
         """Whether a hit may lack it. A function word in capitals is an acronym, such as PO."""
         return self.is_function_word and (is_query_in_capitals or len(self.lower) == 1 or not self.text.isupper())
@@ -87,8 +113,19 @@ class Word:
         )
 
     @property
+    def may_be_given_name(self) -> bool:
+        """Whether the lists have it as anybody's given name, or no source has it at all."""
+        given, surname = self._shares
+        return (given > 0 or not (surname or self.is_ordinary)) and not self.facts.is_place
+
+    @property
     def is_surname(self) -> bool:
         return self._shares[1] >= SURNAME
+
+    @property
+    def is_seldom_a_name(self) -> bool:
+        """Whether it is a place, a nation or a common word that few people are called."""
+        return (self.is_ordinary or self.facts.is_other_name) and max(self._shares) < GIVEN_NAME
 
     @property
     def may_be_meant_as_surname(self) -> bool:
@@ -100,4 +137,21 @@ word_of = lru_cache(maxsize=CACHED_TYPED_WORDS)(Word)
 
 
 def words_of(text: str, language: Language) -> list[Word]:
-    return [word_of(word, language) for word in _WORD.findall(text)]
+    return [word_of(word, language) for word in _word_pattern(language).findall(text)]
+
+
+@lru_cache
+def _word_pattern(language: Language) -> re.Pattern[str]:
+    """A title with a full stop inside it, such as Ph.D., is one word."""
+    dotted = [rf"{re.escape(title)}\b" for title in language.pack.manifest.conventions.titles if "." in title[:-1]]
+    return re.compile(rf"(?:{'|'.join([*dotted, _WORD])})\.?", re.IGNORECASE)
+
+
+@lru_cache
+def _folded_titles(language: Language) -> frozenset[str]:
+    return frozenset(map(fold, language.pack.manifest.conventions.titles))
+
+
+@lru_cache
+def _folded_offices(language: Language) -> frozenset[str]:
+    return frozenset(map(fold, language.pack.manifest.conventions.offices))

@@ -35,7 +35,7 @@ def index(tmp_path_factory):
         ("Merkel, Angela", ["Angela Merkel"], [], 3),
         ("gdańsk donalda tuska", ["Donald Tusk"], ["gdańsk"], 1),
         ("ursula von der leyen warszawa", ["Ursula von der Leyen"], ["warszawa"], 1),
-        ("papież Franciszek", ["Franciszek"], ["papież"], 1),
+        ("papież Franciszek", ["Franciszek"], [], 1),
         ("Kot", ["Kot"], [], 2),
         ("czarny most", [], ["czarny", "most"], 0),
         ("Warszawa", [], ["Warszawa"], 8),

@@ -36,8 +36,8 @@ class PackParser(Parser):
     def in_other_spellings(self, person: Resolution) -> Resolution:
         return person
 
-    def may_be_foreign(self, span: list[Word]) -> bool:
-        return False
+    def unusual_name(self, person: Resolution, span: list[Word]) -> Resolution | None:
+        return None
 
     def settle(self, person: Resolution) -> None:
         """There are no rivals, and the aliases stay apart to be expanded one by one."""

@@ -10,7 +10,8 @@ from odmiana.engines.server.enriched import Enrichment
 from odmiana.errors import InputError
 from odmiana.labels import LabelSource
 from odmiana.people.aliases import Aliases
-from odmiana.plugin.parsing import IndexParser, Parser
+from odmiana.plugin.index_parsing import IndexParser
+from odmiana.plugin.parsing import Parser
 from odmiana.plugin.rewriting import by_id, enriched
 from odmiana.plugin.rewriting.expansion import Breadth, Named, expand
 from odmiana.plugin.rewriting.forms import forms_of

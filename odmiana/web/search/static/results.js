@@ -28,7 +28,7 @@ function understanding({ persons, topics, scattered, either, excluded }) {
   const isExact = /^(1|true)$/.test(current("exact"));
   const term = (kind, text) => element("span", { class: "term" }, element("small", {}, kind), " ", text);
   const terms = [
-    ...persons.map(({ name }) => term(say.person, name)),
+    ...persons.map(({ name, titles }) => term(say.person, titles.length ? `${name} (${titles.join(" ")})` : name)),
     ...topics.map(({ typed, forms }) => term(forms.length > 1 ? say.word : say.phrase, typed)),
   ];
   if (!terms.length) return null;
@@ -38,6 +38,7 @@ function understanding({ persons, topics, scattered, either, excluded }) {
       excluded.map((label) => [term(say.without, label), " "]),
       link({ exact: isExact ? "" : "true", form: "" }, { id: "exact" }, isExact ? say.inflected : say.exactly)),
     persons.map(({ corrected, typed }) => corrected && element("p", { class: "corrected" }, say.corrected(typed))),
+    persons.map(({ typed, taken_for: name }) => name !== "" && element("p", { class: "corrected" }, say.takenFor(typed, name))),
     scattered && element("p", { class: "corrected" }, say.scattered));
 }
 
