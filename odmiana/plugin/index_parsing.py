@@ -71,7 +71,9 @@ class IndexParser(Parser):
         person = (
             self._respeller.prefer_common(person) if person.is_found else self._respeller.correct(person, widely=True)
         )
-        if self._known_names.is_multilingual or not person.is_found:
+        # A text in Cyrillic may quote a name in Latin letters once, and that must not hide its usual spelling.
+        is_other_script = is_cyrillic(person.typed) != self.language.is_cyrillic
+        if self._known_names.is_multilingual or is_other_script or not person.is_found:
             person = self._in_other_languages(person)
         if not person.is_found:
             person = self._respeller.correct_by_text(person)

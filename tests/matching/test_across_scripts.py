@@ -77,3 +77,10 @@ def test_search_shares_the_comparison(wanted, other, is_same):
 def test_a_learned_edit_is_cheaper_than_an_unseen_one():
     costs = Correspondences(learn((f"{letter}aw", f"{letter}av") for letter in "bcdfgklm"))
     assert 0 == costs.distance("zaw", "zaw") < costs.distance("zaw", "zav") < costs.distance("zaw", "zat")
+
+
+def test_a_name_quoted_in_latin_letters_does_not_hide_its_cyrillic_spelling(tmp_path):
+    texts = ["Міністр Олівер Кремер (Oliver Kremer) прибув до Києва.", "Про це заявив міністр Олівер Кремер."]
+    with odmiana.Index(tmp_path / "news.db", lang="uk") as index:
+        index.add({"id": text, "text": text} for text in texts)
+        assert {hit.id for hit in index.search("Oliver Kremer").hits} == set(texts)
