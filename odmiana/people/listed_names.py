@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
+from odmiana import packs
 from odmiana.analyzers.language import LONGEST_NAME
 from odmiana.names.alphabet import sound
 from odmiana.names.name import Name
@@ -13,13 +14,12 @@ from odmiana.text import fold, tidy
 
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<=\s)[\"„“«][^\"„“”«»]+[\"“”»]")
 _PIECE = re.compile(r"[^\W_]+(?:'[^\W_]+)*'?")
+# The packs lack foreign titles, and do not say which offices are too seldom surnames to matter.
 _TITLE_WORDS = """
     mr mrs ms miss sir dame lady dr prof professor hon rev phd mba md esq president minister prime senator chancellor
     gen general col colonel maj capt lt sheikh shaykh mullah maulavi mawlawi haji hajji herr frau monsieur madame mme
-    pani hab inż mgr ks ksiądz doc ing bc judr mudr phdr rndr csc prezydent prezident premier poseł posłanka profesor
-    д-р др проф доц акад г-н г-жа господин госпожа пані президент премьер министр міністр генерал полковник депутат
+    pani prezydent prezident premier президент господин госпожа
 """
-_TITLES = frozenset(map(fold, _TITLE_WORDS.split()))
 _PARTICLE_WORDS = """
     al el ul ur bin ibn bint ben van von fon der den de del della di da dos du diu la le ter ten zu ogli oglu
 """
@@ -44,16 +44,27 @@ def bare_name(line: str) -> str:
     if len(line) > LONGEST_NAME:
         return ""
     words = tidy(_NOTE.sub(" ", line)).split() or tidy(line).split()
-    # A title that is also a surname, such as General, is kept where a full name would not be left without it.
-    while len(words) > 1 and _is_title(words[0]) and not words[0].endswith(","):
+    while len(words) > 1 and _is_title(words[0], line) and not words[0].endswith(","):
         del words[0]
-    while len(words) > 2 and _is_title(words[-1]):
+    while len(words) > 2 and _is_title(words[-1], line):
         del words[-1]
     return _parted(words[0]) if len(words) == 1 else " ".join(words).rstrip(",")
 
 
-def _is_title(word: str) -> bool:
-    return fold(word).replace(".", "").rstrip(",") in _TITLES and word.count(".") <= 1 + (len(word) > 4)
+def _is_title(word: str, name: str) -> bool:
+    """An office or a single letter must be in lower case, unlike the name: Król is a surname, and O. an initial."""
+    (titles, offices), plain = _titles_and_offices(), fold(word).rstrip(",")
+    is_listed = plain in titles or plain.rstrip(".") in titles
+    if word.islower() and not name.islower():
+        return is_listed or plain in offices
+    return is_listed and len(plain.rstrip(".")) > 1
+
+
+@cache
+def _titles_and_offices() -> tuple[frozenset[str], frozenset[str]]:
+    everywhere = [packs.Pack(packs.find(code)).manifest.conventions for code in packs.languages()]
+    titles = [*_TITLE_WORDS.split(), *(title for own in everywhere for title in own.titles)]
+    return frozenset(map(fold, titles)), frozenset(fold(office) for own in everywhere for office in own.offices)
 
 
 def _parted(word: str) -> str:

@@ -24,6 +24,7 @@ SAME_PERSON = [
     ("Liu Xiaofeng", "Liu, Xiao-Feng"),
     ("HalinaWrzosek", "Halina Wrzosek"),
     ("prof. dr hab. Halina Wrzosek", "Mrs Halina Wrzosek (born 1950)"),
+    ("biskup Leon Borowiecki", "o. Leon Borowiecki, Ph.D."),
     ("Marian „Siwy” Wrzosek", "Marian Wrzosek [deceased]"),
     ("Radimu Řehořovi", "Ing. Radim Řehoř"),
 ]
@@ -35,6 +36,8 @@ TWO_PEOPLE = [
     ("Gleb Petrov", "Глеб Петрович Зорин"),
     ("Ivan Petrov", "Пётр Иванов"),
     ("Aleksandr Zorin", "Александра Зорина Петровна"),
+    ("Król Jan", "Jan Wrzosek"),
+    ("O. Borowiecki", "Leon Borowiecki"),
     ("Barbara Jaros", "Barbara Sowa"),
     ("Harold Brenton Jr.", "Харольд Брентон старший"),
 ]
