@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.detection import USUAL
 from odmiana.analyzers.language import Language, load
+from odmiana.correcting import Corrections
 from odmiana.engines import open_engine
+from odmiana.engines.journal import open_journal
 from odmiana.engines.protocol import Order
 from odmiana.engines.query import Filters
 from odmiana.errors import InputError
@@ -24,11 +26,14 @@ from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection, field_tags
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.aliases import Aliases
+from odmiana.people.decisions import DecisionLog
 from odmiana.people.listing import people
 from odmiana.people.register import Register
 from odmiana.people.results import Entry
+from odmiana.plugin.deciding import with_decided_groups, with_decided_persons
+from odmiana.plugin.forgetting import plan_without_forgotten
 from odmiana.plugin.interpret import PeopleInterpreter
-from odmiana.plugin.planning import Plan, plan
+from odmiana.plugin.planning import Plan
 from odmiana.plugin.query import parse_query
 from odmiana.plugin.results import FoundAs, Results
 from odmiana.plugin.search import Search
@@ -76,6 +81,7 @@ class Index:
     ) -> None:
         self._labels = None if labels is None else read_labels(labels)
         self._engine = open_engine(target, client=client, reader=EnrichedReader())
+        self._log = DecisionLog(open_journal(target, client=client), self._engine.location)
         self._lang, self._kind, self._alias_file = lang, kind, aliases
         self._aliases: tuple[list[str], Aliases] | None = None
         self._saved: tuple[dict[str, str], Analysis] | None = None
@@ -93,6 +99,7 @@ class Index:
     def close(self) -> None:
         """Release the file or the connections. A client that the application gave stays open."""
         self._engine.close()
+        self._log.journal.close()
 
     @property
     def location(self) -> str:
@@ -184,8 +191,8 @@ class Index:
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
         register = self._current_register()
         planned, filters = self._plan(register, query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
-        search = Search(self._engine, query, planned, self._as_saved()[1].kind, filters, form, only)
-        found = search.namesakes(register).groups if groups or group is not None else ()
+        search = Search(register.engine, query, planned, self._as_saved()[1].kind, filters, form, only)
+        found = self._namesakes(search, planned, register).groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
@@ -194,26 +201,40 @@ class Index:
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain
         )
         results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
-        return replace(results, panel=search.panel(results.total, register)) if panel and results.total else results
+        if panel and results.total:
+            results = replace(results, panel=search.panel(results.total, register))
+        return with_decided_persons(results, register.decisions)
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
-        kind, register = self._as_saved()[1].kind, self._current_register()
-        search = Search(self._engine, name, self._plan(register, name), kind, Filters(), "", None)
-        return search.namesakes(register, method)
+        register = self._current_register()
+        planned = self._plan(register, name)
+        search = Search(register.engine, name, planned, self._as_saved()[1].kind, Filters(), "", None)
+        return self._namesakes(search, planned, register, method)
+
+    def _namesakes(self, search: Search, planned: Plan, register: Register, method: Method = "learned") -> Namesakes:
+        return with_decided_groups(search.namesakes(register, method), planned, register.decisions)
+
+    @property
+    def corrections(self) -> Corrections:
+        """Merges, splits, renames and forgets people, and imports lists of them."""
+        return Corrections(self._log, self._current_register)
 
     def _plan(self, register: Register, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
         is_of_taxa = self._as_saved()[1].kind == "taxon"
         interpreter = TaxonInterpreter(register) if is_of_taxa else PeopleInterpreter(register, eponyms=eponyms)
-        return plan(parse_query(query, exact=exact), interpreter)
+        return plan_without_forgotten(parse_query(query, exact=exact), interpreter, register)
 
     def _current_register(self) -> Register:
         """The last register is kept for as long as the index stays as it was."""
         analysis, aliases = self._as_saved()[1], self._current_aliases()
-        state, kept = (self._engine.revision(), analysis, aliases), self._register
+        decisions = self._log.decisions()
+        state, kept = (self._engine.revision(), analysis, aliases, decisions), self._register
         if kept is None or kept[0] != state or kept[1].is_worn:
             is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
-            register = Register(self._engine, self.languages, aliases, is_multilingual=is_multilingual)
+            register = Register(
+                self._engine, self.languages, aliases.corrected(decisions), is_multilingual=is_multilingual
+            )
             self._register = kept = state, register
         return kept[1]
 

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from odmiana.cli import (
+    correcting,
     evaluation,
     indexing,
     maintenance,
@@ -78,6 +79,7 @@ for command in (
     serving.serve,
     indexing.delete,
     indexing.info,
+    *correcting.COMMANDS,
     reviewing.review,
     maintenance.enrich,
     maintenance.reindex,

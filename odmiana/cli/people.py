@@ -56,26 +56,28 @@ def people(
         entries = index.people(
             prefix, limit=None if everyone else limit, since=since, until=until, fields=fields, brief=brief
         )
-    header = (*COLUMNS[: 2 if brief else None], "id")
+    header = (*COLUMNS[: 2 if brief else None], "id", *["imported ids"] * any(entry.imported_ids for entry in entries))
     if as_json:
         for entry in entries:
             print_json(entry)
     elif as_csv:
-        _print_csv([header, *(_cells(entry, None) for entry in entries)])
+        _print_csv([header, *(_cells(entry, None)[: len(header)] for entry in entries)])
     elif entries:
-        print_table([tuple(map(str.upper, header)), *(_cells(entry, SHOWN_IN_TABLE) for entry in entries)])
+        print_table(
+            [tuple(map(str.upper, header)), *(_cells(entry, SHOWN_IN_TABLE)[: len(header)] for entry in entries)]
+        )
     else:
         warn(f"Nobody's name begins with {prefix!r}." if prefix else "Nobody is named in these documents.")
 
 
 def _cells(entry: "Entry", most: int | None) -> tuple[str, ...]:
     if entry.forms is None or entry.companions is None:
-        return entry.name, str(entry.documents), entry.id
+        return entry.name, str(entry.documents), entry.id, " ".join(entry.imported_ids)
     forms = ", ".join(f"{form.text} ({form.documents})" for form in entry.forms[:most])
     companions = ", ".join(
         f"{other.name} ({other.documents}, PMI {other.pmi:.1f})" for other in entry.companions[:most]
     )
-    return entry.name, str(entry.documents), forms, companions, entry.id
+    return entry.name, str(entry.documents), forms, companions, entry.id, " ".join(entry.imported_ids)
 
 
 def _print_csv(rows: list[tuple[str, ...]]) -> None:

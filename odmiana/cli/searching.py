@@ -115,6 +115,8 @@ def _show(results: "Results", *, first: int, explain: bool, group: int | None) -
     elif counts.person and counts.words:
         click.echo(f"{counts.person:,} as a {results.kind} and {counts.words:,} as words; choose with --only.")
     for person in results.persons:
+        if person.imported_ids:
+            click.echo(printable(f"{person.name} is listed as {', '.join(person.imported_ids)}."))
         if person.corrected:
             click.echo(printable(f"Nobody is called {person.typed}; this is the nearest spelling."))
         if person.taken_for:

@@ -45,4 +45,7 @@ def commonest_people(
             if person.is_a_person and is_meant:
                 shown = groups[present[0].group.wording].name if is_filtered and present else person.name
                 chosen.setdefault(person.id, Choice(person, str(shown), person_id(shown)))
+                for own in (person, *register.namesakes_of(person)):
+                    if own.chosen_name:
+                        chosen[own.id] = Choice(own, own.chosen_name, own.id)
     return list(chosen.values())

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from odmiana.names.likeness import LONGER, Relation
 from odmiana.names.name import Name
 from odmiana.names.shape import ROMAN_NUMERAL
+from odmiana.people.corrections import slug
 from odmiana.people.found import Resolution
 from odmiana.people.grouping import SpellingGroup, Wording
 from odmiana.people.known_names import KnownNames
 from odmiana.people.voting import Member, Vote
-from odmiana.text import folded_words
 
 
 def person_id(name: Name) -> str:
@@ -18,7 +18,7 @@ def person_id(name: Name) -> str:
     >>> person_id(Name("Lech", "Wałęsa"))
     'lech-walesa'
     """
-    return folded_words(str(name)).replace(" ", "-")
+    return slug(str(name))
 
 
 def join(person: Resolution, vote: Vote, known_names: KnownNames) -> None:

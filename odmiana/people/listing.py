@@ -6,6 +6,7 @@ from odmiana.engines.query import Filters, Query
 from odmiana.errors import InputError
 from odmiana.names.name import Name, completion_key, name_of
 from odmiana.people.choosing import Choice, commonest_people
+from odmiana.people.corrections import slug
 from odmiana.people.panel import panel
 from odmiana.people.register import Register
 from odmiana.people.results import Entry
@@ -29,6 +30,9 @@ def people(register: Register, prefix: str, filters: Filters, *, limit: int | No
     if not words and (limit is None or limit > MANY):
         register.known_names.take_all(register.engine.names([completion_key("")], Filters(), prefix=True))
     chosen = _commonest(register, completion_key(words), filters, limit)
+    if words and (renamed := [register.by_id(slug(name)) for name in register.decisions.renamed(words)]):
+        own = [Choice(person, person.chosen_name, person.id) for person in renamed if person]
+        chosen = list({choice.id: choice for choice in (*chosen, *own)}.values())
     counts = register.engine.count(Query(filters=filters), [choice.person.clause for choice in chosen]).parts
     counted = sorted(zip(chosen, counts, strict=True), key=lambda pair: (-pair[1], pair[0].name))[:limit]
     return [_entry(register, choice, documents, filters, brief=brief) for choice, documents in counted if documents]
@@ -53,7 +57,8 @@ def _names(spellings: Mapping[str, int]) -> dict[Name, int]:
 
 
 def _entry(register: Register, choice: Choice, documents: int, filters: Filters, *, brief: bool) -> Entry:
+    imported = () if choice.person.only_in else register.decisions.imported_ids(choice.person.name)
     if brief:
-        return Entry(choice.id, choice.name, documents)
+        return Entry(choice.id, choice.name, documents, imported_ids=imported)
     summary = panel(register, Query(choice.person.clause, filters), [choice.person.found], documents)
-    return Entry(choice.id, choice.name, documents, summary.forms, summary.companions)
+    return Entry(choice.id, choice.name, documents, summary.forms, summary.companions, imported)

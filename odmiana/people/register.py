@@ -1,22 +1,25 @@
 """Who is who in an index. Lists, completion, the panel and `person:ID` all ask here, so their counts agree."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from odmiana.analyzers.language import Language
 from odmiana.engines.directory import OwnDirectory
 from odmiana.engines.protocol import Engine
-from odmiana.engines.query import Clause
+from odmiana.engines.query import AllOf, Clause, IdClause
 from odmiana.names.alphabet import skeleton
 from odmiana.names.compare import Policy, compare
 from odmiana.names.likeness import Relation
 from odmiana.names.name import Name, given_key
 from odmiana.people.aliases import Aliases
 from odmiana.people.contests import Contests
+from odmiana.people.corrections import slug
+from odmiana.people.decisions import NAMESAKE_MARK
 from odmiana.people.found import Resolution
 from odmiana.people.grouping import SpellingGroup, Wording, groups_of
+from odmiana.people.hiding import without_hidden_names
 from odmiana.people.joining import add_members, person_id
 from odmiana.people.known_names import KnownNames
 from odmiana.people.sightings import Sightings, name_clause, weigh
@@ -48,6 +51,12 @@ class RegisteredPerson:
     sightings: Sightings | None
     """None for a taxon, which does not inflect."""
     is_a_thing: bool = False
+    chosen_name: str = ""
+    """The name that editors gave them, if any."""
+    only_in: Sequence[str] = ()
+    """For a namesake whom editors split off: the documents that are theirs."""
+    given_away: Sequence[str] = ()
+    """The documents that belong to such namesakes instead."""
 
     @property
     def name(self) -> Name:
@@ -56,7 +65,10 @@ class RegisteredPerson:
     @cached_property
     def clause(self) -> Clause:
         """Their documents, with those that give only a surname that stands for them."""
-        return self.sightings.as_person() if self.sightings else name_clause(self.found)
+        named = self.sightings.as_person() if self.sightings else name_clause(self.found)
+        if self.only_in:
+            return AllOf((named, IdClause(self.only_in)))
+        return AllOf((named,), (IdClause(self.given_away),)) if self.given_away else named
 
     @property
     def is_a_person(self) -> bool:
@@ -71,9 +83,13 @@ class Register:
     def __init__(
         self, engine: Engine, languages: Sequence[Language], aliases: Aliases, *, is_multilingual: bool
     ) -> None:
+        self.unhidden_names = KnownNames(OwnDirectory(engine))
+        """With the names that editors have hidden. They are only for leaving documents out."""
+        engine = without_hidden_names(engine, aliases.decisions, languages[0])
         self.engine, self.languages, self.aliases = engine, languages, aliases
         self.known_names = KnownNames(OwnDirectory(engine), is_multilingual=is_multilingual)
-        self.vote = Vote(self.known_names, languages, aliases.names_of)
+        self.vote = Vote(self.known_names, languages, aliases.names_of, aliases.decisions.are_apart)
+        self.decisions = aliases.decisions
         self._people: dict[Wording, RegisteredPerson] = {}
 
     @property
@@ -87,6 +103,33 @@ class Register:
 
     def by_id(self, wanted: str) -> RegisteredPerson | None:
         """The person with this id, or the one into whom they were merged."""
+        wanted, is_namesake, label = wanted.partition(NAMESAKE_MARK)
+        ids = [wanted, *map(slug, self.decisions.merged_names(wanted))]
+        person = next(filter(None, map(self._by_spelling, ids)), None)
+        if person and is_namesake:
+            return next((own for own in self.namesakes_of(person) if own.id.endswith(NAMESAKE_MARK + label)), None)
+        return person
+
+    def namesakes_of(self, person: RegisteredPerson) -> list[RegisteredPerson]:
+        """The bearers of the same name whom editors have split off."""
+        found = []
+        for label, documents in self.decisions.namesakes(person.name):
+            own_id, name = person.id + NAMESAKE_MARK + slug(label), f"{person.chosen_name or person.name} ({label})"
+            resolution = replace(person.found, id=own_id)
+            found.append(replace(person, id=own_id, found=resolution, chosen_name=name, only_in=documents))
+        return found
+
+    def names_of(self, person: str) -> list[str]:
+        """The names of whoever has exactly this name, in any case form, or this `person:ID`. The main one is first."""
+        written = [person.removeprefix("person:")]
+        if not person.startswith("person:"):
+            written += [own.base for language in self.languages for own in language.lemmatize(person)]
+        if not (found := next(filter(None, (self.by_id(slug(own)) for own in written)), None)):
+            return []
+        members = (str(member.group.name) for member in found.members if not is_glued(member, found.name))
+        return list(dict.fromkeys([found.chosen_name or str(found.name), *members]))
+
+    def _by_spelling(self, wanted: str) -> RegisteredPerson | None:
         words = folded_words(wanted).split()
         # An apostrophe parts a word in an id, but not in a name's keys.
         found = self.known_names.under(map(skeleton, [*words, *map("".join, pairwise(words))]))
@@ -141,6 +184,14 @@ class Register:
         first = (*name.given_words, *name.surname_words)[0]
         return sum(self.known_names.under([given_key(first)]).values()) < as_surnames[words.index(first)]
 
+    def sightings(self, person: Resolution, language: Language) -> Sightings:
+        """A hidden name still explains the surname in its documents, which must not pass to another bearer."""
+        seen = Sightings(person, language)
+        if self.decisions.hides_names:
+            alike = self.unhidden_names.under(person.name.lookup_keys)
+            seen.rivals += [name for name in alike if self.decisions.hides(name, language)]
+        return seen
+
     def language_of(self, name: Name) -> Language:
         """The language of the index that reads the name most readily."""
         fitting = [own for own in self.languages if own.is_cyrillic == is_cyrillic(str(name))] or self.languages[:1]
@@ -154,12 +205,17 @@ class Register:
         parses = language.reader.parse(str(name))
         parse = next((own for own in parses if own.bases == own.written.words), parses[0])
         found = Resolution(str(name), name, documents=self.known_names.under(name.lookup_keys), parse=parse)
-        found.id = person_id(name)
+        chosen = self.decisions.chosen_name(name)
+        found.id = slug(chosen) or person_id(name)
         add_members(found, members, self.known_names)
         if name.is_taxon:
             return RegisteredPerson(found.id, members, found, None)
         Contests(language, self.known_names).settle(found)
-        return RegisteredPerson(found.id, members, found, Sightings(found, language))
+        self.decisions.prune(found, language)
+        given = [document for namesake in self.decisions.namesakes(name) for document in namesake.documents]
+        return RegisteredPerson(
+            found.id, members, found, self.sightings(found, language), chosen_name=chosen, given_away=given
+        )
 
 
 def is_glued(member: Member, main: Name) -> bool:

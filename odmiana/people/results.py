@@ -36,6 +36,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     """The total of that query."""
     forms: tuple[Form, ...] | None = None
     companions: tuple[Companion, ...] | None = None
+    imported_ids: tuple[str, ...] = ()
+    """The person's ids in imported lists."""
 
 
 class Period(Struct, frozen=True):

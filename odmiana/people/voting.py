@@ -43,8 +43,9 @@ class Vote:
         known_names: KnownNames,
         lexicons: Sequence[Lexicon],
         aliases: Callable[[Name], Iterable[Name]] = lambda name: (),
+        are_apart: Callable[[Name, Name], bool] = lambda name, other: False,
     ) -> None:
-        self._known_names, self._aliases = known_names, aliases
+        self._known_names, self._aliases, self._are_apart = known_names, aliases, are_apart
         self._ties = Ties(known_names, lexicons)
         self._polls: dict[Wording, _Poll] = {}
 
@@ -110,6 +111,7 @@ class Vote:
 
         groups = groups_of({other: count for other, count in found.items() if is_alike(other)}).values()
         others = [g for g in groups if g.wording != own.wording and (g.is_full or g.wording in aliased)]
+        others = [group for group in others if not self._are_apart(name, group.name)]
         return sorted([own, *others[:MOST_CANDIDATES]], key=lambda group: group.rank)
 
 

@@ -38,11 +38,12 @@ class IndexParser(Parser):
         vote: Vote | None = None,
     ) -> None:
         super().__init__(language, known_names, aliases, eponyms=eponyms)
-        self._vote = vote or Vote(known_names, [language], aliases.names_of)
+        self._vote = vote or Vote(known_names, [language], aliases.names_of, aliases.decisions.are_apart)
 
     def settle(self, person: Resolution) -> None:
         join(person, self._vote, self._known_names)
         Contests(self.language, self._known_names).settle(person)
+        self._aliases.decisions.prune(person, self.language)
 
     def fetch_names(self, words: list[Word]) -> None:
         """One request for what nearly every later question needs."""

@@ -74,7 +74,7 @@ class PeopleInterpreter:
 
     def _read(self, parser: SearchParser, segments: Sequence[Segment]) -> list[Part]:
         """Each segment's words with its term. A name that the archive mostly uses for no person is taken apart."""
-        sightings = [Sightings(person, parser.language) for person in _persons(segments)]
+        sightings = [self._register.sightings(person, parser.language) for person in _persons(segments)]
         weigh(self._engine, sightings)
         unread = iter(sightings)
         read: list[Part] = []

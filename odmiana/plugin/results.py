@@ -38,6 +38,8 @@ class Person(Struct, frozen=True):
     """The index's own spelling, if most of the hits were found through another script, spelling or alias."""
     titles: tuple[str, ...] = ()
     """The query's words that describe the person. They order the hits, and no hit needs them."""
+    imported_ids: tuple[str, ...] = ()
+    """The person's ids in imported lists."""
 
 
 class Topic(Struct, frozen=True):

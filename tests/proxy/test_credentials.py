@@ -41,7 +41,8 @@ def faulty_upstream():
             self.send_header("set-cookie", "session=first-caller")
             self.send_header("transfer-encoding", "chunked")
             self.end_headers()
-            answer = json.dumps(ENRICHED if self.path.endswith("_mapping") else NOTHING).encode()
+            answers = {"/news/_mapping": ENRICHED, "/news/_alias": {}, "/_mget": {"docs": [{"found": False}] * 2}}
+            answer = json.dumps(answers.get(self.path, NOTHING)).encode()
             self.close_connection = self.path == "/cut"
             self.wfile.write(b"%x\r\n%b\r\n" % (len(answer), answer) + (b"" if self.close_connection else b"0\r\n\r\n"))
 
@@ -65,7 +66,8 @@ def test_each_request_and_look_up_has_its_callers_credentials_and_no_others(monk
         for caller in ({"authorization": "Bearer first-secret"}, {"authorization": "Bearer second-secret"}, {}):
             seen.clear()
             assert post(f"{proxy}/news/_search", BODY, **caller).json() == NOTHING
-            assert [path for path, _, _ in seen] == ["/news/_mapping", "/news/_search", "/news/_search"]
+            paths = [path for path, _, _ in seen]
+            assert paths == ["/news/_mapping", "/news/_alias", "/_mget", "/news/_search", "/news/_search"]
             assert {headers["authorization"] for _, headers, _ in seen} == {caller.get("authorization")}
             assert not any("cookie" in headers for _, headers, _ in seen)
             assert b"Janowi Kowalskiemu" in seen[-1][2]

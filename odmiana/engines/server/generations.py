@@ -17,6 +17,7 @@ from contextlib import suppress
 
 from odmiana.engines.server import documents, foreign, shards
 from odmiana.engines.server.connection import Connection, Json, RefusedError
+from odmiana.engines.server.journal import ServerJournal, mark_corrected
 from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.engines.server.sources import ServerGeneration
 from odmiana.errors import EngineError, MissingIndexError
@@ -74,6 +75,8 @@ class ServerGenerations:
             if live:
                 self._pause(live)
             finish()
+            if ServerJournal(self._connection).entries():
+                mark_corrected(self._connection.to(self._draft_alias))
             self._change_aliases(self._swapping(live))
         except BaseException:
             # If this fails too, the next run lifts the block.

@@ -17,6 +17,7 @@ from odmiana.engines.rebuilding import StoredDocument
 from odmiana.engines.sqlite import database, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.engine import SqliteEngine
+from odmiana.engines.sqlite.journal import copy_journal
 from odmiana.engines.sqlite.schema import decode_body, json_list
 from odmiana.errors import EngineError, MissingIndexError
 from odmiana.model import Document
@@ -129,6 +130,8 @@ class SqliteGenerations:
         def locked() -> None:
             draft.engine.save_settings({_BUILD: build})
             finish()
+            if current is not None:
+                copy_journal(self.live.database, draft.database)
 
         try:
             # The old build's file is named after the new build, so the commit also says which file to roll back to.

@@ -7,8 +7,10 @@ from typing import Any, TypeVar, cast
 
 from odmiana.engines.server.connection import Connection, RefusedError, connect
 from odmiana.engines.server.directory import EnrichedDirectory
+from odmiana.engines.server.journal import ServerJournal
 from odmiana.engines.server.layout import Layout, default_fields, read_layout, sample_values
 from odmiana.errors import AuthenticationError, MissingIndexError
+from odmiana.people.decisions import DecisionLog, Decisions
 from odmiana.people.known_names import KnownNames
 
 Value = TypeVar("Value")
@@ -29,6 +31,9 @@ class Lookup:
         self._remembered: dict[object, Any] = {}
         self._until = 0.0
         self._may_wait = True
+        self._log = DecisionLog(ServerJournal(connection), connection.location)
+        self.decisions = Decisions()
+        """An enriched index's corrections, as `read_corrections` last found them."""
 
     @classmethod
     def of(cls, index: str, client: object | None) -> "Lookup":
@@ -49,6 +54,15 @@ class Lookup:
         if key not in remembered:
             remembered[key] = work_out()
         return cast(Value, remembered[key])
+
+    def read_corrections(self) -> None:
+        """Ask an enriched index for its latest corrections, and forget every answer if there are new ones."""
+        if self.layout().enrichments:
+            self._server()
+            if (decisions := self._log.decisions()) is not self.decisions and not (
+                decisions.is_empty and self.decisions.is_empty
+            ):
+                self.decisions, self._remembered = decisions, {}
 
     def layout(self) -> Layout:
         return self.ask("layout", read_layout, Layout())

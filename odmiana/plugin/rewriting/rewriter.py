@@ -10,10 +10,11 @@ from odmiana.engines.server.enriched import Enrichment
 from odmiana.errors import InputError
 from odmiana.labels import LabelSource
 from odmiana.people.aliases import Aliases
+from odmiana.people.found import Resolution
 from odmiana.plugin.index_parsing import IndexParser
-from odmiana.plugin.parsing import Parser
 from odmiana.plugin.rewriting import by_id, enriched
 from odmiana.plugin.rewriting.expansion import Breadth, Named, expand
+from odmiana.plugin.rewriting.forgetting import without_forgotten
 from odmiana.plugin.rewriting.forms import forms_of
 from odmiana.plugin.rewriting.leaves import Json, Leaf, count_clauses
 from odmiana.plugin.rewriting.lookup import Lookup
@@ -107,9 +108,16 @@ class Rewriter:
         """Like `rewrite`, but the body asks for all that is needed to rerank across pages."""
         body = _plain(body, "search body")
         check_depth(body)
-        targets = self._targets(body, lookup or self._lookup)
+        original = body.get("query")
+        if lookup is None and (lookup := self._lookup):
+            lookup.read_corrections()
+        if lookup and original is not None:
+            body["query"] = without_forgotten(original, lookup, lookup.decisions, self.language)
+        targets = self._targets(body, lookup)
         query = self._fitted(body, targets)
-        if query == body.get("query"):
+        if lookup and body.get("query") is original:  # The forms of a misspelt name may be a forgotten one's.
+            query = without_forgotten(query, lookup, lookup.decisions, self.language)
+        if query == original:
             return RewritePlan(body)
         body["query"] = query
         scored = [target.on_prose for target in targets.values() if not target.is_nested]
@@ -162,6 +170,8 @@ class Rewriter:
     def _target(self, leaf: Leaf, is_nested: bool, lookup: Lookup | None) -> _Target | None:
         text = leaf.wording.words
         by_pack, by_index = self._by_pack(text), None
+        if by_pack and lookup and any(lookup.decisions.hides(own.name, self.language) for own in by_pack.persons):
+            by_pack = None
         # Our fields are in the top document, which a nested query cannot see.
         enrichments = lookup.layout().enrichments if lookup and not is_nested else ()
         if not (by_pack or enrichments) or not (fields := self._prose.of(leaf, lookup)):
@@ -169,7 +179,8 @@ class Rewriter:
         on_prose = leaf.on_fields(fields)
         if (usable := enriched.usable(on_prose, enrichments)) and lookup:
             if by_id.has_ids(leaf):
-                look_up = partial(by_id.look_up, text=text, language=self.language, aliases=self._aliases)
+                aliases = self._aliases.corrected(lookup.decisions)
+                look_up = partial(by_id.look_up, text=text, language=self.language, aliases=aliases)
                 if asked := lookup.ask(("ids", text), look_up, None):
                     return _Target(on_prose, None, None, usable, is_nested, asked)
             by_index = lookup.remember(("persons", text), lambda: self._read_by_index(text, lookup))
@@ -211,13 +222,15 @@ class Rewriter:
         return {"dis_max": {"queries": [original, *added]} | name}
 
     def _read_by_pack(self, text: str) -> Named | None:
-        return self._read(PackParser(self.language, self._aliases), text)
+        return self._named(find_persons(PackParser(self.language, self._aliases), text), text)
 
     def _read_by_index(self, text: str, lookup: Lookup) -> Named | None:
-        return self._read(IndexParser(self.language, lookup.known_names(), self._aliases), text)
+        decisions = lookup.decisions
+        parser = IndexParser(self.language, lookup.known_names(), self._aliases.corrected(decisions))
+        persons = tuple(own for own in find_persons(parser, text) if not decisions.hides(own.name, self.language))
+        return self._named(persons, text)
 
-    def _read(self, parser: Parser, text: str) -> Named | None:
-        persons = find_persons(parser, text)
+    def _named(self, persons: tuple[Resolution, ...], text: str) -> Named | None:
         gaps = around(text, persons) if persons else None
         return Named(persons, tuple(forms_of(person, self.language) for person in persons), gaps) if gaps else None
 

@@ -106,12 +106,16 @@ class Relay:
         plan = partial(self._rewriter.plan, search.body, rerank=rerank)
         if lookup is None:
             return plan() if is_short else await asyncio.to_thread(plan)
-        work_out = partial(plan, lookup=lookup)
+        key = ("plan", search.data, rerank)
         if is_short:
-            key = ("plan", search.data, rerank)
             with suppress(NotRememberedError):
+                lookup.without_waiting().read_corrections()
                 return lookup.remember(key, lambda: plan(lookup=lookup.without_waiting()))
-            work_out = partial(lookup.remember, key, work_out)
+
+        def work_out() -> RewritePlan:
+            lookup.read_corrections()
+            return lookup.remember(key, partial(plan, lookup=lookup)) if is_short else plan(lookup=lookup)
+
         try:
             async with asyncio.timeout(LOOKUP_SECONDS):
                 return await asyncio.to_thread(work_out)

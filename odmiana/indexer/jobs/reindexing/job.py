@@ -12,6 +12,7 @@ from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.settings import IndexSettings
 from odmiana.engines import is_server
 from odmiana.engines.changes import Checkpoint, Slice, parse_slice
+from odmiana.engines.journal import open_journal
 from odmiana.engines.protocol import FORMAT_VERSION
 from odmiana.engines.rebuilding import DocumentSource, Generation, Generations
 from odmiana.errors import EngineError, InputError, MissingIndexError
@@ -19,6 +20,7 @@ from odmiana.indexer.jobs.reindexing.copying import DraftCopier
 from odmiana.indexer.jobs.reindexing.sources import open_generations, open_source
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.labels import LabelSource
+from odmiana.people.decisions import DecisionLog
 
 # The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
 # Empty where there is nothing to roll back.
@@ -74,7 +76,14 @@ def reindex(
             return job.roll_back(dry_run, discard_writes)
         if source is None or str(source) == str(target):
             return job.rebuild(job.live, job.live.engine.settings(), lang, labels, dry_run, part)
-        return job.rebuild(*open_source(source, client, names, job.rejections.add, opened), lang, labels, dry_run, part)
+        done = job.rebuild(*open_source(source, client, names, job.rejections.add, opened), lang, labels, dry_run, part)
+        if done.swapped:
+            theirs, ours = (
+                DecisionLog(opened.enter_context(closing(open_journal(own, client=client))), done.location)
+                for own in (source, target)
+            )
+            ours.add(theirs.corrections())
+        return done
 
 
 class _Reindexing:

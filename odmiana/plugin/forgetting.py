@@ -1,0 +1,92 @@
+"""Queries for a forgotten person. The full name finds nothing, and the surname none of that person's documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from odmiana.engines.query import AllOf, AnyOf, Clause, WordClause, naming
+from odmiana.names.lexicon import Lexicon
+from odmiana.names.name import Name
+from odmiana.people.corrections import DeclinedName
+from odmiana.people.decisions import Decisions
+from odmiana.people.known_names import KnownNames
+from odmiana.people.register import Register
+from odmiana.plugin.planning import Interpreter, Plan, plan
+from odmiana.plugin.query import Either, Every, Expression, Quoted, Text
+from odmiana.text import folded_words
+
+
+def with_surname_in(texts: Iterable[str], decisions: Decisions) -> list[DeclinedName]:
+    """The forgotten names whose surname stands in one of the texts, in any case form."""
+    words = {word for text in texts for word in folded_words(text).split()} if decisions.forgotten else set()
+    return [name for name in decisions.forgotten if not words.isdisjoint(name.surname_forms)]
+
+
+def spells_out(text: str, names: Sequence[DeclinedName]) -> bool:
+    """Whether the text has one of the names whole, with its words side by side in any order."""
+    words = folded_words(text).split()
+    return any(
+        sorted(words[at : at + len(form)]) == form
+        for name in names
+        for form in (sorted(own.split()) for own in name.forms)
+        for at in range(len(words))
+    )
+
+
+class SurnameBearers(NamedTuple):
+    """The indexed spellings with a forgotten person's surname."""
+
+    hidden: list[str]
+    others: list[str]
+    """A document that names one of these too is still found for that one."""
+
+
+def bearers_of_surnames(
+    names: Sequence[DeclinedName], known: KnownNames, decisions: Decisions, lexicon: Lexicon
+) -> SurnameBearers:
+    """Look up who has the surnames of these forgotten people. `known` must not hide them."""
+    surnames = {form for name in names for form in name.surname_forms}
+    found = known.under(key for surname in sorted(surnames) for key in Name("", surname.title()).lookup_keys)
+    hidden = {name for name in found if decisions.hides(name, lexicon)}
+    others = (name for name in found.keys() - hidden if name.given and not surnames.isdisjoint(name.surname_words))
+    sure = (name for name in others if not name.is_doubtful)
+    return SurnameBearers(sorted(name.spelling for name in hidden), sorted(name.spelling for name in sure))
+
+
+def plan_without_forgotten(expression: Expression, interpreter: Interpreter, register: Register) -> Plan:
+    """Plan a query so that it finds no forgotten person by name."""
+    decisions, texts = register.decisions, list(_texts(expression))
+    if not (decisions.forgotten and texts):
+        return plan(expression, interpreter)
+    planned = plan(_blanked(expression, with_surname_in(texts, decisions)), interpreter)
+    # A misspelt surname may still have a case form in common with the forgotten one.
+    if not (names := with_surname_in([*texts, *(form for term in planned.terms for form in term.marked)], decisions)):
+        return planned
+    bearers = bearers_of_surnames(names, register.unhidden_names, decisions, register.languages[0])
+    theirs = AnyOf((naming(bearers.hidden), WordClause(tuple(form for name in names for form in name.forms))))
+    without: tuple[Clause, ...] = (AllOf((theirs,), (naming(bearers.others),)),)
+    planned.clause, planned.scattered = AllOf((planned.clause,), without), AllOf((planned.scattered,), without)
+    return planned
+
+
+def _texts(expression: Expression) -> Iterator[str]:
+    match expression:
+        case Every(parts) | Either(parts):
+            for part in parts:
+                yield from _texts(part)
+        case Text(text) | Quoted(text):
+            yield text
+
+
+def _blanked(expression: Expression, names: Sequence[DeclinedName]) -> Expression:
+    """The query, with each part that spells out one of the names replaced by one that matches nothing."""
+    match expression:
+        case Every(parts, excluded):
+            words = [part.text for part in parts if isinstance(part, Quoted)]
+            if spells_out(" ".join(words), names):  # An exact search quotes each word by itself.
+                return Either(())
+            return Every(*(tuple(_blanked(part, names) for part in own) for own in (parts, excluded)))
+        case Either(parts):
+            return Either(tuple(_blanked(part, names) for part in parts))
+        case Text(text, False) | Quoted(text) if spells_out(text, names):
+            return Either(())
+    return expression
