@@ -21,7 +21,7 @@ SAMPLE = 120
 TEXT_READ, AROUND, MENTIONS_READ = 5000, 100, 4
 """The characters read from the start of an article, those read on each side of a mention, and how many mentions."""
 STEM = 5
-NEAR_WEIGHT = 0.5
+NEAR_WEIGHT = 1.0
 """How much the words around the name add to the likeness of two whole articles."""
 DESCRIBED, UNDESCRIBED = 0.07, 0.05
 """The likeness from which two groups join: if each has an occupation of its own, and if one of them has none."""
@@ -44,6 +44,8 @@ class Article(Struct, frozen=True):
     text: str
     spans: tuple[tuple[int, int], ...]
     occupations: frozenset[str]
+    has_full_name: bool
+    """An article with less of the name was matched by a guess, so it cannot show that there is another bearer."""
 
 
 def part(name: str, articles: Sequence[Article], lexicon: Lexicon) -> list[list[int]]:
@@ -71,7 +73,7 @@ def part(name: str, articles: Sequence[Article], lexicon: Lexicon) -> list[list[
 
 def _stands(group: Sequence[int], sample: Sequence[Article], total: int) -> bool:
     if total <= FEW:
-        return any(sample[at].spans for at in group)
+        return any(sample[at].has_full_name for at in group)
     return sum(bool(sample[at].occupations) for at in group) >= LEAST_SHARE * len(sample)
 
 

@@ -123,6 +123,7 @@ def _by_evidence(
             reading.document.content,
             tuple((mention.start, mention.end) for mention in reading.mentions),
             frozenset(found.noun for found in _descriptions(reading, spellings)),
+            any(_is_full(name_of(mention.names[0])) for mention in reading.mentions),
         )
         for reading in comparable
     ]
