@@ -18,11 +18,9 @@ from odmiana.namesakes.tokens import Array
 
 SAMPLE = 120
 """So many articles decide who the bearers are. The others are filed under them."""
-TEXT_READ, AROUND, MENTIONS_READ = 5000, 100, 4
+TEXT_READ, AROUND, MENTIONS_READ = 5000, 50, 4
 """The characters read from the start of an article, those read on each side of a mention, and how many mentions."""
 STEM = 5
-NEAR_WEIGHT = 1.0
-"""How much the words around the name add to the likeness of two whole articles."""
 DESCRIBED, UNDESCRIBED = 0.07, 0.05
 """The likeness from which two groups join: if each has an occupation of its own, and if one of them has none."""
 USUAL_SHARE, RAREST_SHARE, SHARE_POWER = 3e-4, 1e-6, 0.2
@@ -121,7 +119,7 @@ def _by_occupation(articles: Sequence[Article]) -> list[list[int]]:
 
 
 class _Wording:
-    """Compares articles by their words, which weigh more the rarer they are in the language."""
+    """Compares articles by all their words and by those near the name. A word weighs more the rarer it is."""
 
     def __init__(self, name: str, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -132,7 +130,7 @@ class _Wording:
     def likeness(self, rows: Sequence[Article], columns: Sequence[Article]) -> Array:
         whole = _cosines(*([self._weights(own.text[:TEXT_READ]) for own in side] for side in (rows, columns)))
         near = _cosines(*([self._weights(_around(own)) for own in side] for side in (rows, columns)))
-        likeness: Array = whole + NEAR_WEIGHT * near
+        likeness: Array = whole + near
         return likeness
 
     def _weights(self, text: str) -> Weights:
