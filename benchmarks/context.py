@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 import odmiana
 from odmiana.names.name import name_of
-from odmiana.people import context
+from odmiana.people import contests, context
 
 LEAST_DOCUMENTS, SURNAMES = 20, 100
 
@@ -52,10 +52,16 @@ def main(source: str) -> None:
     print(f"{len(hidden)} surnames, {sum(map(len, hidden.values()))} articles with a given name struck out")
     print("evidence            precision  recall  recall of the rarer bearer")
     pmi, jaccard = context.PMI_WEIGHT, context.JACCARD_WEIGHT
-    settings = {"counts alone": (0, 0), "+ Jaccard": (0, jaccard), "+ PMI": (pmi, 0), "+ both": (pmi, jaccard)}
+    settings = {
+        "counts alone": (0, 0, 0),
+        "+ Jaccard": (0, jaccard, 0),
+        "+ PMI": (pmi, 0, 0),
+        "+ both": (pmi, jaccard, 0),
+        "+ both and offices": (pmi, jaccard, contests.MOST_READ),
+    }
     with tempfile.TemporaryDirectory() as folder, odmiana.Index(Path(folder) / "index.db") as index:
         index.add(documents)
-        for title, (context.PMI_WEIGHT, context.JACCARD_WEIGHT) in settings.items():
+        for title, (context.PMI_WEIGHT, context.JACCARD_WEIGHT, contests.MOST_READ) in settings.items():
             n: Counter[str] = Counter()
             for surname, truth in hidden.items():
                 for rank, name in enumerate(surnames[surname]):

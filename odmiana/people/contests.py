@@ -27,8 +27,10 @@ MOST_RIVALS = 3
 STRAY = 0.02
 MOST_DOCUMENTS = 2000
 """Past this, too, the bearers' shares decide alone."""
-MOST_READ, OFFICE_SAMPLE = 60, 20
+MOST_READ, OFFICE_SAMPLE = 40, 12
 """The most texts read for an office: of the closest calls among a short name's documents, and of each bearer's."""
+FIRST_MENTIONS = 2
+"""How many mentions in each of those texts are read."""
 
 
 class Contests:
@@ -36,6 +38,7 @@ class Contests:
         self._compare = partial(compare, policy=Policy.FORMS, lexicon=language)
         self._language, self._known_names = language, known_names
         self._profiles: dict[frozenset[Name], Profile] = {frozenset(): Profile((), 0, {})}
+        self._held: dict[frozenset[Name], list[set[str]]] = {}
 
     def settle(self, person: Resolution) -> None:
         for alias in person.aliases:
@@ -46,8 +49,7 @@ class Contests:
         person.merge_aliases()
 
     def _profiles_of(self, people: list[dict[Name, int]]) -> list[Profile]:
-        # Without its stray spellings, a well-known person needs one profile for all their contests.
-        main = [{name: count for name, count in own.items() if count >= STRAY * max(own.values())} for own in people]
+        main = [{name: own[name] for name in _without_strays(own)} for own in people]
         if new := {frozenset(own): own for own in main if frozenset(own) not in self._profiles}:
             for (key, own), companions in zip(new.items(), self._known_names.companions(new, COMPANIONS), strict=True):
                 self._profiles[key] = Profile(key, sum(own.values()), companions)
@@ -106,11 +108,19 @@ class Contests:
         offices = {hit.id: nouns for hit in hits if (nouns := self._offices(hit, [short]))}
         if not offices:
             return {}
-        holders = [[self._offices(hit, own) for hit in self._known_names.read(own, OFFICE_SAMPLE)] for own in people]
+        holders = list(map(self._offices_held, people))
         return {found: office_fits(nouns, holders) for found, nouns in offices.items()}
 
+    def _offices_held(self, spellings: dict[Name, int]) -> list[set[str]]:
+        """The offices that each of some articles gives a person."""
+        if (key := _without_strays(spellings)) not in self._held:
+            self._held[key] = [self._offices(hit, key) for hit in self._known_names.read(key, OFFICE_SAMPLE)]
+        return self._held[key]
+
     def _offices(self, hit: EngineHit, names: Collection[Name]) -> set[str]:
-        return {found.noun for found in described_in(hit, {name.spelling for name in names}, self._language)}
+        return {
+            found.noun for found in described_in(hit, {name.spelling for name in names}, self._language, FIRST_MENTIONS)
+        }
 
     def _settle_doubts(self, person: Resolution) -> None:
         """`Aleksandra Wata` is a man or a woman: the one whom other documents name beyond doubt."""
@@ -136,6 +146,11 @@ class Contests:
             if not kept:
                 del person.accepted[doubtful], person.only_in[doubtful]
                 person.is_known = True
+
+
+def _without_strays(spellings: dict[Name, int]) -> frozenset[Name]:
+    """Without their stray spellings, a well-known person is looked up once for all their contests."""
+    return frozenset(name for name, count in spellings.items() if count >= STRAY * max(spellings.values()))
 
 
 def _is_full(name: Name) -> bool:

@@ -63,11 +63,13 @@ def describe(text: str, mention: Mention, lexicon: Lexicon, others: Sequence[Men
     return [description for description in found if description]
 
 
-def described_in(hit: EngineHit, spellings: Collection[str], lexicon: Lexicon) -> list[Description]:
+def described_in(
+    hit: EngineHit, spellings: Collection[str], lexicon: Lexicon, most: int = MENTIONS_READ
+) -> list[Description]:
     """How a hit describes the person who has one of these indexed spellings. It needs its document and mentions."""
     text = hit.document.content if hit.document else ""
     own = [mention for mention in hit.mentions if any(spelling in spellings for spelling in mention.names)]
-    return [found for mention in own[:MENTIONS_READ] for found in describe(text, mention, lexicon, hit.mentions)]
+    return [found for mention in own[:most] for found in describe(text, mention, lexicon, hit.mentions)]
 
 
 def commonest(descriptions: Iterable[Description]) -> list[Description]:

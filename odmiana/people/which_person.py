@@ -14,6 +14,7 @@ from odmiana.names.name import Name, name_of
 from odmiana.namesakes.evidence import Group, Namesakes
 from odmiana.people.bearers import from_hits, group_hits
 from odmiana.people.descriptions import Description, commonest, described_in
+from odmiana.text import fold
 
 DESCRIPTIONS_IN_LABEL = 2
 SECOND_SHARE = 0.25
@@ -56,7 +57,7 @@ def bearers_of(
     lexicons = Counter(reading.lexicon for reading in readings if reading.mentions)
     if not lexicons or (lexicon := lexicons.most_common(1)[0][0]) is None:
         return group_hits(name, hits, spellings, "learned")
-    bearers = _by_name(readings, head_of) if len(name.split()) == 1 else []
+    bearers = _by_name(name, readings, head_of, lexicon) if len(name.split()) == 1 else []
     bearers = bearers or _by_evidence(name, readings, spellings, lexicon)
     ranks = {hit.id: rank for rank, hit in enumerate(hits)}
     groups = sorted(
@@ -79,22 +80,39 @@ def _descriptions(reading: _Reading, spellings: Collection[str]) -> list[Descrip
     return described_in(reading.hit, spellings, reading.lexicon) if reading.lexicon else []
 
 
-def _by_name(readings: Sequence[_Reading], head_of: Callable[[Name], Name]) -> list[_Bearer]:
+def _by_name(
+    surname: str, readings: Sequence[_Reading], head_of: Callable[[Name], Name], lexicon: Lexicon
+) -> list[_Bearer]:
     """A surname's bearers. An article that names two of them is in both groups."""
     own: dict[str, dict[str, _Reading]] = defaultdict(dict)
     spelt: dict[str, set[str]] = defaultdict(set)
-    unnamed = []
     for reading in readings:
-        spellings = dict.fromkeys(mention.names[0] for mention in reading.mentions)
-        heads = {spelling: head for spelling in spellings if _is_full(head := head_of(name_of(spelling)))}
-        for spelling, head in heads.items():
-            own[str(head)][reading.hit.id] = reading
-            spelt[str(head)].add(spelling)
-        if not heads:
-            unnamed.append(reading)
-    bearers = [_Bearer(name, list(found.values()), spelt[name]) for name, found in own.items()]
-    _file_by_office(unnamed, bearers)
+        for spelling in dict.fromkeys(mention.names[0] for mention in reading.mentions):
+            written = name_of(spelling)
+            head = head_of(written)
+            # Where the surname was glued to the name before it, the main name is that other person's.
+            is_glued = head.words < written.words and fold(surname) in written.words - head.words
+            if _is_full(head) and not is_glued:
+                own[str(head)][reading.hit.id] = reading
+                spelt[str(head)].add(spelling)
+    bearers = _without_misreadings(
+        [_Bearer(name, list(found.values()), spelt[name]) for name, found in own.items()], lexicon
+    )
+    named = {reading.hit.id for bearer in bearers for reading in bearer.readings}
+    _file_by_office([reading for reading in readings if reading.hit.id not in named], bearers)
     return bearers
+
+
+def _without_misreadings(bearers: list[_Bearer], lexicon: Lexicon) -> list[_Bearer]:
+    """Leave out a name that is seen once and begins with a known word that is no given name, as in "Ojciec Nowak"."""
+    firsts = [lexicon.facts(bearer.name.split()[0].lower()) for bearer in bearers]
+    if not any(facts.is_given for facts in firsts):  # the pack may have no list of given names
+        return bearers
+    return [
+        bearer
+        for bearer, facts in zip(bearers, firsts, strict=True)
+        if len(bearer.readings) > 1 or facts.is_given or not facts.is_known
+    ]
 
 
 def _is_full(name: Name) -> bool:
