@@ -1,10 +1,12 @@
 """How well and how fast namesakes are grouped.
 
 python benchmarks/namesakes.py pages FOLDER...    gold files, one for each name
+python benchmarks/namesakes.py bearers TARGET GOLD  an index, and rows of a `name` and its `people` as lists of ids
 python benchmarks/namesakes.py news TARGET        an index of news, whose people are given one name
 python benchmarks/namesakes.py speed TARGET       needs scikit-learn, for the baseline
 """
 
+import json
 import sys
 import tracemalloc
 from collections.abc import Callable, Sequence
@@ -80,6 +82,21 @@ def news(target: str) -> None:
         print(f"{part}: one of {len(shares)} alone, largest group {mean(shares.values()):.1f}%; under 80%: {short}")
 
 
+def bearers(target: str, gold: str) -> None:
+    rows = list(map(json.loads, Path(gold).read_text(encoding="utf-8").splitlines()))
+    with odmiana.Index(target) as index:
+        for part, own in (("tuned on", rows[1::2]), ("held out", rows[::2])):
+            bcubed, split, one = [], [], []
+            for row in own:
+                groups = [set(found.ids) for found in index.namesakes(row["name"]).groups]
+                if len(row["people"]) > 1:
+                    bcubed.append(score(groups, row["people"])["bcubed"])
+                    split.append(100 * (sum(any(map(ids.intersection, row["people"])) for ids in groups) > 1))
+                else:
+                    one.append(100 * (len(groups) < 2))
+            print(f"{part}: B-cubed {mean(bcubed):.1f}, shown as several {mean(split):.1f}, as one {mean(one):.1f}")
+
+
 def baseline(texts: Sequence[str]) -> object:
     """Tf-idf with single link."""
     from scipy.cluster.hierarchy import fcluster, linkage
@@ -118,7 +135,7 @@ def speed(target: str) -> None:
 
 
 if __name__ == "__main__":
-    tasks = {"pages": pages, "news": news, "speed": speed}
+    tasks = {"pages": pages, "bearers": bearers, "news": news, "speed": speed}
     if len(sys.argv) < 3 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     tasks[sys.argv[1]](*sys.argv[2:])

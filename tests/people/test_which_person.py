@@ -5,6 +5,10 @@ from random import Random
 import pytest
 
 import odmiana
+from odmiana.engines.protocol import EngineHit
+from odmiana.model import Document, Mention
+from odmiana.names.name import Name
+from odmiana.people.which_person import bearers_of
 
 TEXTS = {
     "minister-1": "Wiceminister finansów Piotr Nowak zapowiedział emisję obligacji.",
@@ -90,3 +94,15 @@ def test_articles_past_the_sample_are_filed_by_occupation(tmp_path):
         many.add({"id": f"{key}-{copy}", "text": TEXTS[key]} for key in list(TEXTS)[:3] for copy in range(60))
         sizes = {label: len(ids) for label, ids in listed(many, "Piotr Nowak").items()}
     assert sizes == {"wiceminister finansów": 120, "matematyk": 60}
+
+
+def test_a_word_that_is_no_given_name_makes_no_bearer():
+    def hit(key, given):
+        text = f"{given} Nowak"
+        mention = Mention(0, len(text), text, text, text, (Name(given, "Nowak").spelling,))
+        return EngineHit(key, 1, document=Document(key, text), mentions=(mention,))
+
+    hits = [hit("a", "Piotr"), hit("b", "Adam"), hit("c", "Ojciec")]
+    spellings = {own.mentions[0].names[0] for own in hits}
+    found = bearers_of("Nowak", hits, spellings, [odmiana.load("pl")], lambda name: name)
+    assert ([group.label for group in found.groups], found.ungrouped) == (["Piotr Nowak", "Adam Nowak"], ("c",))
