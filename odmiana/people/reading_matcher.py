@@ -35,13 +35,15 @@ LIKELY = 0.05
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*'?")
 
 
-class Match(Struct, frozen=True):
+class Match(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
     """A candidate that may be the person, as the list of candidates writes it."""
 
     name: str
     score: float
     """From 0 to 1. It orders matches and is no probability."""
     reason: str
+    id: str = ""
+    """The candidate's id, if it came from a table."""
 
 
 class _WeightedParse(NamedTuple):

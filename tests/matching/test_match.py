@@ -112,3 +112,26 @@ def test_bad_input_gets_a_message(run, line, code, message):
     result = run(line)
     assert (result.exit_code, result.stdout) == (code, "")
     assert message in result.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "ids"),
+    [
+        ('id,name,alias\n7,"Nowak, Jan",Ян Новак\n8,Jan Nowak,\n9,Ewa Lis,\n', "", ["7", "8"]),
+        ("Posłowie\n\nimię;nazwisko;klub\nJan;Nowak;A\n", "", ["4"]),
+        ("nr\tkto\nA1\tdr Jan Nowak (poseł)\n", "--id-column nr --name-column kto", ["A1"]),
+        ("Jan Nowak\nEwa Lis\n", "", [None]),
+    ],
+)
+def test_a_table_lends_its_ids(run, tmp_path, table, options, ids):
+    (tmp_path / "list.csv").write_text(table, encoding="utf-8")
+    first = json.loads(run(f"names list.csv --json {options}").stdout.splitlines()[0])
+    assert [match.get("id") for match in first["matches"]] == ids
+    assert json.loads(run(f"list.csv list --json {options}").stdout.splitlines()[0]).get("id") == ids[0]
+
+
+def test_a_table_with_no_name_column_is_refused(run, tmp_path):
+    (tmp_path / "list.csv").write_text("nr,kto\n1,Jan Nowak\n", encoding="utf-8")
+    result = run("names list.csv")
+    assert result.exit_code == 1
+    assert "--name-column" in result.stderr

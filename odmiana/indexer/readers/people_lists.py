@@ -38,10 +38,14 @@ _PIECE = re.compile(r"\w+")
 _NO_NAME = re.compile(r"Q\d+|[\W\d_]*|#?N/A|NA|NULL|null|None|[Nn]a[Nn]")
 
 
+class NoHeaderError(InputError):
+    """The file has no header with the columns that a list of people needs."""
+
+
 class _Columns(NamedTuple):
     """The positions in a table's header of what an entry is made of."""
 
-    id: int
+    id: int | None
     names: list[int]
     parts: list[int]
     """The given name and the surname, where they stand apart."""
@@ -56,16 +60,25 @@ class _Entity(Struct):
 
 
 def read_people(
-    source: SourcePath, *, id_column: str | None = None, name_column: str | None = None, encoding: str | None = None
+    source: SourcePath,
+    *,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    encoding: str | None = None,
+    needs_ids: bool = True,
 ) -> list[ListedPerson]:
-    """The people of a list. Rows with the same id are one person, and a row with no name is skipped."""
+    """The people of a list. Rows with the same id are one person, and a row with no name is skipped.
+
+    Unless it `needs_ids`, a table may have no id column, and its line numbers then serve as ids.
+    """
     files = find_files(source)
     if len(files) != 1 or not isinstance(file := files[0], File) or file.in_folder:
         raise InputError(f"{source}: a list of people is one file")
     text = _text(file, encoding)
     is_json = text.lstrip().startswith("{")
     names: dict[str, dict[str, None]] = {}
-    for person in _entities(text, file.place) if is_json else _rows(text, file.place, id_column, name_column):
+    rows = _rows(text, file.place, id_column, name_column, needs_ids or bool(id_column))
+    for person in _entities(text, file.place) if is_json else rows:
         names.setdefault(person.id, {}).update(dict.fromkeys(filter(None, map(_cleaned, person.names))))
     if not any(names.values()):
         raise InputError(f"{file.place} lists no people")
@@ -113,30 +126,32 @@ def _entities(text: str, place: str) -> Iterator[ListedPerson]:
             yield ListedPerson(entity.id, (*names, *values.get("alias", ()), *values.get("previousName", ())))
 
 
-def _rows(text: str, place: str, id_column: str | None, name_column: str | None) -> Iterator[ListedPerson]:
+def _rows(
+    text: str, place: str, id_column: str | None, name_column: str | None, needs_ids: bool
+) -> Iterator[ListedPerson]:
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
         columns = None
         try:
             for header in islice(reader, HEADER_SEARCH_ROWS):
-                if columns := _columns(header, id_column, name_column):
+                if columns := _columns(header, id_column, name_column, needs_ids):
                     width = max(at for at, cell in enumerate(header, 1) if cell.strip())
                     for cells in reader:
-                        if cells != header and sum(bool(cell.strip()) for cell in cells) > 1:
+                        if cells != header and sum(bool(cell.strip()) for cell in cells) > (columns.id is not None):
                             if len(cells) < width or any(map(str.strip, cells[len(header) :])):
                                 raise csv.Error(f"the header has {width} columns and this row {len(cells)}")
-                            yield _person([cell.strip() for cell in cells], columns)
+                            yield _person([cell.strip() for cell in cells], columns, reader.line_num)
                     return
         except csv.Error as error:
             if columns:  # Under the wrong separator, a quote may be out of place.
                 raise InputError(f"{place}:{reader.line_num}: {error}") from None
-    raise InputError(
+    raise NoHeaderError(
         f"{place}: no header with an id column (such as id, qid or item) and a name column (such as name or "
         "itemLabel); name them with --id-column and --name-column"
     )
 
 
-def _columns(header: Sequence[str], id_column: str | None, name_column: str | None) -> _Columns | None:
+def _columns(header: Sequence[str], id_column: str | None, name_column: str | None, needs_ids: bool) -> _Columns | None:
     headings = list(map(_heading, header))
 
     def positions(wanted: Sequence[str]) -> list[int]:
@@ -149,22 +164,25 @@ def _columns(header: Sequence[str], id_column: str | None, name_column: str | No
         parts, named = [headings.index("name"), *parts], []  # Beside a surname, "name" is the given name.
     parts = parts if len(parts) > 1 else []
     names = named[:1] + positions([f"{label}{code}" for code in _LANGUAGES for label in ("", "name", "label")])
-    if not (ids and (named if name_column else names or parts)):
+    is_table = ids or (not needs_ids and len(header) > 1 and (named or parts))
+    if not (is_table and (named if name_column else names or parts)):
         return None
-    return _Columns(ids[0], names, parts, positions(_OTHERS))
+    return _Columns(ids[0] if ids else None, names, parts, positions(_OTHERS))
 
 
 def _heading(cell: str) -> str:
     return folded_words(cell[:LONGEST_NAME].replace("_", " ")).replace(" ", "")
 
 
-def _person(cells: list[str], columns: _Columns) -> ListedPerson:
+def _person(cells: list[str], columns: _Columns, line: int) -> ListedPerson:
     names = [cells[at] for at in columns.names]
     if columns.parts and all(parts := [cells[at] for at in columns.parts]):
         names.insert(0, " ".join(parts))
     for at in columns.others:
         # Wikidata joins other names with commas. Where there are semicolons, a comma follows a surname.
         names += re.split("[;|]" if re.search("[;|]", cells[at]) else ",", cells[at])
+    if columns.id is None:
+        return ListedPerson(str(line), tuple(names))
     if not cells[columns.id] and any(names):
         raise csv.Error("the row has a name and no id")
     return ListedPerson(_WHOLE_NUMBER.sub(r"\1", _ENTITY.sub(r"\1", cells[columns.id])), tuple(names))
