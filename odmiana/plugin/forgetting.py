@@ -57,7 +57,12 @@ def plan_without_forgotten(expression: Expression, interpreter: Interpreter, reg
     decisions, texts = register.decisions, list(_texts(expression))
     if not (decisions.forgotten and texts):
         return plan(expression, interpreter)
-    planned = plan(_blanked(expression, with_surname_in(texts, decisions)), interpreter)
+    expression = _blanked(expression, with_surname_in(texts, decisions))
+    planned = plan(expression, interpreter)
+    # A typo may have been put right by the documents' text, which still has the name.
+    persons = (term.person for term in planned.terms if term.person and term.person.corrected)
+    if typos := [own.typed for own in persons if spells_out(str(own.name), decisions.forgotten)]:
+        planned = plan(_blanked(expression, [DeclinedName(own, (folded_words(own),)) for own in typos]), interpreter)
     # A misspelt surname may still have a case form in common with the forgotten one.
     if not (names := with_surname_in([*texts, *(form for term in planned.terms for form in term.marked)], decisions)):
         return planned

@@ -105,6 +105,7 @@ def test_a_forgotten_name_finds_nothing_and_shows_nowhere(index):
         assert found(index, query) == set(), query
     assert found(index, "Jan Kowalski", exact=True) == set()
     assert found(index, "Kowalski") == {"k3"}
+    assert "Kowalski" not in [person.name.split()[-1] for person in index.search("Jan Kowlaski").persons]
     assert found(index, "Jan Kowalski OR podatki") == {"n1"}
     assert found(index, "budżet") == {"k1"}
     shown = [index.people(), index.people("jan"), index.namesakes("Piotr Nowak")]
