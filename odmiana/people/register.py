@@ -210,7 +210,11 @@ class Register:
         add_members(found, members, self.known_names)
         if name.is_taxon:
             return RegisteredPerson(found.id, members, found, None)
-        Contests(language, self.known_names).settle(found)
+        short = (other for other in found.documents if len(other.words) == 1 and other not in found.accepted)
+        if any(short) and not self.vote.is_attested(members[0].group):
+            found.merge_aliases()  # A name that may be made up claims no document that has only a surname.
+        else:
+            Contests(language, self.known_names).settle(found)
         self.decisions.prune(found, language)
         given = [document for namesake in self.decisions.namesakes(name) for document in namesake.documents]
         return RegisteredPerson(

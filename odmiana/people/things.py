@@ -15,9 +15,9 @@ LEAST_DOCUMENTS = 10
 """Fewer documents say too little of how a name is used."""
 SELDOM_ALONE, SELDOM_INFLECTED = 0.05, 0.25
 """The shares of a name's documents up to which its surname never stands alone, and it is left as it is."""
-AFTER_PREPOSITIONS = 0.2
+AFTER_PREPOSITIONS = 0.1
 """From this share of its places, the base form follows a preposition too often for a person's."""
-SAMPLE = 12
+SAMPLE = 30
 
 _WORD_BEFORE = re.compile(r"(\w+)\s$")
 

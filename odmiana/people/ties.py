@@ -50,26 +50,39 @@ class Ties:
     def is_misread(self, group: SpellingGroup, other: SpellingGroup) -> bool:
         """Whether the group is the other name's inflected forms, taken back to a wrong base form."""
         name, theirs, lexicons = group.name, other.name, self.lexicons_for(group.name)
+        if self._is_always_cut_from(group, other):
+            return True
         if group.wording.suffix != other.wording.suffix or not compare(theirs, name, Policy.MISREADING, lexicons[0]):
             return False
         pairs = [(a, b) for a, b in zip(sorted(name.words), sorted(theirs.words), strict=True) if a != b]
         if not any(all(forms(own, name, a) & forms(own, theirs, b) for a, b in pairs) for own in lexicons):
             return False
-        is_inflected = any(all(a in forms(own, theirs, b) for a, b in pairs) for own in lexicons)
-        if {name.gender, theirs.gender} == {"m", "f"} and not group.is_doubtful and is_inflected:
-            return other.votes >= OTHER_GENDER * group.votes
+        if {name.gender, theirs.gender} == {"m", "f"} and not group.is_doubtful:
+            return other.votes >= OTHER_GENDER * group.votes and self.times_seen(group) <= SELDOM_SEEN * other.votes
+        # Dudka is a form of Dudek, but also a surname of its own.
+        is_inflected = any(
+            all(
+                a in forms(own, theirs, b)
+                and b not in forms(own, name, a)
+                and own.declension.commonness(name.unfolded(a), given=False) < OWN_SURNAME
+                for a, b in pairs
+            )
+            for own in lexicons
+        )
         if other.votes >= FAR_COMMONER * group.votes and (is_inflected or group.is_doubtful):
             return True
-        if is_inflected and self._times_seen(other):
-            return (
-                not any(all(b in forms(own, name, a) for a, b in pairs) for own in lexicons) or other.rank < group.rank
-            )
-        ours, others = self._times_seen(group), self._times_seen(other)
-        return ours <= SELDOM_SEEN * group.votes and (
-            others > FAR_COMMONER * ours or (not others and not ours and other.rank < group.rank)
-        )
+        ours, others = self.times_seen(group), self.times_seen(other)
+        if is_inflected and others:
+            return True
+        is_outvoted = others > FAR_COMMONER * ours or (not ours and other.rank < group.rank)
+        return ours <= SELDOM_SEEN * group.votes and is_outvoted
 
-    def _times_seen(self, group: SpellingGroup) -> int:
+    def _is_always_cut_from(self, group: SpellingGroup, other: SpellingGroup) -> bool:
+        """Whether the name's words hardly ever stand without the other's last word after them."""
+        is_beginning = other.text.startswith(f"{group.text} ") and FAR_COMMONER * other.votes >= group.votes
+        return is_beginning and 0 < self.times_seen(group) * (1 - SELDOM_SEEN) <= self.times_seen(other)
+
+    def times_seen(self, group: SpellingGroup) -> int:
         """In how many documents the base form itself stands."""
         if group.text not in self._seen:
             self._seen[group.text] = self._known_names.documents_with([group.text])
@@ -81,7 +94,7 @@ class Ties:
         if rarer.wording.suffix != commoner.wording.suffix:
             # Jan Paweł is Jan Paweł II, but the son with a Jr. is not his better-known father.
             return LONGER if not name.suffix and name.words == other.words and commoner.votes > rarer.votes else None
-        if name.words > other.words:
+        if name.words > other.words or self._has_misread_beginning(name, other):
             return LONGER if self._is_glued(rarer, commoner) else None
         if name.words < other.words or commoner.text.startswith(f"{rarer.text} "):
             has_same_start = name.given_words[:1] == other.given_words[:1]
@@ -105,6 +118,13 @@ class Ties:
             for lexicon in self.lexicons_for(own)
         )
         return max(shares) < NATIVE_GIVEN_NAME
+
+    def _has_misread_beginning(self, longer: Name, other: Name) -> bool:
+        """A word that is glued on makes the lemmatizer misread the word before it."""
+        beginning = Name.of_words(longer.unfolded_words[: len(other.words)])
+        is_longer = len(longer.words) > len(other.words) and longer.given_words[:1] == other.given_words[:1]
+        last, theirs = fold(beginning.surname), fold(other.unfolded_words[-1])
+        return is_longer and last in {theirs[:-1], *forms(self.lexicons_for(other)[0], other, theirs)} - {theirs}
 
     def _is_glued(self, longer: SpellingGroup, shorter: SpellingGroup) -> bool:
         """Whether the extra words are a middle name, or a neighbour that the extractor took in."""
@@ -132,17 +152,26 @@ class Ties:
             ):
                 return None
         shorter, longer = sorted((name, other), key=lambda own: len(own.words))
-        alike = compare(shorter, longer, Policy.TRANSCRIPTION, lexicon)
+        # The distance differs a little with its direction, and the vote must not.
+        alike = compare(shorter, longer, Policy.TRANSCRIPTION, lexicon) or compare(
+            longer, shorter, Policy.TRANSCRIPTION, lexicon
+        )
         return SPELT if alike and (not is_same_script or alike.distance <= SURELY_ONE_NAME) else None
 
 
 @lru_cache(maxsize=1 << 13)
 def forms(lexicon: Lexicon, name: Name, word: str) -> frozenset[str]:
-    """The folded case forms of one of a name's words, in either role and by its two likeliest paradigms."""
+    """The folded case forms of one of a name's words, in either role and by its two likeliest paradigms.
+
+    The vocative is left out: news seldom has it, and it would make Szyszko a form of Szyszka.
+    """
     genders = {"m": [GIVEN_M], "f": [GIVEN_F]}.get(name.gender, [GIVEN_M, GIVEN_F])
     kinds = [kind + role for kind in genders for role in (0, SURNAME_M)]
     base, declension = name.unfolded(word), lexicon.declension
     declined = (
-        form for kind in kinds for choice in (0, 1) for form in declension.forms(base, kind, choice)[: len(CASES)]
+        form
+        for kind in kinds
+        for choice in (0, 1)
+        for form in declension.forms(base, kind, choice)[: CASES.index("voc")]
     )
     return frozenset([word, *map(fold, declined)])

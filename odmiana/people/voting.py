@@ -20,6 +20,7 @@ from odmiana.text import is_cyrillic
 ALIAS = Likeness(LONGER.score, Relation.ALIAS)
 MOST_STEPS = 4
 """A name that has not found its person after so many moves stays its own."""
+STRAY_VOTES = 1
 SAME_START = 4
 """Given names that begin with so many like letters may be one, written joined or split."""
 MOST_CANDIDATES = 80
@@ -61,6 +62,10 @@ class Vote:
                 break
             poll = self._poll(move.group.name)
         return first.members()
+
+    def is_attested(self, group: SpellingGroup) -> bool:
+        """False for a rare name whose base form no text has, which the lemmatizer may have made up."""
+        return group.votes > STRAY_VOTES or self._ties.times_seen(group) > 0
 
     def _with_variants(self, members: list[Member]) -> list[Member]:
         """A spelling in another script has misreadings and variants that look nothing like the main name."""
@@ -130,7 +135,8 @@ class _Poll:
 
     def _right_reading(self, group: SpellingGroup) -> SpellingGroup | None:
         others = (other for other in self._candidates if other is not group and other.is_full and group.is_full)
-        return next((other for other in others if self._ties.is_misread(group, other)), None)
+        right = [other for other in others if self._ties.is_misread(group, other)]
+        return max(right, key=self._ties.times_seen) if len(right) > 1 else next(iter(right), None)
 
     def _move(self, group: SpellingGroup) -> Member | None:
         """The name that this one goes to, with how it stands for that name."""

@@ -37,7 +37,9 @@ def test_search_answers_as_the_command_does(site, site_index, options):
 
 
 def test_people_and_health(site):
-    assert request(site, "/api/people?q=czap&brief=1")[1] == {"people": [{"name": "Zenon Czapla", "documents": 2}]}
+    assert request(site, "/api/people?q=czap&brief=1")[1] == {
+        "people": [{"id": "zenon-czapla", "name": "Zenon Czapla", "documents": 2}]
+    }
     assert request(site, "/api/health")[1] == {"status": "ok", "documents": 42, "lang": "pl", "kind": "person"}
     assert request(site, "/api/health", "HEAD")[0] == 200
 
