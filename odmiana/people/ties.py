@@ -13,6 +13,7 @@ from odmiana.names.alphabet import sound
 from odmiana.names.compare import Policy, compare
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.likeness import LONGER, SPELT, Likeness, Relation
+from odmiana.names.misspelling import OWN_SURNAME
 from odmiana.names.name import Name
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.people.grouping import SpellingGroup
@@ -112,12 +113,11 @@ class Ties:
             return False
         if len(ours) == len(theirs) and min(map(similarity, ours, theirs)) < ALIKE_WORD:
             return False
-        shares = (
-            lexicon.declension.commonness(own.unfolded_words[0], given=True)
-            for own in (name, other)
-            for lexicon in self.lexicons_for(own)
-        )
-        return max(shares) < NATIVE_GIVEN_NAME
+        return self.has_foreign_given_name(name) and self.has_foreign_given_name(other)
+
+    def has_foreign_given_name(self, name: Name) -> bool:
+        first = name.unfolded_words[0]
+        return all(own.declension.commonness(first, given=True) < NATIVE_GIVEN_NAME for own in self.lexicons_for(name))
 
     def _has_misread_beginning(self, longer: Name, other: Name) -> bool:
         """A word that is glued on makes the lemmatizer misread the word before it."""

@@ -96,8 +96,9 @@ class Vote:
 
         particles = set(own.text.split()) - name.words
         keys = [*name.lookup_keys, *(key for alias in aliases for key in alias.lookup_keys)]
-        if any(words[-1] in lexicon.pack.manifest.conventions.particles for lexicon in lexicons):
-            keys.append(given_key(words[0]))  # Marine Le was cut off before its surname.
+        # Marine Le was cut off before its surname, and a foreigner's surname may be spelt past recognition.
+        is_cut = any(words[-1] in lexicon.pack.manifest.conventions.particles for lexicon in lexicons)
+        keys += [given_key(words[0])] * (is_cut or self._ties.has_foreign_given_name(name))
         given = keys_of(words[0])
         found = known.under(keys) | known.with_given(keys_of(words[-1]) | set(map(skeleton, particles)), given)
         short_forms = [lexicon.pack.grammar.diminutives for lexicon in lexicons]

@@ -20,6 +20,7 @@ class Pair(NamedTuple):
 
 
 SAME = [
+    ("Małgorzata Kidawa", "Małgorzata Kidawa-Błońska"),
     ("Recep Tayyip Erdogan", "Tayyip Erdogan"),
     ("Jan Rokita", "Jan Maria Rokita"),
     ("Katarzyna Nowak", "Kasia Nowak"),
@@ -35,9 +36,7 @@ SAME = [
     ("Władimir Putin", "Vladimir Putin"),
 ]
 # A search finds these, but a list keeps them apart: a shorter name may be several people's.
-SAME_BUT_LISTED_APART = [
-    ("Małgorzata Kidawa", "Małgorzata Kidawa-Błońska"),
-]
+SAME_BUT_LISTED_APART = []
 # These count only where no document has the name as it was asked for.
 TRANSCRIBED = [
     ("Wołodymyr Zełenski", "Volodymyr Zelenskyj"),
