@@ -146,10 +146,7 @@ class Ties:
         is_same_script = is_cyrillic(str(name)) == is_cyrillic(str(other))
         if is_same_script and not self._known_names.is_multilingual:
             surname = other.unfolded_words[-1]
-            if (
-                lexicon.declension.commonness(surname, given=False) >= NATIVE_SURNAME
-                and fold(surname) not in name.words
-            ):
+            if lexicon.declension.commonness(surname, given=False) >= NATIVE_SURNAME:
                 return None
         shorter, longer = sorted((name, other), key=lambda own: len(own.words))
         # The distance differs a little with its direction, and the vote must not.
