@@ -1,6 +1,6 @@
 """Firms and events that look so much like people that the extractor takes them for one in most documents.
 
-Texts give a person's surname alone, and inflect the name after a preposition. They do neither to Amber Gold.
+Texts give a person's surname alone, and inflect the name where grammar asks for it. They do neither to Amber Gold.
 """
 
 import re
@@ -15,8 +15,8 @@ LEAST_DOCUMENTS = 10
 """Fewer documents say too little of how a name is used."""
 SELDOM_ALONE, SELDOM_INFLECTED = 0.05, 0.25
 """The shares of a name's documents up to which its surname never stands alone, and it is left as it is."""
-AFTER_PREPOSITIONS = 0.1
-"""From this share of its places, the base form follows a preposition too often for a person's."""
+GOVERNED = 0.25
+"""From this share of its places, the base form follows a word that would put a person's name in another case."""
 SAMPLE = 30
 
 _WORD_BEFORE = re.compile(r"(\w+)\s$")
@@ -44,7 +44,7 @@ def things_among(engine: Engine, people: Sequence[Sightings]) -> list[Sightings]
         for own, by_surname, in_other_cases in zip(common, counts, counts[len(common) :], strict=False)
         if by_surname <= SELDOM_ALONE * own.occurrences
         and in_other_cases <= SELDOM_INFLECTED * own.occurrences
-        and _follows_prepositions(engine, own)
+        and _is_governed(engine, own)
     ]
 
 
@@ -52,7 +52,7 @@ def _base(seen: Sightings) -> str:
     return folded_words(str(seen.person.name))
 
 
-def _follows_prepositions(engine: Engine, seen: Sightings) -> bool:
+def _is_governed(engine: Engine, seen: Sightings) -> bool:
     # With equal scores the newest come first, and an index with no dates can answer too.
     hits = engine.search(Query(Scored(WordClause((_base(seen),)))), offset=0, limit=SAMPLE, detail="document").hits
     texts = [hit.document.content for hit in hits if hit.document]
@@ -61,5 +61,8 @@ def _follows_prepositions(engine: Engine, seen: Sightings) -> bool:
         for text in texts
         for start, _ in phrase_places(text, {_base(seen)})
     ]
-    governed = sum("prep" in seen.language.facts(word[1].lower()).classes for word in before if word)
-    return governed >= AFTER_PREPOSITIONS * len(before) > 0
+    facts = [seen.language.facts(word[1]) for word in before if word]
+    # A name that cannot inflect shows nothing after a preposition, but it shows a thing after a thing's noun.
+    classes = {"prep"} if len(seen.full_forms) > 1 else {"subst"}
+    governed = sum(not (own.classes.isdisjoint(classes) or own.is_noun_for_man) for own in facts)
+    return governed >= GOVERNED * len(before) > 0
