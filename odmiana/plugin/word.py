@@ -7,7 +7,7 @@ from odmiana.analyzers.language import Language
 from odmiana.names.lexicon import WordFacts
 from odmiana.names.morphology.declension import CACHED_TYPED_WORDS
 from odmiana.names.shape import ROMAN_NUMERAL
-from odmiana.names.word_forms import word_forms
+from odmiana.names.word_forms import LONGEST_NOMINAL, base_forms, word_forms
 from odmiana.packs.schema import SURNAME_M
 from odmiana.text import fold
 
@@ -87,8 +87,8 @@ class Word:
     def is_noun_for_one_man(self) -> bool:
         """Whether the dictionary has it as a noun such as *piłkarz*, in its base form."""
         folded = fold(self.lower)
-        forms = word_forms(self._language.pack, folded) if self.facts.is_noun_for_man else []
-        return self.facts.is_common and forms[:1] == [folded]
+        is_noun = self.facts.is_noun_for_man and self.facts.is_common
+        return is_noun and folded in base_forms(self._language.pack, folded, LONGEST_NOMINAL)
 
     def is_dispensable(self, is_query_in_capitals: bool) -> bool:
         """Whether a hit may lack it. A function word in capitals is an acronym, such as PO."""

@@ -5,9 +5,11 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import odmiana
 from odmiana import packs
+from odmiana.cli.searching import search
 
 TEXTS = {
     "premier": "Premier Mateusz Wierzbicki podpisał umowę.",
@@ -127,3 +129,19 @@ def test_gaps_inside_a_name_do_not_matter(index, query, document):
 
 def test_a_typo_in_a_name_that_the_lists_lack_is_put_right(index):
     assert found(index, "Ozgul Tarkhamdoze") == found(index, "Ozgul Tarkhamodze") == ["unlisted"]
+
+
+def test_a_rare_name_with_a_place_in_it_hides_no_article_that_has_both_words(tmp_path):
+    texts = {"misread": "Prezes Ferenc Rzeszów podpisał umowę.", "apart": "Tadeusz Ferenc rządzi, a Rzeszów rośnie."}
+    with odmiana.Index(tmp_path / "news.db", lang="pl") as index:
+        index.add({"id": key, "text": text} for key, text in texts.items())
+        hits = index.search("Ferenc Rzeszów").hits
+    assert [(hit.id, hit.found_as) for hit in hits] == [("misread", "person"), ("apart", "words")]
+
+
+def test_the_command_says_whom_it_took_the_query_for(tmp_path):
+    with odmiana.Index(tmp_path / "news.db", lang="pl") as index:
+        index.add([{"id": "putin", "text": TEXTS["putin"]}])
+    printed = CliRunner().invoke(search, ["prof. Владимира Путина", "--index", str(tmp_path / "news.db")]).output
+    assert "Владимира Путина was taken for Władimir Putin." in printed
+    assert "Hits with prof come first, but none needs it." in printed
