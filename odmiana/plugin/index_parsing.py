@@ -6,7 +6,7 @@ from odmiana.analyzers.language import Language
 from odmiana.names.likeness import DIMINUTIVE, INITIAL
 from odmiana.names.name import given_key
 from odmiana.names.word_forms import topic_forms
-from odmiana.people.abroad import read_as_foreign
+from odmiana.people.abroad import may_be_inflected_abroad, read_as_foreign
 from odmiana.people.aliases import Aliases
 from odmiana.people.contests import Contests
 from odmiana.people.found import Resolution
@@ -85,9 +85,7 @@ class IndexParser(Parser):
 
     def _in_other_languages(self, person: Resolution) -> Resolution:
         person = self._transcriber.transcribe(person)
-        # A lone word such as Путина may be a rare woman's name, and a case of a well-known man's.
-        is_foreign_word = " " not in person.typed and is_cyrillic(person.typed) != self.language.is_cyrillic
-        if person.is_found and not (is_foreign_word and person.support <= RARE):
+        if person.is_found and not may_be_inflected_abroad(person, self.language):
             return person
         return read_as_foreign(person, self.language, self._resolver, self._transcriber)
 

@@ -11,6 +11,8 @@ from odmiana.plugin.word import Word
 
 BESIDE_NAME, HOLDER, ANYWHERE = 8.0, 8.0, 1.0
 """Added where the title stands before the name, where its usual holder is named, and where it stands at all."""
+OFFICE_TAIL = 2
+"""How many words may stand between an office and its holder's name."""
 MOST_BEARERS = 6
 """How many bearers of a surname are asked about, the commonest first."""
 
@@ -22,11 +24,23 @@ def titles_of(parts: Sequence[Part]) -> dict[int, Part]:
         name = described.get(at + 1, parts[at + 1])
         if not parts[at].term.person and _describes(parts[at].words[0], name):
             described[at] = name
+        elif not parts[at].term.person and parts[at].words[0].is_office and (holder := _after_office(parts[at + 1 :])):
+            described[at] = holder
     for at in range(1, len(parts)):  # Jan Novák, Ph.D.
         name = described.get(at - 1, parts[at - 1])
         if name.term.person and not parts[at].term.person and parts[at].words[0].is_title:
             described.setdefault(at, name)
     return described
+
+
+def _after_office(parts: Sequence[Part]) -> Part | None:
+    """The full name that follows the rest of an office, as in *minister zdrowia Jan Nowak*."""
+    for part in parts[: OFFICE_TAIL + 1]:
+        if part.term.person:
+            return part if len(part.words) > 1 and not part.is_inflected else None
+        if part.words[0].is_function_word:
+            break
+    return None
 
 
 def _describes(word: Word, name: Part) -> bool:
@@ -36,7 +50,7 @@ def _describes(word: Word, name: Part) -> bool:
         if word.is_title:
             return is_given or (first.is_capitalised and not first.is_title)
         return word.is_office and is_given and not word.is_capitalised  # Pan Tadeusz is a book.
-    if word.is_title:
+    if word.is_title or (word.is_in_other_script and word.is_form_of_office):
         return True
     # The two must agree in case, because *minister Tuska* is not Tusk.
     if name.is_inflected:

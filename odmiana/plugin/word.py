@@ -9,7 +9,8 @@ from odmiana.names.morphology.declension import CACHED_TYPED_WORDS
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.names.word_forms import LONGEST_NOMINAL, base_forms, word_forms
 from odmiana.packs.schema import SURNAME_M
-from odmiana.text import fold
+from odmiana.people.abroad import languages_in_script_of
+from odmiana.text import fold, is_cyrillic
 
 GIVEN_NAME, SURNAME = 2e-5, 1e-6
 """From what share of people a word counts as one, with no help from the index."""
@@ -34,9 +35,13 @@ class Word:
         self.is_capitalised = text[0].isupper()
         self.has_full_stop = text.endswith(".")
         is_letter = len(self.lower) == 1 and self.lower.isalpha()
-        titles = _folded_titles(language)
-        self.is_title = not (is_letter and self.is_capitalised) and not titles.isdisjoint(
-            (fold(self.lower), fold(text.lower()))
+        self.is_in_other_script = self.lower[0].isalpha() and is_cyrillic(text) != language.is_cyrillic
+        # A title in another script is another pack's. Those packs are not opened for a word that looks like a name.
+        is_foreign_word = self.is_in_other_script and (self.has_full_stop or not text.istitle())
+        self._title_languages = languages_in_script_of(text) if is_foreign_word else [language]
+        spellings = (fold(self.lower), fold(text.lower()))
+        self.is_title = not (is_letter and self.is_capitalised) and any(
+            not _folded_titles(own).isdisjoint(spellings) for own in self._title_languages
         )
         """Whether it is a short form such as *prof.* or *ks.* A capital letter alone is always an initial."""
         self.is_initial = is_letter and (is_abbreviation or self.is_capitalised)
@@ -74,14 +79,14 @@ class Word:
     @cached_property
     def is_office(self) -> bool:
         """Whether it is a listed noun such as *premier*, in the nominative."""
-        return fold(self.lower) in _folded_offices(self._language)
+        return any(fold(self.lower) in _folded_offices(own) for own in self._title_languages)
 
     @cached_property
     def is_form_of_office(self) -> bool:
-        offices = _folded_offices(self._language)
-        return self.is_office or (
-            self.is_ordinary and not offices.isdisjoint(word_forms(self._language.pack, fold(self.lower)))
-        )
+        if self.is_office or not (self.is_ordinary or self.is_in_other_script):
+            return self.is_office
+        folded = fold(self.lower)
+        return any(not _folded_offices(own).isdisjoint(word_forms(own.pack, folded)) for own in self._title_languages)
 
     @property
     def is_noun_for_one_man(self) -> bool:

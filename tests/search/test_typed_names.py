@@ -73,6 +73,10 @@ def test_a_noun_that_does_not_describe_the_person_is_required(index, query):
     assert found(index, query) == []
 
 
+def test_an_office_may_have_more_words_before_the_name(index):
+    assert found(index, "marszałek obrad Kornel Wierzbicki") == ["poseł"]
+
+
 def test_a_surname_that_is_also_a_title_stays_a_surname(index):
     assert found(index, "Król Anna") == found(index, "Anna Król") == ["król"]
 
@@ -89,6 +93,8 @@ def test_the_titles_beside_the_packs_are_those_of_the_recipes():
     [
         ("Владимира Путина", "putin", "Władimir Putin"),
         ("Володимиром Путіним", "putin", "Władimir Putin"),
+        ("президента Владимира Путина", "putin", "Władimir Putin"),
+        ("г-н Владимир Путин", "putin", "Władimir Putin"),
         ("Путину", "putin", "Putin"),
         ("Angelou Merkelovou", "merkel", "Angela Merkel"),
         ("Angeli Merkel", "merkel", ""),

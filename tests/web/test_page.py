@@ -66,6 +66,12 @@ def test_completion_keeps_the_words_before_the_name(visit):
     expect(page.locator(".term")).to_have_text(["person Jan Kowalski", "word budżet"])
 
 
+def test_a_foreign_spelling_and_a_title_are_explained(visit):
+    page = visit("?q=prof.+Яна+Ковальского")
+    expect(page.locator(".corrected")).to_have_text("“Яна Ковальского” was taken for Jan Kowalski.")
+    expect(page.locator(".term")).to_contain_text("(prof)")
+
+
 def test_highlights_corrections_and_exact_words(visit):
     page = visit("?q=jan+kowalsky")
     expect(page.locator(".corrected")).to_contain_text("“jan kowalsky”")
