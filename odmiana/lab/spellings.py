@@ -96,7 +96,7 @@ def variants(people: Counter[tuple[str, str]], items: list[list[str]], costs: Co
         bearers.update(dict.fromkeys(pair, count))
     attested = {pair for pair, count in people.items() if count >= max(LEAST_PEOPLE, LEAST_SHARE * bearers[pair[0]])}
     # The items mix short names up, as their other scripts do not tell them apart.
-    known = {word for word, count in bearers.items() if count >= LEAST_PEOPLE and len(word) > SHORTEST}
+    known = {word for word, count in bearers.items() if count >= LEAST_PEOPLE and len(word) >= SHORTEST}
     attested.update(filter(known.issuperset, alike_pairs(items)))
     found = defaultdict(list)
     for one, other in sorted({tuple(sorted(pair)) for pair in attested}):

@@ -13,7 +13,7 @@ from odmiana.matching.correspondences import Correspondences
 from odmiana.names.alphabet import skeleton, skeletons_elsewhere, sound
 from odmiana.names.fathers import father_of
 from odmiana.names.lexicon import Lexicon
-from odmiana.names.misspelling import may_be_confused, near_keys
+from odmiana.names.misspelling import SHORTEST, may_be_confused, near_keys
 from odmiana.names.name import Name
 from odmiana.text import is_cyrillic
 
@@ -29,7 +29,7 @@ FARTHEST_LONE_WORD = 0.7
 FARTHEST_IN_ONE_SCRIPT = 1.0
 """The limit for a word when both spellings are in the same script."""
 MOST_IN_ONE_SURNAME = 5.5
-"""In one script, the limit in nats for a whole surname, as a long ending would hide different stems."""
+"""In Latin letters, the limit in nats for a whole surname, as a long ending would hide different stems."""
 SURELY_ONE_NAME = 0.5
 """Spellings this near are one name, even if each is common."""
 ATTESTED = 0.8
@@ -168,13 +168,16 @@ def word_distance(word: str, own: str, lexicon: Lexicon, *, is_given: bool, may_
     if differ_in_gender(ours, theirs, is_given=is_given) or _is_derived(ours, theirs):
         return inf
     found = _measure(ours, theirs)
+    if is_given and _is_clipped(ours, theirs):
+        return min(found, ATTESTED)
     if is_cyrillic(word) != is_cyrillic(own):
         if is_given and found > FARTHEST_NAME:
             return min(found, _through_attested(ours, theirs), _through_attested(theirs, ours))
         return found if found <= FARTHEST_SURNAME else inf
     if found > FARTHEST_IN_ONE_SCRIPT:
         return inf
-    if not is_given and (found * len(ours) > MOST_IN_ONE_SURNAME or _has_syllable_more(ours, theirs)):
+    is_far = found * len(ours) > MOST_IN_ONE_SURNAME and not is_cyrillic(word)
+    if not is_given and (is_far or _has_syllable_more(ours, theirs)):
         return inf
     # Ukrainian and Czech write h where their neighbours write g.
     is_sure = is_given and (found <= SURELY_ONE_NAME or ours.replace("h", "g") == theirs.replace("h", "g"))
@@ -190,9 +193,15 @@ def _without_czech_ending(one: str, other: str) -> str:
 
 def _through_attested(ours: str, theirs: str) -> float:
     """Michael is known to be Майкл, and so is near whatever is near that."""
-    others = (other for other in _variants().get(ours, ()) if other[:2] == theirs[:2])
+    others = (other for other in _variants().get(ours, ()) if other[:1] == theirs[:1])
     found = ATTESTED / 2 + min((_measure(other, theirs) for other in others), default=inf)
     return found if found <= FARTHEST_SURNAME else inf
+
+
+def _is_clipped(one: str, other: str) -> bool:
+    """Whether a given name only lacks the last of two final consonants, as Aleksand does."""
+    short, long = sorted((one, other), key=len)
+    return len(short) >= SHORTEST and long[:-1] == short and set(long[-2:]).isdisjoint("aeijou")
 
 
 def _is_derived(one: str, other: str) -> bool:

@@ -1,6 +1,7 @@
 """From a typed name to the spellings that other languages and scripts give it in an index."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from odmiana.analyzers.language import Language
@@ -11,10 +12,13 @@ from odmiana.names.name import Name
 from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import Resolver
-from odmiana.text import is_cyrillic
+from odmiana.text import fold, is_cyrillic
 
 NEARLY_AS_CLOSE = 0.5
 """In one script, only the spellings within this many nats a letter of the closest one count."""
+MOST_TEXTS_READ = 10
+
+_TWO_WORDS = re.compile(r"\b(?=([^\W\d_]{2,}) ([^\W\d_]{2,}))")
 
 
 class Transcriber:
@@ -55,6 +59,29 @@ class Transcriber:
                     taken.add(wanted.words)
                     resolution.aliases.append(self._resolver.of_name(wanted, resolution.parse))
         return resolution
+
+    def find_in_text(self, resolution: Resolution) -> Resolution:
+        """Resolve a foreign spelling of a full name of which extraction took one word only, if a text has one."""
+        words = list(resolution.parse.written.words)
+        if len(words) != 2 or min(map(len, words)) < 2:
+            return resolution
+        known = self._known_names.under(key for word in words for key in skeletons_abroad(word))
+        lone = [name for name in known if len(name.words) == 1 and self._is_one_of(words, name)]
+        typed, anchors = Name.of_words(words), {word for name in lone for word in name.words}
+        distances = {}
+        for hit in self._known_names.read(lone, MOST_TEXTS_READ) if lone else ():
+            for pair in _TWO_WORDS.findall(hit.document.content if hit.document else ""):
+                if all(map(str.istitle, pair)) and not anchors.isdisjoint(map(fold, pair)):
+                    alike = compare(typed, Name.of_words(pair), Policy.TRANSCRIPTION, self._language)
+                    if alike and set(map(fold, pair)) != typed.words:
+                        distances[" ".join(pair)] = alike.distance
+        if not distances:
+            return resolution
+        return self._resolver.resolve(min(distances, key=distances.__getitem__)).correcting(resolution.typed)
+
+    def _is_one_of(self, words: list[str], lone: Name) -> bool:
+        other = Name.of_words(lone.unfolded_words)
+        return any(compare(Name.of_words([word]), other, Policy.TRANSCRIPTION, self._language) for word in words)
 
     def _names_elsewhere(self, resolution: Resolution, spellings: list[list[str]]) -> Iterator[dict[Name, int]]:
         """Where the other spellings may be. The second place costs more, and is seldom needed."""

@@ -78,6 +78,8 @@ class IndexParser(Parser):
             person = self._in_other_languages(person)
         if not person.is_found:
             person = self._respeller.correct_by_text(person)
+        if not (person.is_found or person.corrected):
+            person = self._transcriber.find_in_text(person)
         respelt = None if person.is_found or person.corrected else self._respeller.correct_surname(person)
         if respelt and self._transcriber.transcribe(respelt).is_found:
             return respelt.correcting(person.typed)
@@ -106,6 +108,8 @@ class IndexParser(Parser):
             return person
         if len(span) == 2 and not span[-1].facts.is_known:
             person = self._respeller.correct_by_text(person)
+        if not person.corrected:
+            person = self._transcriber.find_in_text(person)
         return person if person.corrected else None
 
     def covers(self, person: Resolution, span: list[Word]) -> bool:

@@ -87,3 +87,10 @@ def test_a_name_quoted_in_latin_letters_does_not_hide_its_cyrillic_spelling(tmp_
     with odmiana.Index(tmp_path / "news.db", lang="uk") as index:
         index.add({"id": text, "text": text} for text in texts)
         assert {hit.id for hit in index.search("Oliver Kremer").hits} == set(texts)
+
+
+def test_a_foreign_name_is_found_whatever_part_of_it_extraction_took(tmp_path):
+    text = "Това каза Скот Гарисън."
+    with odmiana.Index(tmp_path / "news.db", lang="bg") as index:
+        index.add([{"id": "1", "text": text}])
+        assert [len(index.search(query).hits) for query in ("Scott Garrison", "Scott Baker")] == [1, 0]
