@@ -79,6 +79,11 @@ class Conventions(Struct, frozen=True):
     offices: frozenset[str] = frozenset()
     """Nouns that go with a name, in the nominative: `premier`, `pani`."""
 
+    alphabet: dict[str, str] = {}
+    """The Latin spelling of each letter or group of letters, in lower case. An index files names by it."""
+    has_two_scripts: bool = False
+    """Whether `alphabet` leads to a script that the language is written in too, letter for letter, as in Serbian."""
+
     def feminine(self, surname: str) -> str:
         """Turn a man's surname into his sister's."""
         ending = max(filter(surname.endswith, self.feminine_endings), key=len, default=None)

@@ -29,6 +29,8 @@ class RecipeSource(Attribution, frozen=True, kw_only=True):
 
     format: str
     path: str = ""
+    code: str = ""
+    """What the source calls the language, if that is not the recipe's code: `sh` for Croatian."""
     native: float = 0.0
     foreign: float = 0.0
     """How much a list of names weighs among people of each origin."""

@@ -11,6 +11,7 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "nkjp": corpora.read_nkjp,
     "kpwr": corpora.read_kpwr,
     "news": corpora.read_news,
+    "gold-treebank": corpora.read_gold_treebank,
     "pairs": corpora.read_pairs,
     "conllu": treebanks.read_conllu,
     "uner": treebanks.read_uner,
@@ -21,6 +22,7 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "short-names": registers.read_own_diminutives,
     "simplemma": dictionaries.read_simplemma,
     "opencorpora": dictionaries.read_opencorpora,
+    "surs": registers.read_surs,
     "pesel": registers.read_pesel,
     "popular-names": registers.read_popular_names,
     "diminutives": registers.read_diminutives,
@@ -31,7 +33,7 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
 }
 
 
-LABELLED = frozenset({"nkjp", "kpwr", "news", "conllu", "uner", "factrueval"})
+LABELLED = frozenset({"nkjp", "kpwr", "news", "gold-treebank", "conllu", "uner", "factrueval"})
 """The formats that bring labelled texts."""
 
 

@@ -17,10 +17,11 @@ KINDS_OF = {
 }
 
 
-def read_classes(_path: Path, _source: RecipeSource, material: Material) -> None:
+def read_classes(_path: Path, source: RecipeSource, material: Material) -> None:
     """Add the classes in the language's own `.declension` file, by which unlisted names are declined."""
     adjectival = [""]
-    for line in (RECIPES / f"{material.recipe.lang}.declension").read_text(encoding="utf-8").splitlines():
+    path = RECIPES / f"{source.code or material.recipe.lang}.declension"
+    for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("~"):
             adjectival = line.replace("-", "").split(" ")[1:]
         elif not line.startswith("#"):

@@ -5,11 +5,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from odmiana.lab.evaluation.gold import read_gold, read_lines
+from odmiana.lab.evaluation.gold import GoldRow, read_gold, read_lines
 from odmiana.lab.packs.material import LabelledSpan, LabelledText, Material, RecipeSource, SpanKind
 
 # Some corpora come without their documents' bounds. Documents are about this long.
 DOCUMENT_SENTENCES = 15
+TREEBANK_TOPICS = 20
 
 
 class Token(NamedTuple):
@@ -21,14 +22,26 @@ class Token(NamedTuple):
 
 def read_news(path: Path, _source: RecipeSource, material: Material) -> None:
     """Add articles with their names marked, from JSON Lines in the form that `evaluate` reads."""
-    for row in read_gold(path):
-        spans = [
-            LabelledSpan(e.start, e.end, "person", e.base or "")
-            if e.is_individual
-            else LabelledSpan(e.start, e.end, "place" if e.type == "LOC" else "other")
-            for e in row.entities
-        ]
-        material.texts.append(LabelledText(row.text, spans, "news", row.topic or str(row.id)))
+    material.texts += [LabelledText(row.text, _spans(row), "news", row.topic or str(row.id)) for row in read_gold(path)]
+
+
+def read_gold_treebank(path: Path, _source: RecipeSource, material: Material) -> None:
+    """Add a treebank in the form of `read_news`. It has no topics, so each run of its texts stands for one."""
+    rows = list(read_gold(path))
+    total, done = sum(len(row.text) for row in rows), 0
+    for row in rows:
+        topic = f"{material.recipe.lang}-treebank-{TREEBANK_TOPICS * done // total}"
+        material.texts.append(LabelledText(row.text, _spans(row), "news", topic))
+        done += len(row.text)
+
+
+def _spans(row: GoldRow) -> list[LabelledSpan]:
+    return [
+        LabelledSpan(e.start, e.end, "person", e.base or "")
+        if e.is_individual
+        else LabelledSpan(e.start, e.end, "place" if e.type == "LOC" else "other")
+        for e in row.entities
+    ]
 
 
 def read_pairs(path: Path, _source: RecipeSource, material: Material) -> None:

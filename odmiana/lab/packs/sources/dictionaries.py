@@ -29,13 +29,14 @@ _PROPER = {
 LEAST_FREQUENCY = 2e-8
 
 
-def read_simplemma(_path: Path, _source: RecipeSource, material: Material) -> None:
+def read_simplemma(_path: Path, source: RecipeSource, material: Material) -> None:
     """Add simplemma's word forms as the dictionary, and its proper nouns as possible names."""
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
     by_lemma = defaultdict(list)
-    for form, lemma in DefaultDictionaryFactory().get_dictionary(material.recipe.lang).items():
-        if form.isalpha():
+    for form, lemma in DefaultDictionaryFactory().get_dictionary(source.code or material.recipe.lang).items():
+        # A list that several languages share has each word in both scripts.
+        if form.isalpha() and (not source.code or material.recipe.is_in_script(form)):
             by_lemma[lemma].append(form)
     proper = {}
     for lemma, forms in sorted(by_lemma.items()):

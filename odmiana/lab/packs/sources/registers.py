@@ -41,6 +41,23 @@ def _by_rank(names: list[str]) -> dict[str, float]:
     return {name: 1 / (min(rank, 2 * NATIVE_RANKS) + 100) for rank, name in reversed(list(enumerate(names)))}
 
 
+def read_surs(folder: Path, source: RecipeSource, material: Material) -> None:
+    """Add the names of Slovenia's residents, many of whom come from the rest of the former Yugoslavia."""
+    weights = ((NATIVE, source.native), (FOREIGN, source.foreign))
+    for kind, file in ((GIVEN_M, "moska_imena_all.csv.xz"), (GIVEN_F, "zenska_imena_all.csv.xz")):
+        counts = {
+            # The years' counts come first, and then as many ranks.
+            name: max(int(cell) if cell.isdigit() else 1 for cell in cells[: len(cells) // 2]) ** 0.5
+            * material.fame(name.lower(), most=1e-5) ** 0.5
+            for name, *cells in list(csv.reader(read_lines(folder / file)))[1:]
+        }
+        for origin, weight in weights:
+            material.add_names(counts, [kind], origin, weight)
+    surnames = [row[0].lower() for row in csv.reader(read_lines(folder / "last_names.csv.xz"))][1:]
+    for origin, weight in weights:
+        material.add_surnames({name: material.fame(name) for name in surnames}, origin, weight)
+
+
 def read_popular_names(folder: Path, _source: RecipeSource, material: Material) -> None:
     """Add many countries' commonest given names and surnames as foreign names."""
     forenames = list(csv.DictReader(read_lines(folder / "common-forenames-by-country.csv")))
