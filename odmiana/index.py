@@ -31,13 +31,10 @@ from odmiana.people.listing import people
 from odmiana.people.register import Register
 from odmiana.people.results import Entry
 from odmiana.plugin.deciding import with_decided_groups, with_decided_persons
-from odmiana.plugin.forgetting import plan_without_forgotten
-from odmiana.plugin.interpret import PeopleInterpreter
+from odmiana.plugin.planner import Planner
 from odmiana.plugin.planning import Plan
-from odmiana.plugin.query import parse_query
 from odmiana.plugin.results import FoundAs, Results
 from odmiana.plugin.search import Search
-from odmiana.plugin.taxa import TaxonInterpreter
 
 DEFAULT_TARGET = "odmiana.db"
 SETTINGS_SECONDS = 10
@@ -86,7 +83,7 @@ class Index:
         self._aliases: tuple[list[str], Aliases] | None = None
         self._saved: tuple[dict[str, str], Analysis] | None = None
         self._saved_expires = 0.0
-        self._register: tuple[object, Register] | None = None
+        self._planner: tuple[object, Planner] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -189,9 +186,10 @@ class Index:
             )
         if only not in (None, "person", "words"):
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
-        register = self._current_register()
-        planned, filters = self._plan(register, query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
-        search = Search(register.engine, query, planned, self._as_saved()[1].kind, filters, form, only)
+        planner = self._current_planner()
+        register = planner.register
+        planned, filters = planner.plan(query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
+        search = Search(register.engine, query, planned, planner.kind, filters, form, only)
         found = self._namesakes(search, planned, register).groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
@@ -207,9 +205,9 @@ class Index:
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
-        register = self._current_register()
-        planned = self._plan(register, name)
-        search = Search(register.engine, name, planned, self._as_saved()[1].kind, Filters(), "", None)
+        planner = self._current_planner()
+        register, planned = planner.register, planner.plan(name)
+        search = Search(register.engine, name, planned, planner.kind, Filters(), "", None)
         return self._namesakes(search, planned, register, method)
 
     def _namesakes(self, search: Search, planned: Plan, register: Register, method: Method = "learned") -> Namesakes:
@@ -220,22 +218,20 @@ class Index:
         """Merges, splits, renames and forgets people, and imports lists of them."""
         return Corrections(self._log, self._current_register)
 
-    def _plan(self, register: Register, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
-        is_of_taxa = self._as_saved()[1].kind == "taxon"
-        interpreter = TaxonInterpreter(register) if is_of_taxa else PeopleInterpreter(register, eponyms=eponyms)
-        return plan_without_forgotten(parse_query(query, exact=exact), interpreter, register)
-
     def _current_register(self) -> Register:
-        """The last register is kept for as long as the index stays as it was."""
+        return self._current_planner().register
+
+    def _current_planner(self) -> Planner:
+        """The last planner and its register are kept for as long as the index stays as it was."""
         analysis, aliases = self._as_saved()[1], self._current_aliases()
         decisions = self._log.decisions()
-        state, kept = (self._engine.revision(), analysis, aliases, decisions), self._register
-        if kept is None or kept[0] != state or kept[1].is_worn:
+        state, kept = (self._engine.revision(), analysis, aliases, decisions), self._planner
+        if kept is None or kept[0] != state or kept[1].register.is_worn:
             is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
             register = Register(
                 self._engine, self.languages, aliases.corrected(decisions), is_multilingual=is_multilingual
             )
-            self._register = kept = state, register
+            self._planner = kept = state, Planner(register, analysis.kind)
         return kept[1]
 
     def people(

@@ -6,7 +6,7 @@ A comparison reads no index and keeps no state, so callers choose the pairs (see
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
-from os.path import commonprefix
+from itertools import starmap
 
 from msgspec.structs import replace
 
@@ -139,8 +139,13 @@ def _misreading(wanted: Name, other: Name, _: Lexicon) -> Likeness | None:
     if len(wanted.words) != len(other.words):
         return None
     pairs = zip(sorted(wanted.words), sorted(other.words), strict=True)
-    has_same_stems = all(max(map(len, pair)) - len(commonprefix(pair)) <= LONGEST_ENDING for pair in pairs)
-    return OTHER_ENDINGS if has_same_stems else None
+    return OTHER_ENDINGS if all(starmap(differ_in_endings, pairs)) else None
+
+
+def differ_in_endings(word: str, other: str) -> bool:
+    """Whether two folded words are alike but for what a case ending can change."""
+    stem = max(len(word), len(other)) - LONGEST_ENDING
+    return stem <= 0 or word[:stem] == other[:stem]
 
 
 _RULES: dict[Policy, Callable[[Name, Name, Lexicon], Likeness | None]] = {

@@ -57,6 +57,9 @@ class Contests:
 
     def _settle_short_names(self, person: Resolution) -> None:
         wanted, documents = person.name, person.documents
+        # A key is shared by many surnames that only sound alike.
+        near = {word for name in documents if not wanted.words.isdisjoint(name.words) for word in name.surname_words}
+        documents = {name: count for name, count in documents.items() if not near.isdisjoint(name.words)}
         people = {name: count for name, count in documents.items() if _is_full(name) and name.is_person}
         for short in documents:
             alike = None if not short.is_person or _is_full(short) else self._compare(wanted, short)

@@ -19,7 +19,12 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, name: Name) -> "Wording":
-        return cls(name.words, folded_words(name.suffix))
+        return cls(name.words, name.suffix and folded_words(name.suffix))
+
+
+def is_full(name: Name) -> bool:
+    """Whether it has two whole words, so that it can tell one person from another."""
+    return sum(len(word) > 1 for word in name.words) > 1 and not name.is_taxon
 
 
 class SpellingGroup:
@@ -39,11 +44,7 @@ class SpellingGroup:
         self.is_doubtful = all(name.is_doubtful for name in documents)
         self.rank = (-self.votes, len(self.text), self.text)
         """Sorts the commoner first, and never by the order of indexing."""
-
-    @property
-    def is_full(self) -> bool:
-        """Whether it has two whole words, so that it can tell one person from another."""
-        return sum(len(word) > 1 for word in self.name.words) > 1 and not self.name.is_taxon
+        self.is_full = is_full(self.name)
 
 
 def groups_of(documents: Mapping[Name, int]) -> dict[Wording, SpellingGroup]:

@@ -7,7 +7,7 @@ from odmiana.names.name import Name
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.people.corrections import slug
 from odmiana.people.found import Resolution
-from odmiana.people.grouping import SpellingGroup, Wording
+from odmiana.people.grouping import Wording, is_full
 from odmiana.people.known_names import KnownNames
 from odmiana.people.voting import Member, Vote
 
@@ -30,7 +30,7 @@ def join(person: Resolution, vote: Vote, known_names: KnownNames) -> None:
     wanted = Wording.of(person.name).suffix
     if wanted and not ROMAN_NUMERAL.fullmatch(wanted.upper()):  # With a Jr., only the vote can add the plain name.
         person.accepted = {name: alike for name, alike in person.accepted.items() if name.suffix}
-    full = [name for name in person.accepted if name.is_person and SpellingGroup({name: 1}).is_full]
+    full = [name for name in person.accepted if name.is_person and is_full(name)]
     if not full:
         return
     closest = max(full, key=lambda name: (person.accepted[name], person.documents[name], name.spelling))

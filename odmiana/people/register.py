@@ -158,7 +158,9 @@ class Register:
         if group.is_full or name.is_taxon or name.suffix:
             return False
         language = self.language_of(name)
-        full = [other for other in groups_of(self.known_names.under(name.lookup_keys)).values() if other.is_full]
+        alike = self.known_names.under(name.lookup_keys)
+        groups = groups_of({other: count for other, count in alike.items() if not name.words.isdisjoint(other.words)})
+        full = [other for other in groups.values() if other.is_full]
         bearers = (o for o in full if name.words <= o.name.words or compare(o.name, name, Policy.FORMS, language))
         if any(other.votes >= KNOWN_IN_FULL * group.votes for other in bearers):
             return True

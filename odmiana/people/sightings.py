@@ -7,7 +7,7 @@ from functools import lru_cache
 from odmiana.analyzers.language import Language
 from odmiana.engines.protocol import Engine
 from odmiana.engines.query import AllOf, AnyOf, Clause, IdClause, NameClause, Query, Scored, WordClause, naming
-from odmiana.names.compare import Policy, compare
+from odmiana.names.compare import differ_in_endings
 from odmiana.names.morphology.inflection import inflected
 from odmiana.names.morphology.readings import Parse
 from odmiana.names.name import Name
@@ -82,18 +82,12 @@ class Sightings:
 
     def _shares_surname(self, other: Name) -> bool:
         ours = self.person.name.surname_words or self.person.name.given_words
-        return any(self._are_alike(own, word) for own in ours for word in other.words)
-
-    def _are_alike(self, word: str, other: str) -> bool:
-        return word == other or (
-            word[:2] == other[:2]
-            and bool(compare(Name("", word.title()), Name("", other.title()), Policy.MISREADING, self.language))
-        )
+        return any(_are_alike(own, word) for own in ours for word in other.words)
 
     def _covers_full_name(self, other: Name) -> bool:
         if self.person.name.suffix and other.is_person and not other.suffix:
             return False  # The extractor may have left out the Jr. that the text has.
-        return all(any(self._are_alike(own, word) for word in other.words) for own in self.person.name.words)
+        return all(any(_are_alike(own, word) for word in other.words) for own in self.person.name.words)
 
     def questions(self) -> list[Clause]:
         """The clauses whose numbers of documents `learn` takes."""
@@ -182,6 +176,10 @@ def weigh(engine: Engine, people: Sequence[Sightings]) -> None:
     counts = iter(engine.count(Query(WordClause(forms)), [clause for own in asked for clause in own]).parts)
     for person, own in zip(people, asked, strict=True):
         person.learn([next(counts) for _ in own], engine)
+
+
+def _are_alike(word: str, other: str) -> bool:
+    return word[:2] == other[:2] and differ_in_endings(word, other)
 
 
 def _word_before(content: str, start: int) -> bool:

@@ -8,19 +8,22 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from odmiana.names.alphabet import skeleton, skeletons_elsewhere
+from odmiana.names.alphabet import skeleton, skeletons_elsewhere, sound
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.likeness import LONGER, SAME, Likeness, Relation
 from odmiana.names.name import Name, given_key
 from odmiana.people.grouping import SpellingGroup, Wording, groups_of
 from odmiana.people.known_names import KnownNames
-from odmiana.people.ties import MISREAD, Ties, forms
+from odmiana.people.ties import MISREAD, Ties, forms, similarity
 from odmiana.text import is_cyrillic
 
 ALIAS = Likeness(LONGER.score, Relation.ALIAS)
 MOST_STEPS = 4
 """A name that has not found its person after so many moves stays its own."""
 STRAY_VOTES = 1
+"""A name with no more votes than this rests on one reading of one document."""
+LIKE_SURNAME = 0.5
+"""The share of its sounds that a surname must have in common with another to be compared with it."""
 SAME_START = 4
 """Given names that begin with so many like letters may be one, written joined or split."""
 MOST_CANDIDATES = 80
@@ -78,7 +81,8 @@ class Vote:
 
     def _poll(self, name: Name) -> "_Poll":
         if (wording := Wording.of(name)) not in self._polls:
-            own = groups_of(self._known_names.under(name.lookup_keys)).get(wording)
+            known = self._known_names.under(name.lookup_keys)
+            own = groups_of({other: count for other, count in known.items() if other.words == name.words}).get(wording)
             # Any spelling of the group must lead to the same poll, so the commonest one chooses the candidates.
             candidates = self._candidates(own) if own and (own.is_full or any(self._aliases(own.name))) else []
             self._polls[wording] = _Poll(own, candidates, self._ties, self._aliases)
@@ -105,14 +109,21 @@ class Vote:
         formal = {words[0], *(full for own in short_forms for full in own.get(words[0], ()))}
         aliased = set(map(Wording.of, aliases))
 
+        surname = sound(name.unfolded_words[-1])
+
         def is_alike(other: Name) -> bool:
+            if len(other.words & name.words) > 1 or (aliased and Wording.of(other) in aliased):
+                return True
             first = (*other.given_words, *other.surname_words, "")[0]
-            return (
+            has_like_given_name = (
                 skeleton(first) in given
                 or first[:SAME_START] == words[0][:SAME_START]
-                or len(other.words & name.words) > 1
                 or any(not formal.isdisjoint([first, *own.get(first, ())]) for own in short_forms)
-                or Wording.of(other) in aliased
+            )
+            return has_like_given_name and (
+                is_cut
+                or not particles.isdisjoint(other.words)
+                or any(similarity(surname, sound(word)) >= LIKE_SURNAME for word in other.unfolded_words[1:])
             )
 
         groups = groups_of({other: count for other, count in found.items() if is_alike(other)}).values()

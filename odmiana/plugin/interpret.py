@@ -13,7 +13,7 @@ from odmiana.plugin.index_parsing import SearchParser
 from odmiana.plugin.listed import of_listed
 from odmiana.plugin.parsing import Segment
 from odmiana.plugin.planning import Run
-from odmiana.plugin.terms import Part, Term, TermMaker, is_mostly_a_person
+from odmiana.plugin.terms import QueryPart, Term, TermMaker, is_mostly_a_person
 from odmiana.plugin.titles import apply_title, titles_of
 from odmiana.plugin.word import Word, words_of
 from odmiana.text import fold, is_cyrillic
@@ -72,34 +72,35 @@ class PeopleInterpreter:
         ]
         return max(((parser, parser.read(text)) for parser in parsers), key=merit)
 
-    def _read(self, parser: SearchParser, segments: Sequence[Segment]) -> list[Part]:
+    def _read(self, parser: SearchParser, segments: Sequence[Segment]) -> list[QueryPart]:
         """Each segment's words with its term. A name that the archive mostly uses for no person is taken apart."""
         sightings = [self._register.sightings(person, parser.language) for person in _persons(segments)]
         weigh(self._engine, sightings)
         unread = iter(sightings)
-        read: list[Part] = []
+        read: list[QueryPart] = []
         for segment in segments:
             if isinstance(segment, Word):
-                read.append(Part([segment], self._terms.of_word(segment.text)))
+                read.append(QueryPart([segment], self._terms.of_word(segment.text)))
             elif isinstance(segment, Couple):
                 read += [
-                    Part(segment.words, self._terms.of_spouse(next(unread), segment.words)) for _ in segment.spouses
+                    QueryPart(segment.words, self._terms.of_spouse(next(unread), segment.words))
+                    for _ in segment.spouses
                 ]
             else:
                 read += self._parts_of_name(next(unread), words_of(segment.typed, parser.language))
         return read
 
-    def _parts_of_name(self, seen: Sightings, words: list[Word]) -> list[Part]:
+    def _parts_of_name(self, seen: Sightings, words: list[Word]) -> list[QueryPart]:
         if is_mostly_a_person(seen, words):
             parse = seen.person.parse
             # A foreign name often looks inflected, so the pack must know the base form.
             is_inflected = parse.is_listed and fold(parse.bases[0]) != fold(parse.written.words[0])
-            return [Part(words, self._terms.of_person(seen, words), is_inflected)]
+            return [QueryPart(words, self._terms.of_person(seen, words), is_inflected)]
         if len(words) == 1:
-            return [Part(words, self._terms.of_rare_name(seen, words[0]))]
-        return [Part([word], self._terms.of_word(word.text)) for word in words]
+            return [QueryPart(words, self._terms.of_rare_name(seen, words[0]))]
+        return [QueryPart([word], self._terms.of_word(word.text)) for word in words]
 
-    def _together(self, read: Sequence[Part], kept: Sequence[Term]) -> Sequence[Clause]:
+    def _together(self, read: Sequence[QueryPart], kept: Sequence[Term]) -> Sequence[Clause]:
         """A bonus for each two neighbouring words that are not both inside one name."""
         places = [at for at, part in enumerate(read) if len(part.words) == 1 and any(part.term is own for own in kept)]
         parts = [(at, forms) for at in places for forms in self._terms.forms(read[at].words[0].text)]

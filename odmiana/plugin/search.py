@@ -1,6 +1,8 @@
 """From a planned query to its hits, with one engine query."""
 
+import dataclasses
 from collections.abc import Sequence
+from copy import copy
 
 from msgspec.structs import replace
 
@@ -30,6 +32,9 @@ class Search:
     def __init__(
         self, engine: Engine, text: str, plan: Plan, kind: Kind, filters: Filters, form: str, only: FoundAs | None
     ) -> None:
+        # Filters narrow what is shown of each person, and the plan's own are shared with other searches.
+        plan = copy(plan)
+        plan.terms = [dataclasses.replace(term, person=copy(term.person)) for term in plan.terms]
         self._engine, self._text, self._plan, self._kind = engine, text, plan, kind
         self._filters, self._form = filters, form
         self._persons = [term.person for term in plan.terms if term.person]

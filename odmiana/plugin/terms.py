@@ -43,7 +43,7 @@ class Term:
 
 
 @dataclass
-class Part:
+class QueryPart:
     """Some words of a query, with the term that they make."""
 
     words: list[Word]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from odmiana.engines.protocol import Engine
 from odmiana.engines.query import AllOf, Clause, Query, Scored, SequenceClause, WordClause, naming
 from odmiana.people.found import Found
-from odmiana.plugin.terms import Part, Term, TermMaker
+from odmiana.plugin.terms import QueryPart, Term, TermMaker
 from odmiana.plugin.word import Word
 
 BESIDE_NAME, HOLDER, ANYWHERE = 8.0, 8.0, 1.0
@@ -17,9 +17,9 @@ MOST_BEARERS = 6
 """How many bearers of a surname are asked about, the commonest first."""
 
 
-def titles_of(parts: Sequence[Part]) -> dict[int, Part]:
+def titles_of(parts: Sequence[QueryPart]) -> dict[int, QueryPart]:
     """The place of each title in the query, with the name that it describes."""
-    described: dict[int, Part] = {}
+    described: dict[int, QueryPart] = {}
     for at in reversed(range(len(parts) - 1)):
         name = described.get(at + 1, parts[at + 1])
         if not parts[at].term.person and _describes(parts[at].words[0], name):
@@ -33,7 +33,7 @@ def titles_of(parts: Sequence[Part]) -> dict[int, Part]:
     return described
 
 
-def _after_office(parts: Sequence[Part]) -> Part | None:
+def _after_office(parts: Sequence[QueryPart]) -> QueryPart | None:
     """The full name that follows the rest of an office, as in *minister zdrowia Jan Nowak*."""
     for part in parts[: OFFICE_TAIL + 1]:
         if part.term.person:
@@ -43,7 +43,7 @@ def _after_office(parts: Sequence[Part]) -> Part | None:
     return None
 
 
-def _describes(word: Word, name: Part) -> bool:
+def _describes(word: Word, name: QueryPart) -> bool:
     first = name.words[0]
     if not name.term.person:
         is_given = first.is_given_name and not (first.is_initial or first.facts.is_place)
@@ -59,7 +59,7 @@ def _describes(word: Word, name: Part) -> bool:
     return word.is_office or (word.is_form_of_office if is_womans else word.is_noun_for_one_man)
 
 
-def apply_title(title: Word, name: Part, terms: TermMaker, engine: Engine) -> list[Clause]:
+def apply_title(title: Word, name: QueryPart, terms: TermMaker, engine: Engine) -> list[Clause]:
     """Bonuses for the documents that give the person this title, and for those about the bearer who usually has it."""
     forms = terms.forms(title.text)
     last, gaps = terms.forms(name.words[-1].text)[0], max(1, len(name.words) - 1)
