@@ -41,7 +41,7 @@ LEAST_SHARED_WITH_JOINED = 0.6
 MOST_WORDS = 4
 """Every order of the words is tried, so longer names are not compared."""
 
-Words = tuple[str, ...]
+NameWords = tuple[str, ...]
 
 
 @cache
@@ -92,7 +92,7 @@ def distance(wanted: Name, other: Name, lexicon: Lexicon) -> float | None:
     return best if best <= FARTHEST_NAME and not fathers_differ(wanted, other) else None
 
 
-def _nearest_order(words: Words, theirs: Words, other: Name, lexicon: Lexicon) -> float:
+def _nearest_order(words: NameWords, theirs: NameWords, other: Name, lexicon: Lexicon) -> float:
     best = inf
     for order in permutations(theirs, len(words)) if 0 < len(words) <= len(theirs) <= MOST_WORDS else ():
         pairs = list(zip(words, order, strict=True))[::-1]  # The surname goes first, as it rules most names out.
@@ -107,7 +107,7 @@ def _nearest_order(words: Words, theirs: Words, other: Name, lexicon: Lexicon) -
     return best
 
 
-def groupings(one: Name, other: Name) -> Iterator[tuple[Words, Words]]:
+def groupings(one: Name, other: Name) -> Iterator[tuple[NameWords, NameWords]]:
     """Both names' words, and then the same with two neighbours joined where the other name seems to have them so."""
     ours, theirs = one.unfolded_words, other.unfolded_words
     yield ours, theirs
@@ -115,7 +115,7 @@ def groupings(one: Name, other: Name) -> Iterator[tuple[Words, Words]]:
     yield from ((ours, joined) for joined in _joined_like(other, ours))
 
 
-def _joined_like(name: Name, others: Words) -> Iterator[Words]:
+def _joined_like(name: Name, others: NameWords) -> Iterator[NameWords]:
     for head, tail, words in _joinings(name):
         for other in map(sound, others):
             shared = Indel.normalized_similarity(sound(head + tail), other, score_cutoff=LEAST_SHARED_WITH_JOINED)
@@ -125,7 +125,7 @@ def _joined_like(name: Name, others: Words) -> Iterator[Words]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _joinings(name: Name) -> list[tuple[str, str, Words]]:
+def _joinings(name: Name) -> list[tuple[str, str, NameWords]]:
     """Each two neighbouring pieces, particles among them, and the name's words if those two were one."""
     pieces = f"{name.given} {name.surname}".lower().replace("-", " ").split()
     found = []

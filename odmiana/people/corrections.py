@@ -111,7 +111,7 @@ class Correction(Struct, frozen=True, omit_defaults=True):
         return f"{self.action} {details.get(self.action, name or self.undoes)}"
 
 
-class _Versioned(Struct):
+class _VersionedCorrection(Struct):
     format: int
 
 
@@ -122,7 +122,7 @@ def encode(correction: Correction) -> str:
 def decode(entry: str, place: str) -> Correction:
     """Read an entry back. One of a newer format is refused, since skipping it might show a forgotten name."""
     try:
-        if (version := msgspec.json.decode(entry, type=_Versioned).format) > CORRECTIONS_FORMAT:
+        if (version := msgspec.json.decode(entry, type=_VersionedCorrection).format) > CORRECTIONS_FORMAT:
             raise InputError(
                 f"{place} has a correction of format {version}, and this Odmiana reads format {CORRECTIONS_FORMAT}: "
                 "upgrade Odmiana"

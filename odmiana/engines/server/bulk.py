@@ -13,24 +13,24 @@ BATCH_BYTES = 5_000_000
 _ENCODER = msgspec.json.Encoder()
 
 
-class Action(NamedTuple):
+class BulkAction(NamedTuple):
     """One write in a bulk request, already encoded. Its result is returned under `document_id`."""
 
     document_id: str
     lines: bytes
 
 
-def index_action(document_id: str, source: Json) -> Action:
+def index_action(document_id: str, source: Json) -> BulkAction:
     """The action that stores a document, replacing any with the same id."""
-    return Action(document_id, _ENCODER.encode_lines([{"index": {"_id": server_id(document_id)}}, source]))
+    return BulkAction(document_id, _ENCODER.encode_lines([{"index": {"_id": server_id(document_id)}}, source]))
 
 
-def delete_action(document_id: str) -> Action:
+def delete_action(document_id: str) -> BulkAction:
     """The action that deletes a document."""
-    return Action(document_id, _ENCODER.encode_lines([{"delete": {"_id": server_id(document_id)}}]))
+    return BulkAction(document_id, _ENCODER.encode_lines([{"delete": {"_id": server_id(document_id)}}]))
 
 
-def run(connection: Connection, actions: Iterable[Action]) -> dict[str, Json]:
+def run(connection: Connection, actions: Iterable[BulkAction]) -> dict[str, Json]:
     """Send the actions, and return each document's result by its id.
 
     A result has an `error` only if that document is at fault. Any other failure raises.
@@ -41,8 +41,8 @@ def run(connection: Connection, actions: Iterable[Action]) -> dict[str, Json]:
     return results
 
 
-def _batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
-    batch: list[Action] = []
+def _batches(actions: Iterable[BulkAction]) -> Iterator[list[BulkAction]]:
+    batch: list[BulkAction] = []
     size = 0
     for action in actions:
         if batch and size + len(action.lines) > BATCH_BYTES:
@@ -54,7 +54,7 @@ def _batches(actions: Iterable[Action]) -> Iterator[list[Action]]:
         yield batch
 
 
-def _run_batch(connection: Connection, batch: list[Action]) -> dict[str, Json]:
+def _run_batch(connection: Connection, batch: list[BulkAction]) -> dict[str, Json]:
     results: dict[str, Json] = {}
     for _ in attempts():
         waiting = []
@@ -78,7 +78,7 @@ def _is_documents_fault(result: Json) -> bool:
     )
 
 
-def _send(connection: Connection, batch: list[Action]) -> list[Json]:
+def _send(connection: Connection, batch: list[BulkAction]) -> list[Json]:
     path = f"{connection.index_path}/_bulk?filter_path=error,items.*.status,items.*.result,items.*.error"
     if connection.must_be_alias:  # or else the server would make an index of that name
         path += "&require_alias=true"

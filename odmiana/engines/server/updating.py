@@ -89,7 +89,7 @@ def apply(
             hit = changes[int(place)].hit
             if result.get("result") == "created":  # we brought back a document whose deletion the server forgot
                 undoing = _ENCODER.encode_lines([{"delete": _at_its_version(hit)}])
-                bulk.run(index.connection, [bulk.Action(place, undoing)])
+                bulk.run(index.connection, [bulk.BulkAction(place, undoing)])
             elif "error" not in result:
                 done += 1
             elif result["status"] == 409:
@@ -116,7 +116,7 @@ def _at_its_version(hit: Json) -> Json:
     return _address(hit) | {"version": hit["_version"], "version_type": "external_gte"}
 
 
-def _actions(index: ConcreteIndex, changes: Sequence[Change]) -> Iterator[bulk.Action]:
+def _actions(index: ConcreteIndex, changes: Sequence[Change]) -> Iterator[bulk.BulkAction]:
     """The bulk actions for the changes. Each is keyed by its position, since differently routed ids can be equal."""
     hits = [change.hit for change in changes]
     sources = _get(index, hits) if hits and foreign.can_be_written_whole(index) else [{}] * len(hits)
@@ -132,7 +132,7 @@ def _actions(index: ConcreteIndex, changes: Sequence[Change]) -> Iterator[bulk.A
             lines = [{"index": header | {"pipeline": "_none"}}, theirs | ({enriched.FIELD: fields} if fields else {})]
         else:
             lines = [{"update": header}, {"doc": {enriched.FIELD: fields}, "detect_noop": False}]
-        yield bulk.Action(str(place), _ENCODER.encode_lines(lines))
+        yield bulk.BulkAction(str(place), _ENCODER.encode_lines(lines))
 
 
 def _get(index: ConcreteIndex, hits: Sequence[Json]) -> list[Json]:
