@@ -53,7 +53,7 @@ def likeness(one: Name, other: Name, lexicon: Lexicon) -> Likeness | None:
 
 
 def _of_words(
-    shorter: across.Words, longer: across.Words, lexicon: Lexicon, *, is_regrouped: bool, has_father: bool
+    shorter: across.NameWords, longer: across.NameWords, lexicon: Lexicon, *, is_regrouped: bool, has_father: bool
 ) -> Likeness | None:
     costs: list[list[float]] = []
     for word in shorter[::-1]:
@@ -88,7 +88,7 @@ def _of_words(
     return max(found, default=None)
 
 
-def _is_surname(at: int, words: across.Words, has_father: bool) -> bool:
+def _is_surname(at: int, words: across.NameWords, has_father: bool) -> bool:
     """The last word is the surname, unless it is a patronymic, as in Лапина Нина Олеговна."""
     is_official_order = has_father and len(words) > 2 and father_in(words[-1]) and not father_in(words[-2])
     return at == (0 if is_official_order else len(words) - 1)
