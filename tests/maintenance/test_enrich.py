@@ -9,11 +9,11 @@ from click.testing import CliRunner
 
 import odmiana
 from odmiana.cli import main
-from odmiana.engines.query import Filters, NameClause, Query
+from odmiana.engines.query import Filters, NameClause
 from odmiana.engines.server import enriched
 from odmiana.engines.server.connection import connect
 from odmiana.engines.server.names import names_under
-from odmiana.engines.server.queries import to_query
+from odmiana.engines.server.queries import name_query
 from odmiana.indexer.jobs.enriching import job
 from odmiana.names.name import name_of as read_name
 from tests.conftest import call_server
@@ -36,7 +36,7 @@ def test_name_look_ups_and_clauses_work_as_on_our_own_index(site):
         keys = [*read_name(name).keys, *(f"{'no such key' * 5}{n}" for n in range(40))]
         assert name in names_under(connection, keys, Filters(), False)
         (enrichment,) = enriched.enrichments(connection).values()
-    assert [hit["_id"] for hit in hits(site, to_query(Query(NameClause({name: 1.0}))))] == ["a"]
+    assert [hit["_id"] for hit in hits(site, name_query(NameClause({name: 1.0})))] == ["a"]
     assert enrichment.fields == ("text",)
     assert len(hits(site, enrichment.documents)) == 3
 
