@@ -86,10 +86,18 @@ def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=9280, show_default=True)
 @click.option("--shadow", is_flag=True, help="Send every request as it came, and log what would have been sent.")
+@click.option("--record", type=click.Path(dir_okay=False), help="Append each search's body to this file, for `replay`.")
 @click.option("--rerank/--no-rerank", default=True, show_default=True, help="Move namesakes down among the best hits.")
 @_rewriter_options
 def proxy(
-    upstream: str, host: str, port: int, shadow: bool, rerank: bool, aliases: str | None, **settings: Any
+    upstream: str,
+    host: str,
+    port: int,
+    shadow: bool,
+    rerank: bool,
+    record: str | None,
+    aliases: str | None,
+    **settings: Any,
 ) -> None:
     """Stand between an application and its server, and rewrite the searches for people.
 
@@ -103,7 +111,9 @@ def proxy(
     logging.getLogger("odmiana.proxy").setLevel(logging.INFO)
     if host not in LOOPBACK:
         warn("The proxy has no login or TLS: whoever can reach this address can reach the upstream.")
-    odmiana.proxy(upstream, _rewriter(aliases, settings), host=host, port=port, shadow=shadow, rerank=rerank)
+    odmiana.proxy(
+        upstream, _rewriter(aliases, settings), host=host, port=port, shadow=shadow, rerank=rerank, record=record
+    )
 
 
 @click.command()

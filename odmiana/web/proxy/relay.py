@@ -14,6 +14,7 @@ from odmiana.plugin.rewriting.lookup import NotRememberedError
 from odmiana.plugin.rewriting.rewriter import RewritePlan, Rewriter
 from odmiana.web.proxy import searches
 from odmiana.web.proxy.metrics import Metrics
+from odmiana.web.proxy.recording import Recorder
 from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, SearchRequest
 from odmiana.web.proxy.upstream import Headers, Upstream, end_to_end
 
@@ -33,7 +34,17 @@ _OF_THE_BODY = ("content-length", "content-encoding")
 class Relay:
     """Answers the proxy's requests from the upstream, rewriting the searches among them."""
 
-    def __init__(self, upstream: Upstream, rewriter: Rewriter, metrics: Metrics, *, shadow: bool, rerank: bool) -> None:
+    def __init__(
+        self,
+        upstream: Upstream,
+        rewriter: Rewriter,
+        metrics: Metrics,
+        *,
+        shadow: bool,
+        rerank: bool,
+        recorder: Recorder | None = None,
+    ) -> None:
+        self._recorder = recorder
         self._upstream, self._rewriter, self._metrics = upstream, rewriter, metrics
         self._shadow, self._rerank = shadow, rerank
 
@@ -77,6 +88,8 @@ class Relay:
         """The answer to the rewritten request, or else why the original is to be sent."""
         with self._metrics.rewrite_seconds.time():
             asked = searches.read_searches(endpoint, data, request.headers.get("content-encoding", ""))
+            if self._recorder:
+                self._recorder.add(asked)
             is_short = len(data) <= SHORT_BODY and len(asked) <= FEW_SEARCHES
             plans = [await self._plan(search, endpoint, headers, is_short) for search in asked]
         if not any(plan.is_changed for plan in plans):

@@ -12,6 +12,7 @@ from aiohttp import web
 from odmiana.plugin.rewriting.rewriter import Rewriter
 from odmiana.web.listening import forever, open_port, run_until_stopped
 from odmiana.web.proxy.metrics import Metrics
+from odmiana.web.proxy.recording import Recorder
 from odmiana.web.proxy.relay import Relay, log
 from odmiana.web.proxy.upstream import Upstream
 
@@ -26,6 +27,7 @@ def proxy(
     port: int = 9280,
     shadow: bool = False,
     rerank: bool = True,
+    record: str | Path | None = None,
 ) -> None:
     """Serve until interrupted. In place of a language, `lang` may be a `Rewriter` with options of its own."""
     rewriter = lang if isinstance(lang, Rewriter) else Rewriter(lang)
@@ -33,7 +35,9 @@ def proxy(
     rewriter.warm_up()
 
     async def serve() -> None:
-        async with listening(upstream, rewriter, host=host, port=port, shadow=shadow, rerank=rerank, signals=True):
+        async with listening(
+            upstream, rewriter, host=host, port=port, shadow=shadow, rerank=rerank, record=record, signals=True
+        ):
             # The caches hold many objects and no cycles, and each collection would walk them while searches wait.
             gc.freeze()
             gc.set_threshold(50_000)
@@ -51,9 +55,11 @@ async def listening(
     port: int = 0,
     shadow: bool = False,
     rerank: bool = True,
+    record: str | Path | None = None,
     signals: bool = False,
 ) -> AsyncIterator[int]:
     """Run the proxy inside an event loop that is already running, and yield its port."""
+    recorder = Recorder(record) if record else None
     upstream, metrics = Upstream(url), Metrics()
 
     async def health(_: web.Request) -> web.Response:
@@ -72,7 +78,9 @@ async def listening(
     app.router.add_get("/_odmiana/health", health)
     app.router.add_get("/_odmiana/metrics", measures)
     app.router.add_route(
-        "*", r"/{path:[\s\S]*}", Relay(upstream, rewriter, metrics, shadow=shadow, rerank=rerank).handle
+        "*",
+        r"/{path:[\s\S]*}",
+        Relay(upstream, rewriter, metrics, shadow=shadow, rerank=rerank, recorder=recorder).handle,
     )
     await upstream.open()
     try:
