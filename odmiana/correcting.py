@@ -25,7 +25,7 @@ from odmiana.people.corrections import (
 )
 from odmiana.people.decisions import NAMESAKE_MARK, DecisionLog
 from odmiana.people.register import Register
-from odmiana.text import SURROGATE, folded_words, is_cyrillic
+from odmiana.text import SURROGATE, folded_words
 
 LONGEST_LABEL = 100
 _ID_BYTES = 4
@@ -146,7 +146,7 @@ class Corrections:
         return self._languages_of(name)[0]
 
     def _languages_of(self, name: str) -> Sequence[Language]:
-        return [own for own in self._languages if own.is_cyrillic == is_cyrillic(name)] or self._languages[:1]
+        return [own for own in self._languages if own.writes(name)] or self._languages[:1]
 
     def _declined(self, name: str) -> DeclinedName:
         written = [name, *(form for own in self._languages_of(name) for form in own.inflect(name).values())]

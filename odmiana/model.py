@@ -8,7 +8,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Gender = Literal["m", "f"]
-Case = Literal["nom", "gen", "dat", "acc", "inst", "loc", "voc"]
+Case = str
+"""In the bundled languages `nom`, `gen`, `dat`, `acc`, `inst`, `loc` or `voc`. A pack may name others."""
 Kind = Literal["person", "taxon"]
 KINDS: tuple[Kind, ...] = ("person", "taxon")
 Role = Literal[
@@ -84,7 +85,8 @@ class Reading(Struct, frozen=True):
 
     base: str
     parts: tuple[Part, ...]
-    gender: Gender
+    gender: Gender | Literal[""]
+    """Empty in a language that has no genders."""
     cases: tuple[Case, ...]
     """The cases that the written form can be in."""
     plural: bool

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
+
+from msgspec.structs import replace
 
 from odmiana import packs
 from odmiana.analyzers.overrides import Draft, Overrides
+from odmiana.analyzers.persons.scripts import in_either_script, restore_draft, restore_mentions
 from odmiana.errors import InputError
 from odmiana.labels import Labels, LabelSource, key_of, labels_about, read_labels, with_digest
 from odmiana.model import Case, Gender, Mention, Part, Reading
@@ -39,8 +42,12 @@ class Language(Lexicon):
 
     def __init__(self, pack: packs.Pack, labels: Labels = (), cached_names: int = CACHED_NAMES) -> None:
         super().__init__(pack)
-        self.labels, self._cached_names = labels, cached_names
+        self.labels, self._cached_names = self._as_read(labels), cached_names
         self.fingerprint = with_digest(f"{pack.manifest.fingerprint}.{RULES_VERSION}", labels)
+
+    def _as_read(self, labels: Labels) -> Labels:
+        read = self.conventions.as_read
+        return tuple(replace(label, text=read(label.text), base=read(label.base)) for label in labels)
 
     @cached_property
     def reader(self) -> Reader:
@@ -65,19 +72,44 @@ class Language(Lexicon):
             by_base[nominative(parse, self.declension)][parse.gender].append(parse)
         # Two readings that each lose to a third may together make their base form the likeliest.
         ranked = sorted(by_base.items(), key=lambda item: -sum(p.odds for group in item[1].values() for p in group))
-        return [_reading(base, group, total) for base, by_gender in ranked[:limit] for group in by_gender.values()][
-            :limit
-        ]
+        groups = [(base, group) for base, by_gender in ranked[:limit] for group in by_gender.values()]
+        return [self._reading(name, base, group, total) for base, group in groups[:limit]]
+
+    def _reading(self, name: str, base: str, parses: list[Parse], total: float) -> Reading:
+        best, written = parses[0], parses[0].written
+        as_typed = partial(self.conventions.in_script_of, name)
+        spelt = written.respelt(best.bases)
+        parts = tuple(
+            Part(as_typed(piece), as_typed(part), shape if shape != "word" else "surname" if is_surname else "given")
+            for piece, part, shape, is_surname in zip(written.pieces, spelt, written.shapes, best.surnames, strict=True)
+        )
+        gender: Gender | Literal[""] = best.gender if self.conventions.genders else ""
+        score = sum(parse.odds for parse in parses) / total
+        reason = "label" if best.is_labelled else "listed names" if best.is_listed else "suffix patterns"
+        return Reading(as_typed(base), parts, gender, self._cases_of(best), best.is_plural, score, reason)
+
+    def _cases_of(self, parse: Parse) -> tuple[Case, ...]:
+        cases = tuple(dict.fromkeys(CASES[slot % len(CASES)] for slot in parse.slots))
+        if not self.conventions.further_cases:
+            return cases
+        # Further cases share a slot, so only the forms tell which of them it is.
+        written = key_of(parse.written.joined(parse.written.pieces))
+        return tuple(case for case, form in self._by_case(parse).items() if key_of(form) == written)
+
+    def _by_case(self, parse: Parse) -> dict[Case, str]:
+        cases = (*CASES, *self.conventions.further_cases)
+        forms = dict(zip(cases, inflected(parse, self.declension, plural=parse.is_plural), strict=True))
+        return {case: forms[case] for case in self.conventions.cases}
 
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
         """The name in all its cases. It may be given in any of them; the nominative is assumed if it fits."""
-        parse = self._as_given(name, gender)
-        forms = zip(CASES, inflected(parse, self.declension, plural=parse.is_plural), strict=True)
-        return {case: form for case, form in forms if case in self.pack.manifest.conventions.cases}
+        forms = self._by_case(self._as_given(name, gender if self.conventions.genders else None))
+        return {case: self.conventions.in_script_of(name, form) for case, form in forms.items()}
 
     def answer(self, text: str) -> bool | None:
         """What the labels say of a text in a query, which may lack diacritics and be in another case."""
-        return self._answers.get(key_of(text), self._answers.get(fold(key_of(text))))
+        key = key_of(self.conventions.as_read(text))
+        return self._answers.get(key, self._answers.get(fold(key)))
 
     @cached_property
     def _answers(self) -> dict[str, bool]:
@@ -114,15 +146,15 @@ class Language(Lexicon):
 
     def analyse(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
         """Each text's mentions, including its eponyms."""
-        return self._persons.analyse(texts)
+        return in_either_script(texts, self.conventions, self._persons.analyse, restore_mentions)
 
     def drafts(self, texts: Iterable[str]) -> Iterator[Draft]:
         """Each text's claims, for a review."""
-        return self._persons.drafts(texts)
+        return in_either_script(texts, self.conventions, self._persons.drafts, restore_draft)
 
     def overrides_with(self, labels: Labels) -> Overrides:
         """Those of the labels that are about this language's persons, ready to decide a draft."""
-        return Overrides(labels_about(labels, "person", self.code), self._persons.words_of, key_of)
+        return Overrides(self._as_read(labels_about(labels, "person", self.code)), self._persons.words_of, key_of)
 
     @cached_property
     def _persons(self) -> "Persons":
@@ -149,15 +181,3 @@ _language = lru_cache(maxsize=32)(Language)
 @cache
 def _reader(pack: packs.Pack, cached_names: int) -> Reader:
     return Reader(pack, declension_of(pack), cached_names)
-
-
-def _reading(base: str, parses: list[Parse], total: float) -> Reading:
-    best, written = parses[0], parses[0].written
-    spelt = written.respelt(best.bases)
-    parts = tuple(
-        Part(piece, part, shape if shape != "word" else "surname" if is_surname else "given")
-        for piece, part, shape, is_surname in zip(written.pieces, spelt, written.shapes, best.surnames, strict=True)
-    )
-    cases = tuple(dict.fromkeys(CASES[slot % len(CASES)] for slot in best.slots))
-    reason = "label" if best.is_labelled else "listed names" if best.is_listed else "suffix patterns"
-    return Reading(base, parts, best.gender, cases, best.is_plural, sum(parse.odds for parse in parses) / total, reason)

@@ -39,7 +39,7 @@ def index(
     """
     rejections = Rejections()
     with odmiana.Index(target, lang=lang, kind=kind, labels=labels) as opened, progress_bar("Indexing") as show:
-        documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, **reading)
+        documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, lang=lang, **reading)
         added = opened.add(documents, on_reject=rejections, workers=workers)
     warn(f"Indexed {plural(added.written, 'document')} into {opened.location}")
     rejections.fail_if_any()

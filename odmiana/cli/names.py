@@ -90,7 +90,7 @@ def lemmatize(names: tuple[str, ...], lang: str, labels: str | None, as_json: bo
 
     def answer(name: str) -> None:
         readings = language.lemmatize(name)
-        if is_cyrillic(tidy(name)) and not language.is_cyrillic:
+        if is_cyrillic(tidy(name)) and not language.writes(tidy(name)):
             warn(f"{name} is in Cyrillic, which the pack {language.code!r} does not read: give --lang")
         if as_json:
             print_json({"name": name, "base": readings[0].base, "readings": readings})

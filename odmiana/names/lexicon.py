@@ -88,6 +88,7 @@ class Lexicon:
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self.code = pack.manifest.lang
+        self.conventions = pack.manifest.conventions
 
     def facts(self, word: str) -> WordFacts:
         """What the pack says of a word in lower case.
@@ -97,7 +98,7 @@ class Lexicon:
         >>> facts.is_common, facts.is_surname, facts.is_given
         (True, True, False)
         """
-        return word_facts(self.pack, word)
+        return word_facts(self.pack, self.conventions.as_read(word))
 
     @cached_property
     def declension(self) -> Declension:
@@ -108,3 +109,7 @@ class Lexicon:
     def is_cyrillic(self) -> bool:
         """Whether the language is written in Cyrillic."""
         return any(is_cyrillic(pattern.add) for pattern in self.pack.grammar.patterns)
+
+    def writes(self, text: str) -> bool:
+        """Whether the text is in a script of this language."""
+        return is_cyrillic(self.conventions.as_read(text)) == self.is_cyrillic

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from odmiana.names.alphabet import skeleton
-from odmiana.names.customs import CUSTOMS
 from odmiana.names.shape import Shape
+from odmiana.packs.conventions import Conventions
 from odmiana.text import fold, folded_words
 
 Key = NewType("Key", str)
@@ -52,16 +52,19 @@ class Name(Struct, frozen=True, dict=True):
         shapes: Sequence[Shape],
         surnames: Sequence[bool],
         gender: str,
+        conventions: Conventions,
     ) -> "Name":
         """Put a name together from its words, the gaps before them, their shapes and which of them are surnames."""
         parts = ["", "", ""]
         for piece, gap, shape, is_surname in zip(pieces, gaps, shapes, surnames, strict=False):
-            is_marker = shape == "suffix" and piece.lower() in CUSTOMS.patronymic_markers
+            is_marker = shape == "suffix" and piece.lower() in conventions.patronymic_markers
             part = 2 if shape == "suffix" and not is_marker else is_surname
             gap = " " if is_marker else gap
+            if conventions.alphabet:
+                piece = conventions.to_latin.without_accents(piece) or piece
             piece = piece.lower() if shape == "particle" or is_marker else piece[0].upper() + piece[1:]
             parts[part] += ("-" if gap == "-" else " ") * bool(parts[part]) + piece + "." * (shape == "initial")
-        return cls(parts[0], parts[1], parts[2], gender)
+        return cls(parts[0], parts[1], parts[2], gender if conventions.genders else "")
 
     @classmethod
     def of_words(cls, words: Sequence[str], suffix: str = "") -> "Name":

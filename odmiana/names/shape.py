@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from odmiana.names.customs import CUSTOMS
 from odmiana.packs.schema import Conventions
 
 Shape = Literal["word", "initial", "particle", "suffix"]
@@ -12,8 +11,6 @@ RoleLayout = tuple[tuple[bool, ...], float]
 """For each piece, whether it belongs to the surname; and how usual such a name is."""
 
 _PIECE = re.compile(r"([^\W_]+(?:'[^\W_]+)*'?)")
-_CONSONANTS = re.compile("[b-df-hj-np-tv-xzćłńśźż]+")
-_TAILS = CUSTOMS.patronymic_markers.union(CUSTOMS.generations)
 ROMAN_NUMERAL = re.compile(r"X{0,3}(?:IX|IV|V?I{0,3})")
 
 # By the numbers of given names and surnames, in the usual order.
@@ -21,7 +18,7 @@ _USUAL = {(0, 1): 0.75, (1, 0): 0.25, (1, 1): 0.95, (2, 0): 0.01, (0, 2): 0.015,
 _UNUSUAL = 0.01
 _LONG = 0.3
 _INVERTED = {False: 0.01, True: 0.1}
-"""How usual it is to put the surname first, without and with a middle name."""
+"""How usual it is to put the surname at the other end, without and with a middle name."""
 
 
 def cut(name: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -38,11 +35,15 @@ def shapes(pieces: tuple[str, ...], gaps: tuple[str, ...], conventions: Conventi
         lower, dotted = piece.lower(), gaps[at + 1].startswith(".")
         in_tail = in_tail or (0 < at < last and piece in conventions.origins and not dotted)
         is_suffix = at > 0 and (
-            lower in conventions.suffixes or lower in _TAILS or piece.isdigit() or _is_numeral(piece, dotted, gaps[at])
+            lower in conventions.suffixes
+            or lower in conventions.patronymic_markers
+            or lower in conventions.generations
+            or piece.isdigit()
+            or _is_numeral(piece, dotted, gaps[at])
         )
         if in_tail or is_suffix:
             found.append("suffix")
-        elif len(piece) == 1 or (len(piece) == 2 and last and (dotted or _CONSONANTS.fullmatch(lower))):
+        elif len(piece) == 1 or (len(piece) == 2 and last and (dotted or not lower.strip(conventions.consonants))):
             found.append("initial")
         elif lower in conventions.particles and at < last:
             # At the start, only its letter case or a hyphen tells "al Gore" from "Al Gore".
@@ -61,7 +62,7 @@ def _is_numeral(piece: str, dotted: bool, gap: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[RoleLayout]:
+def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...], is_surname_first: bool = False) -> list[RoleLayout]:
     """Each way to split the pieces into given names and surname. `hyphens` says which follow a hyphen."""
     groups, count = [], 0
     for at, shape in enumerate(shapes):
@@ -80,6 +81,8 @@ def layouts(shapes: tuple[Shape, ...], hyphens: tuple[bool, ...]) -> list[RoleLa
     if count > 1:
         # "Kowalski J." is as usual as "J. Kowalski" once a word stands before an initial; so is "Jan K."
         options[(True,) + (False,) * (count - 1)] = _LONG if count - 1 not in with_word else _INVERTED[count > 2]
+    if is_surname_first:
+        options = {option[::-1]: odds for option, odds in options.items()}
     return [
         (tuple(option[group] for group in groups), odds)
         for option, odds in options.items()

@@ -4,12 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import islice, product
+from os.path import commonprefix
 from typing import NamedTuple
 
 from odmiana.names.lexicon import Lexicon, WordFacts
 from odmiana.packs import Pack
-from odmiana.packs.schema import CASES, KINDS
+from odmiana.packs.schema import KINDS
 from odmiana.text import fold, folded_words, tidy
 
 SHORTEST_INFLECTED = 3
@@ -19,6 +20,8 @@ LONGEST_ENDING = 4
 FAR_COMMONER = 5
 PARADIGMS = 2
 """How many ways to decline a proper name are tried for each gender."""
+MOST_SPELLINGS = 250
+"""How many ways to put diacritics on one form are looked up."""
 
 _PART = re.compile(r"[^\W_]+")
 
@@ -44,7 +47,37 @@ def topic_forms(lexicon: Lexicon, typed: str) -> list[tuple[str, ...]]:
     parts = _PART.findall(tidy(typed))
     if list(map(fold, parts)) != folded_words(typed).split():
         parts = folded_words(typed).split()
-    return [tuple(dict.fromkeys([fold(part), *_forms_of_part(lexicon, part)])) for part in parts]
+    return [tuple(dict.fromkeys([fold(part), *_forms_in_each_script(lexicon, part)])) for part in parts]
+
+
+def _forms_in_each_script(lexicon: Lexicon, typed: str) -> list[str]:
+    conventions = lexicon.conventions
+    if not conventions.has_two_scripts:
+        return _forms_of_part(lexicon, typed)
+    typed = conventions.as_read(typed)
+    forms = list(dict.fromkeys([fold(typed), *_forms_of_part(lexicon, typed)]))
+    spellings = (spelling for form in forms for spelling in _unfolded(lexicon, form, typed.lower()))
+    return forms + [fold(conventions.from_latin(spelling)) for spelling in spellings]
+
+
+def _unfolded(lexicon: Lexicon, form: str, typed: str) -> list[str]:
+    """A folded form with its diacritics, which the other script writes as letters of their own: kuće is куће."""
+    shared = len(commonprefix([form, fold(typed)])) if len(fold(typed)) == len(typed) else 0
+    letters = _letters_by_fold(lexicon)
+    options = (letters.get(letter, letter) for letter in form)
+    spellings = map("".join, islice(product(*options), MOST_SPELLINGS))
+    # A query that has diacritics means them, so they are not guessed again.
+    start = typed[:shared] if typed != fold(typed) else ""
+    known = [own for own in spellings if own.startswith(start) and lexicon.facts(own).is_known]
+    return [typed[:shared] + form[shared:], *known]
+
+
+@cache
+def _letters_by_fold(lexicon: Lexicon) -> dict[str, str]:
+    found: dict[str, str] = defaultdict(str)
+    for letter in sorted(set("".join(lexicon.conventions.alphabet.values()))):
+        found[fold(letter)] += letter
+    return dict(found)
 
 
 def _forms_of_part(lexicon: Lexicon, typed: str) -> list[str]:
@@ -91,7 +124,7 @@ def _as_a_name(lexicon: Lexicon, word: str) -> Iterator[str]:
     likeliest = max(declension.analyses(word), key=lambda analysis: analysis.native + analysis.foreign, default=None)
     for base in dict.fromkeys([word, likeliest.base if likeliest else word]):
         for kind, choice in product(KINDS, range(PARADIGMS)):
-            yield from declension.forms(base, kind, choice)[: len(CASES)]
+            yield from declension.singular(base, kind, choice)
 
 
 class _StemWithEndings(NamedTuple):

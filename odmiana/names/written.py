@@ -6,7 +6,6 @@ from os.path import commonprefix
 from msgspec import Struct
 
 from odmiana.names import shape
-from odmiana.names.customs import CUSTOMS
 from odmiana.packs.schema import Conventions
 from odmiana.text import tidy
 
@@ -23,11 +22,12 @@ class Written(Struct, frozen=True, gc=False):
     shapes: tuple[shape.Shape, ...]
     words: tuple[str, ...]
     """The pieces in lower case."""
+    conventions: Conventions
 
     @classmethod
     def of(cls, name: str, conventions: Conventions) -> "Written":
-        pieces, gaps = shape.cut(" ".join(tidy(name).split()))
-        return cls(pieces, gaps, shape.shapes(pieces, gaps, conventions), tuple(map(str.lower, pieces)))
+        pieces, gaps = shape.cut(" ".join(conventions.as_read(tidy(name)).split()))
+        return cls(pieces, gaps, shape.shapes(pieces, gaps, conventions), tuple(map(str.lower, pieces)), conventions)
 
     @property
     def hyphens(self) -> tuple[bool, ...]:
@@ -37,12 +37,18 @@ class Written(Struct, frozen=True, gc=False):
     @property
     def undeclined(self) -> Sequence[int]:
         """The words that keep their form in every case: *Pak Czol* Minem, Эльдаром *Тофик* оглы."""
-        words = self.words
+        words, conventions = self.words, self.conventions
+        if conventions.declines == "last word":
+            return range(len(words) - 1)
         if len(words) < 3:
             return ()
-        if words[0] in CUSTOMS.leading_surnames and self.shapes == ("word",) * 3 and len(words[1]) <= LONGEST_MIDDLE:
+        if (
+            words[0] in conventions.leading_surnames
+            and self.shapes == ("word",) * 3
+            and len(words[1]) <= LONGEST_MIDDLE
+        ):
             return 0, 1
-        return [at for at in range(1, len(words) - 1) if words[at + 1] in CUSTOMS.patronymic_markers]
+        return [at for at in range(1, len(words) - 1) if words[at + 1] in conventions.patronymic_markers]
 
     def respelt(self, words: Sequence[str]) -> list[str]:
         """Other forms of the pieces, with the capitals that the name has or should have."""
@@ -52,7 +58,7 @@ class Written(Struct, frozen=True, gc=False):
         piece, kind = self.pieces[at], self.shapes[at]
         if kind == "suffix" and word != self.words[at]:  # juniora
             return piece[: len(word)]
-        if kind == "particle" or self.words[at] in CUSTOMS.patronymic_markers:
+        if kind == "particle" or self.words[at] in self.conventions.patronymic_markers:
             return piece
         if kind != "word" and not (piece.islower() and self.pieces[0].islower()):
             return piece

@@ -26,13 +26,21 @@ from odmiana.packs.table import TrieTable
 BUNDLED = Path(__file__).parent
 SPELLINGS = BUNDLED / "spellings.json"
 TITLES = BUNDLED / "titles.json"
-"""The recipes' titles and offices, for the bundled packs that were built without them. A rebuild makes it needless."""
+"""The recipes' titles and months, for bundled packs of format 1. A rebuild makes it needless."""
 COMMON_WORDS = BUNDLED / "common.words"
+_COUNTRIES = {"cz": "cs", "ua": "uk", "si": "sl", "rs": "sr"}
+"""Country codes that are often written in place of a language's code."""
 
 
 def languages() -> list[str]:
     """The codes of the bundled languages."""
     return sorted(path.stem for path in BUNDLED.glob("*.pack"))
+
+
+def code_of(declared: str) -> str:
+    """The language's code in a tag such as `pl-PL`, or in its country's code."""
+    code = declared.replace("_", "-").partition("-")[0].strip().lower()
+    return _COUNTRIES.get(code, code)
 
 
 def find(lang: str | Path) -> Path:
@@ -86,7 +94,8 @@ def check_replaceable(path: Path) -> None:
 
 def _with_titles(manifest: Manifest) -> Manifest:
     listed = msgspec.json.decode(TITLES.read_bytes(), type=dict[str, Conventions]).get(manifest.lang, Conventions())
-    return replace(manifest, conventions=replace(manifest.conventions, titles=listed.titles, offices=listed.offices))
+    added = {field: getattr(listed, field) for field in ("titles", "offices", "months", "weekdays")}
+    return replace(manifest, conventions=replace(manifest.conventions, **added))
 
 
 class Pack:
@@ -97,12 +106,12 @@ class Pack:
         described = self.read("manifest.json")
         try:
             version = msgspec.json.decode(described, type=dict).get("format_version")
-            if version != FORMAT_VERSION:
+            if version not in range(1, FORMAT_VERSION + 1):
                 raise PackError(f"{path} has pack format {version}; this Odmiana reads {FORMAT_VERSION}: upgrade it")
             self.manifest = msgspec.json.decode(described, type=Manifest)
         except msgspec.DecodeError as error:
             raise PackError(f"{path} has a damaged manifest: {error}") from error
-        if path.parent == BUNDLED and not self.manifest.conventions.titles:
+        if path.parent == BUNDLED and version == 1:
             self.manifest = _with_titles(self.manifest)
 
     @property

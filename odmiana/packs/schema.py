@@ -9,16 +9,19 @@ from math import exp, log
 
 from msgspec import Struct
 
-from odmiana.model import Case, Gender
+from odmiana.model import Gender
+from odmiana.packs.conventions import CASES as CASES
+from odmiana.packs.conventions import Conventions as Conventions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-CASES: tuple[Case, ...] = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 MASCULINE, FEMININE, PLURAL = 0, len(CASES), 2 * len(CASES)
 """The first slot of each group."""
 SLOTS = 3 * len(CASES)
 EVERY_CASE = (1 << len(CASES)) - 1
 EVERY_SLOT = (1 << SLOTS) - 1
+FURTHER_SLOT = "loc"
+"""A language's further cases share this case's slot, so words agree in any two of them."""
 
 GIVEN_M, GIVEN_F, SURNAME_M, SURNAME_F = KINDS = range(4)
 GENDERS: tuple[Gender, ...] = ("m", "f", "m", "f")
@@ -37,12 +40,13 @@ def cost_of(probability: float) -> int:
 @cache
 def bits(mask: int) -> tuple[int, ...]:
     """The slots of a mask, or the cases of a paradigm's ending."""
-    return tuple(bit for bit in range(SLOTS) if mask >> bit & 1)
+    return tuple(bit for bit in range(mask.bit_length()) if mask >> bit & 1)
 
 
 def mask_of(kind: int, cases: int) -> int:
-    """The slots that a paradigm's cases (singular, then plural) fill for a word of this kind."""
-    singular, plural = cases & EVERY_CASE, cases >> len(CASES)
+    """The slots that a paradigm's cases (singular, plural, then further ones) fill for a word of this kind."""
+    singular, plural = cases & EVERY_CASE, cases >> len(CASES) & EVERY_CASE
+    singular |= 1 << CASES.index(FURTHER_SLOT) if cases >> PLURAL else 0
     # A given name stays singular beside a family's plural: Ewy i Piotra Nowaków.
     family = singular if kind < SURNAME_M else plural if kind == SURNAME_M else 0
     return singular << (FEMININE if GENDERS[kind] == "f" else MASCULINE) | family << PLURAL
@@ -57,39 +61,6 @@ class Attribution(Struct, frozen=True):
     """None where the source states none."""
 
 
-class Conventions(Struct, frozen=True):
-    """The few facts of a language that are written down and not learned."""
-
-    cases: tuple[Case, ...] = CASES
-    """The cases that the language has."""
-    particles: frozenset[str] = frozenset()
-    suffixes: frozenset[str] = frozenset()
-    origins: frozenset[str] = frozenset()
-    """Words that begin an undeclined tail: Klemens *z* Ruszczy."""
-    undeclined_endings: str = ""
-    """Last letters after which writers often leave a name undeclined."""
-    conjunctions: frozenset[str] = frozenset()
-    dedications: frozenset[str] = frozenset()
-    """Words that make the name after them the name of a thing: `ul.`, `im.`"""
-    landmarks: frozenset[str] = frozenset()
-    """Things that are often named after people: `lotnisko`, `nagroda`."""
-    feminine_endings: dict[str, str] = {}
-    titles: frozenset[str] = frozenset()
-    """Short forms that go with a name: `prof`, `г-н`. One that is listed with a full stop, as `o.` is, needs it."""
-    offices: frozenset[str] = frozenset()
-    """Nouns that go with a name, in the nominative: `premier`, `pani`."""
-
-    alphabet: dict[str, str] = {}
-    """The Latin spelling of each letter or group of letters, in lower case. An index files names by it."""
-    has_two_scripts: bool = False
-    """Whether `alphabet` leads to a script that the language is written in too, letter for letter, as in Serbian."""
-
-    def feminine(self, surname: str) -> str:
-        """Turn a man's surname into his sister's."""
-        ending = max(filter(surname.endswith, self.feminine_endings), key=len, default=None)
-        return surname if ending is None else surname.removesuffix(ending) + self.feminine_endings[ending]
-
-
 class Manifest(Struct, frozen=True):
     """What a pack says of itself, kept as readable JSON."""
 
@@ -97,7 +68,7 @@ class Manifest(Struct, frozen=True):
     lang: str
     language: str
     fingerprint: str
-    """A hash of the pack's tables: indexes record it."""
+    """A hash of the pack's conventions and tables: indexes record it."""
     sources: tuple[Attribution, ...]
     conventions: Conventions
 

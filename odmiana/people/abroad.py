@@ -21,7 +21,7 @@ MOST_BASES = 3
 
 def may_be_inflected_abroad(person: Resolution, language: Language) -> bool:
     """Whether a name in another script is worth reading again, though somebody was found for it as it stands."""
-    if is_cyrillic(person.typed) == language.is_cyrillic:
+    if language.writes(person.typed):
         return False
     # Путина is a rare woman's surname, and also a case of a well-known man's.
     return _ends_otherwise(person) or (" " not in person.typed and person.support <= FEW_DOCUMENTS)

@@ -11,7 +11,7 @@ from odmiana.names.name import Name, given_key
 from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
 from odmiana.people.resolve import PLAUSIBLE, Resolver
-from odmiana.text import fold, folded_words, is_cyrillic
+from odmiana.text import fold, folded_words
 
 FAR_COMMONER = 10
 """A spelling that some bear gets a commoner one added only if that has so many times the documents."""
@@ -27,7 +27,7 @@ class Respeller:
 
     def correct(self, resolution: Resolution, *, widely: bool) -> Resolution:
         """Resolve the commonest near spelling instead, if any. `widely` looks under more keys, at some cost."""
-        if is_cyrillic(resolution.typed) != self._language.is_cyrillic:
+        if not self._language.writes(resolution.typed):
             return resolution
         readings = self._resolver.readings(resolution.typed)
         as_typed = [parse.name for _, parse in readings if parse.bases == parse.written.words] or [

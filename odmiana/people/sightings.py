@@ -197,7 +197,8 @@ def _distinct(forms: Iterable[str]) -> tuple[str, ...]:
 
 
 def _forms(language: Language, parse: Parse) -> list[str]:
-    return list(map(folded_words, inflected(parse, language.declension, plural=parse.is_plural)))
+    forms = inflected(parse, language.declension, plural=parse.is_plural)
+    return list(map(folded_words, language.conventions.in_each_script(forms)))
 
 
 @lru_cache(maxsize=1 << 12)

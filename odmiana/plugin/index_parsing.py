@@ -17,7 +17,7 @@ from odmiana.people.voting import Vote
 from odmiana.plugin.couples import Couple, couple_at
 from odmiana.plugin.parsing import Parser
 from odmiana.plugin.word import Word
-from odmiana.text import fold, folded_words, is_cyrillic
+from odmiana.text import fold, folded_words
 
 RARE = 3
 """A name with no more documents than this may stand in many more with other gaps between its words."""
@@ -73,7 +73,7 @@ class IndexParser(Parser):
             self._respeller.prefer_common(person) if person.is_found else self._respeller.correct(person, widely=True)
         )
         # A text in Cyrillic may quote a name in Latin letters once, and that must not hide its usual spelling.
-        is_other_script = is_cyrillic(person.typed) != self.language.is_cyrillic
+        is_other_script = not self.language.writes(person.typed)
         if self._known_names.is_multilingual or is_other_script or not person.is_found:
             person = self._in_other_languages(person)
         if not person.is_found:

@@ -16,7 +16,7 @@ from odmiana.plugin.planning import Run
 from odmiana.plugin.terms import QueryPart, Term, TermMaker, is_mostly_a_person
 from odmiana.plugin.titles import apply_title, titles_of
 from odmiana.plugin.word import Word, words_of
-from odmiana.text import fold, is_cyrillic
+from odmiana.text import fold
 
 TOGETHER = 8.0
 """Added for each two neighbouring words of the query that stand together in a document."""
@@ -56,7 +56,7 @@ class PeopleInterpreter:
         return of_listed(self._register, person_id)
 
     def _fitting(self, text: str) -> Sequence[Language]:
-        return [own for own in self._languages if own.is_cyrillic == is_cyrillic(text)] or self._languages[:1]
+        return [own for own in self._languages if own.writes(text)] or self._languages[:1]
 
     def _best_reading(self, text: str) -> tuple[SearchParser, list[Segment]]:
         """The text as read in the language, among those of its script, that finds the most names in it."""

@@ -10,7 +10,7 @@ from odmiana.people.found import Found
 from odmiana.people.sightings import Sightings, name_clause
 from odmiana.plugin.results import Topic
 from odmiana.plugin.word import MEANT_SHARE, Word, words_of
-from odmiana.text import folded_words, is_cyrillic
+from odmiana.text import folded_words
 
 MOSTLY = 0.5
 """Words are taken for a person if this share of the documents that have them use them so."""
@@ -60,7 +60,7 @@ class TermMaker:
 
     def forms(self, word: str) -> list[tuple[str, ...]]:
         """The forms of each part of a word, such as Bielsko-Biała, in every language of its script."""
-        own = [other for other in self._languages if other.is_cyrillic == is_cyrillic(word)] or self._languages[:1]
+        own = [other for other in self._languages if other.writes(word)] or self._languages[:1]
         by_language = [topic_forms(language, word) for language in own]
         return [tuple(dict.fromkeys(f for forms in part for f in forms)) for part in zip(*by_language, strict=True)]
 

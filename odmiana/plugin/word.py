@@ -10,7 +10,7 @@ from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.names.word_forms import LONGEST_NOMINAL, base_forms, word_forms
 from odmiana.packs.schema import SURNAME_M
 from odmiana.people.abroad import languages_in_script_of
-from odmiana.text import fold, is_cyrillic
+from odmiana.text import fold
 
 GIVEN_NAME, SURNAME = 2e-5, 1e-6
 """From what share of people a word counts as one, with no help from the index."""
@@ -31,15 +31,15 @@ class Word:
         is_abbreviation = text.endswith(".") and len(text) <= 3
         self.text = text if is_abbreviation else text.rstrip(".")
         self._language, self._conventions = language, language.pack.manifest.conventions
-        self.lower = text.rstrip(".").lower()
+        self.lower = self._conventions.as_read(text.rstrip(".").lower())
         self.is_capitalised = text[0].isupper()
         self.has_full_stop = text.endswith(".")
         is_letter = len(self.lower) == 1 and self.lower.isalpha()
-        self.is_in_other_script = self.lower[0].isalpha() and is_cyrillic(text) != language.is_cyrillic
+        self.is_in_other_script = self.lower[0].isalpha() and not language.writes(text)
         # A title in another script is another pack's. Those packs are not opened for a word that looks like a name.
         is_foreign_word = self.is_in_other_script and (self.has_full_stop or not text.istitle())
         self._title_languages = languages_in_script_of(text) if is_foreign_word else [language]
-        spellings = (fold(self.lower), fold(text.lower()))
+        spellings = (fold(self.lower), fold(self._conventions.as_read(text.lower())))
         self.is_title = not (is_letter and self.is_capitalised) and any(
             not _folded_titles(own).isdisjoint(spellings) for own in self._title_languages
         )
@@ -74,7 +74,8 @@ class Word:
         """Whether it is a word such as *w* or *oraz*, which texts have whatever they are about."""
         facts = self.facts
         is_short_and_common = facts.frequency >= SHORT_AND_COMMON and len(self.lower) <= SHORT
-        return is_short_and_common or (facts.is_function_word and facts.frequency >= FUNCTION_WORD)
+        is_listed = self.lower in self._conventions.function_words
+        return is_listed or is_short_and_common or (facts.is_function_word and facts.frequency >= FUNCTION_WORD)
 
     @cached_property
     def is_office(self) -> bool:

@@ -85,7 +85,7 @@ def test_the_titles_beside_the_packs_are_those_of_the_recipes():
     for lang, listed in json.loads(packs.TITLES.read_bytes()).items():
         recipe = Path(odmiana.__file__).parent / f"lab/packs/recipes/{lang}.toml"
         conventions = tomllib.loads(recipe.read_text(encoding="utf-8"))["conventions"]
-        assert listed == {"titles": conventions["titles"], "offices": conventions["offices"]}
+        assert listed == {field: conventions[field] for field in listed}
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from odmiana.analyzers.finder import Proposal
 from odmiana.analyzers.persons.asides import ASIDE
-from odmiana.names.customs import CUSTOMS
 from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
@@ -47,10 +46,11 @@ class Completer:
 
     def __init__(self, pack: Pack, reader: Reader) -> None:
         self._pack, self._reader = pack, reader
-        self._particles = pack.manifest.conventions.particles
-        tails = _any_of([*CUSTOMS.patronymic_markers, *CUSTOMS.generations])
+        self._conventions = conventions = pack.manifest.conventions
+        self._particles = conventions.particles
+        tails = _any_of([*conventions.patronymic_markers, *conventions.generations])
         self._goes_on = re.compile(
-            rf"(?: (?P<father>{_LETTER}+)(?=[ -](?i:{_any_of(CUSTOMS.patronymic_markers)})\b))?"
+            rf"(?: (?P<father>{_LETTER}+)(?=[ -](?i:{_any_of(conventions.patronymic_markers)})\b))?"
             rf"(?:[ -]|, (?=[JS]r\b))(?P<tail>(?i:{tails}))(?![\w-])"
             rf"|(?P<particles>(?:{_GAP}(?:{_any_of(self._particles)})(?!\w)){{1,2}}){_GAP}(?P<surname>{_WORD})"
             rf"|(?P<aside>{ASIDE.pattern}) (?P<rest>{_WORD})"
@@ -89,7 +89,7 @@ class Completer:
             if more["father"] and not more["father"].istitle():
                 return span.end
             # The surname may come last: Эльдар Тофик оглы Гасанов.
-            is_open = more["tail"].lower() in CUSTOMS.patronymic_markers and text.startswith(" ", more.end())
+            is_open = more["tail"].lower() in self._conventions.patronymic_markers and text.startswith(" ", more.end())
             return ends.get(more.end() + 1, more.end()) if is_open and self._lacks_surname(name) else more.end()
         last = "surname" if more["surname"] else "rest"
         if not more[last][0].isupper():
@@ -131,7 +131,7 @@ class Completer:
         return (first, last) if is_foreign or text[first:start].strip().lower() in self._particles else (start, end)
 
     def _is_syllable(self, word: str) -> bool:
-        if not (1 < len(word) <= LONGEST_SYLLABLE and word.istitle()) or word.lower() in CUSTOMS.credits:
+        if not (1 < len(word) <= LONGEST_SYLLABLE and word.istitle()) or word.lower() in self._conventions.credits:
             return False
         facts = word_facts(self._pack, word.lower())
         is_frequent = facts.is_common and facts.frequency >= (FREQUENT_PLACE if facts.is_place else FREQUENT)
@@ -141,7 +141,7 @@ class Completer:
         """Names such as Moon Jae-in, which their shape gives away."""
         for tail in _HYPHENATED_TAIL.finditer(text):
             head = _BEFORE_TAIL.search(text, max(0, tail.start() - 12), tail.start())
-            if head and head[0].istitle() and head[1].lower() in CUSTOMS.leading_surnames:
+            if head and head[0].istitle() and head[1].lower() in self._conventions.leading_surnames:
                 yield Proposal(head.start(), tail.end(), 1.0, "sure", True)
 
     def _syllabic(self, text: str) -> Iterator[Proposal]:

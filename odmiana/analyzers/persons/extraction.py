@@ -76,7 +76,8 @@ class Persons:
     def _stems(self, name: str) -> tuple[str, ...]:
         """The stems of a name's words, which all its cases share."""
         parses = self._reader.parse(name) if len(WORD.findall(name)) <= MOST_PIECES else ()
-        return tuple(base.rstrip(_VOWELS) or base for base in parses[0].bases) if parses else (key_of(name),)
+        vowels = self._pack.manifest.conventions.vowels or _VOWELS
+        return tuple(base.rstrip(vowels) or base for base in parses[0].bases) if parses else (key_of(name),)
 
 
 def _places(mentions: list[Mention]) -> set[int]:

@@ -9,7 +9,6 @@ from odmiana.analyzers.persons.asides import ASIDE, without_aside
 from odmiana.analyzers.persons.evidence import INDEXED_SHARE, Spelling, plausible_names, weigh_other_mentions
 from odmiana.model import Mention
 from odmiana.names.compare import Policy, compare
-from odmiana.names.customs import CUSTOMS
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.inflection import nominative
@@ -139,7 +138,7 @@ class Linker:
             for share, parse in ranked:
                 if share >= INDEXED_SHARE or parse is ranked[0][1]:
                     # A bare surname is more often the father's, so only a given name leads to the son.
-                    for base in parse.bases[: -2 if parse.bases[-1] in CUSTOMS.juniors else None]:
+                    for base in parse.bases[: -2 if parse.bases[-1] in self._conventions.juniors else None]:
                         bearers[base, parse.gender].append(spelling)
             best = ranked[0][1]
             if len(full) > 1:
@@ -158,7 +157,7 @@ class Linker:
                 for other, bearer in reversed(group)
                 if other.given
                 and _fullness(other) > _fullness(name)
-                and _is_junior(other) == _is_junior(name)
+                and self._is_junior(other) == self._is_junior(name)
                 and self._likeness(name, other)
             }
             fullest = max(fuller, key=len, default=None)
@@ -166,6 +165,9 @@ class Linker:
                 own = self._identity(spelling)[1] if min(map(len, name.given_words), default=0) > 1 else ()
                 spelling.person, names = self._identity(fuller[fullest])
                 spelling.names = tuple(dict.fromkeys(names + own))
+
+    def _is_junior(self, name: Name) -> bool:
+        return name.suffix.lower() in self._conventions.juniors
 
     def _identity(self, spelling: Spelling) -> tuple[str, tuple[str, ...]]:
         if not spelling.person:
@@ -179,10 +181,6 @@ class Linker:
                 is_settled = share > 1 - INDEXED_SHARE and not best.is_plural
                 spelling.names = (best.name.spelling,) if is_settled else plausible_names(ranked)
         return spelling.person, spelling.names
-
-
-def _is_junior(name: Name) -> bool:
-    return name.suffix.lower() in CUSTOMS.juniors
 
 
 def _fullness(name: Name) -> tuple[int, int]:

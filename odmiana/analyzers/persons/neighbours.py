@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from odmiana.analyzers.finder import Proposal
-from odmiana.names.customs import CUSTOMS
 from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.readings import Parse, Reader
 from odmiana.packs import Pack
@@ -21,6 +20,7 @@ class Separator:
 
     def __init__(self, pack: Pack, reader: Reader) -> None:
         self._pack, self._reader = pack, reader
+        self._credits = pack.manifest.conventions.credits
 
     def separate(self, text: str, spans: list[Proposal]) -> Iterator[Proposal]:
         names = [text[span.start : span.end] for span in spans]
@@ -32,14 +32,14 @@ class Separator:
         for span, name in zip(spans, names, strict=True):
             parse = parses[name]
             may_be_two = len(parse.bases) > 2 or (len(parse.bases) == 2 and parse.bases[0] in by_surname)
-            if may_be_two or parse.written.words[-1] in CUSTOMS.credits:
+            if may_be_two or parse.written.words[-1] in self._credits:
                 yield from self._parts(text, span, parse, by_surname)
             else:
                 yield span
 
     def _parts(self, text: str, span: Proposal, whole: Parse, names: BySurname) -> list[Proposal]:
         words = text[span.start : span.end].split(" ")
-        if words[-1].lower() in CUSTOMS.credits and text.startswith((".", ":"), span.end):
+        if words[-1].lower() in self._credits and text.startswith((".", ":"), span.end):
             return [replace(span, end=span.end - len(words[-1]) - 1)] if len(words) > 1 else []
         if whole.written.shapes != ("word",) * len(words) or not 1 < len(words) < 5 or not all(map(str.isalpha, words)):
             return [span]

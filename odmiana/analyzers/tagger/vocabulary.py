@@ -161,7 +161,7 @@ class Vocabulary:
         is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
         if best == word and best_odds < KNOWN_NAME:
             best = self._declension.stem(word)
-        return features, best.rstrip("aeiouy'аеиійоыья")[:7] or best, is_possessive
+        return features, best.rstrip(self._conventions.vowels or "aeiouy'аеиійоыья")[:7] or best, is_possessive
 
 
 def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:

@@ -6,16 +6,16 @@ from datetime import UTC, datetime, time, timedelta
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.fields import DateOrder
-from odmiana.indexer.readers.months import MONTHS, WEEKDAY_STARTS
+from odmiana.indexer.readers.months import month_of, weekday_starts
 
 # RFC 2822's zone names, and those of Central and Eastern Europe, in hours east of Greenwich.
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "msk": 3}
 _ZONES |= {"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 
-_WEEKDAY = rf"(?:(?:{'|'.join(WEEKDAY_STARTS)})[\w'’]*\.?,? )?"
+_WEEKDAY = r"(?:(?P<weekday>[^\W\d][\w'’]*)\.?,? )??"
 _TIME = (
-    r"(?: ?(?:roku|года|року|[rгр]\.?))?"
-    r"(?:[ ,|t–-]+(?:(?:(?:o|at|v|ve|ob|в|о|об) )?(?:godz\.? ?)?)"
+    r"(?P<stop>\.)?(?: ?(?:roku|года|року|godine|године|[rгр]\.?))?"
+    r"(?:[ ,|t–-]+(?:(?:(?:o|at|v|ve|ob|u|в|о|об|у) )?(?:godz\.? ?)?)"
     r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9}))?)?"
     r"(?: ?ч\.)? ?(?P<half>[ap]m)?"
     rf" ?(?P<zone>{'|'.join(_ZONES)}|[+-]\d\d:?\d\d)?(?: \(\w+\))?)?"
@@ -40,14 +40,14 @@ _quoting = reprlib.Repr()
 _quoting.maxstring = _MAX_LENGTH
 
 
-def parse_date(text: str, order: DateOrder | None = None) -> datetime:
+def parse_date(text: str, order: DateOrder | None = None, lang: str = "") -> datetime:
     """Read a date, with its time and zone if it has them. Raises InputError if it is unclear.
 
-    `order` settles dates such as 01/02/2024.
+    `order` settles dates such as 01/02/2024. `lang`, a bundled code or a pack's path, says whose months come first.
     """
     tidy = " ".join(text.split())
     try:
-        if len(tidy) <= _MAX_LENGTH and (moment := _parse(tidy, order)):
+        if len(tidy) <= _MAX_LENGTH and (moment := _parse(tidy, order, lang)):
             return moment
     except ValueError:
         pass
@@ -57,14 +57,15 @@ def parse_date(text: str, order: DateOrder | None = None) -> datetime:
     )
 
 
-def _parse(text: str, order: DateOrder | None) -> datetime | None:
+def _parse(text: str, order: DateOrder | None, lang: str) -> datetime | None:
     if _PLAIN_ISO.fullmatch(text):
         return datetime.fromisoformat(text)
     lowered = text.lower()
     for layout in _LAYOUTS:
         if match := layout.fullmatch(lowered):
             parts = match.groupdict(default="")
-            return datetime.combine(_day(parts, text, order), _time(parts))
+            if not parts["weekday"] or parts["weekday"].startswith(weekday_starts(lang)):
+                return datetime.combine(_day(parts, text, order, lang), _time(parts))
     if _ISO_START.match(text):
         return datetime.fromisoformat(text)
     if match := _UNIX_TIME.fullmatch(text):
@@ -72,8 +73,11 @@ def _parse(text: str, order: DateOrder | None) -> datetime | None:
     return None
 
 
-def _day(parts: dict[str, str], text: str, order: DateOrder | None) -> datetime:
-    day, month = int(parts["day"]), MONTHS.get(parts["month"]) or int(parts["month"])
+def _day(parts: dict[str, str], text: str, order: DateOrder | None, lang: str) -> datetime:
+    named = (
+        None if parts["month"].isdigit() else month_of(parts["month"], lang, has_stop_after_year=bool(parts["stop"]))
+    )
+    day, month = int(parts["day"]), named or int(parts["month"])
     if parts.get("either_order"):
         if order == "mdy" or (order is None and month > 12):
             day, month = month, day

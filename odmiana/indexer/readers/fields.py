@@ -36,6 +36,8 @@ class RowLayout(NamedTuple):
     """Pairs of a field and the name that it has in the rows, in place of the usual ones."""
     date_order: DateOrder | None = None
     keeps_html: bool = False
+    lang: str = ""
+    """The code or the pack of the language that all the rows are in, if that is known."""
 
 
 USUAL = RowLayout()

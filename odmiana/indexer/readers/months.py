@@ -1,40 +1,46 @@
-"""Names of months and weekdays in Polish, English, Czech, Slovene, Russian, Ukrainian and Bulgarian."""
+"""Names of months and weekdays: those in the packs, English ones, and Roman numerals."""
 
-_LATIN = (
-    "stycznia styczeń styczen sty january jan i ledna leden januarja januar",
-    "lutego luty lut february feb ii února únor februarja februar",
-    "marca marzec mar march iii března březen marec",
-    "kwietnia kwiecień kwiecien kwi april apr iv dubna duben aprila",
-    "maja maj may v května květen",
-    "czerwca czerwiec cze june jun vi června červen junija junij",
-    "lipca lipiec lip july jul vii července červenec julija julij",
-    "sierpnia sierpień sierpien sie august aug viii srpna srpen avgusta avgust avg",
-    "września wrzesnia wrzesień wrzesien wrz september sept sep ix září septembra",
-    "października pazdziernika październik pazdziernik paź paz october oct x října říjen oktobra oktober okt",
-    "listopada listopad lis november nov xi listopadu novembra",
-    "grudnia grudzień grudzien gru december dec xii prosince prosinec decembra",
-)
-_CYRILLIC = (
-    "января январь янв січня січень януари",
-    "февраля февраль фев лютого лютий февруари",
-    "марта март мар березня березень",
-    "апреля апрель апр квітня квітень април",
-    "мая май травня травень",
-    "июня июнь июн червня червень юни",
-    "июля июль июл липня липень юли",
-    "августа август авг серпня серпень",
-    "сентября сентябрь сент сен вересня вересень септември",
-    "октября октябрь окт жовтня жовтень октомври",
-    "ноября ноябрь ноя листопада листопад ноември",
-    "декабря декабрь дек грудня грудень декември",
-)
-MONTHS = {
-    name: number for script in (_LATIN, _CYRILLIC) for number, names in enumerate(script, 1) for name in names.split()
-}
+from functools import cache
 
-WEEKDAY_STARTS = (
-    *("pon", "wt", "śr", "sr", "czw", "pią", "pia", "pt", "sob", "niedz"),
-    *("mon", "tue", "wed", "thu", "fri", "sat", "sun"),
-    *("út", "stř", "čt", "pát", "ned", "tor", "čet", "pet"),
-    *("пон", "вт", "вів", "ср", "сер", "чет", "пят", "п['’]ят", "пет", "суб", "съб", "воск", "нед"),
+from odmiana import packs
+from odmiana.packs.conventions import Conventions
+
+_ENGLISH = Conventions(
+    months=(
+        *("january jan i", "february feb ii", "march mar iii", "april apr iv", "may v", "june jun vi", "july jul vii"),
+        *("august aug viii", "september sept sep ix", "october oct x", "november nov xi", "december dec xii"),
+    ),
+    weekdays=frozenset({"mon", "tue", "wed", "thu", "fri", "sat", "sun"}),
 )
+
+
+def month_of(name: str, lang: str = "", *, has_stop_after_year: bool = False) -> int | None:
+    """The number of a month that is named in lower case. `lang` is a code or a pack's path.
+
+    Croatian *listopad* is October, and Polish November. The language decides, or else how the year is written.
+    """
+    others = sorted(_calendars(""), key=lambda own: own.has_stop_after_year != has_stop_after_year)
+    calendars = (*_calendars(lang), *others) if lang else others
+    return next(
+        (_months(own.months)[read] for own in calendars if (read := own.as_read(name)) in _months(own.months)), None
+    )
+
+
+@cache
+def weekday_starts(lang: str = "") -> tuple[str, ...]:
+    """How the names of weekdays begin, in this language and in every bundled one."""
+    calendars = (*_calendars(lang), *_calendars(""))
+    return tuple(sorted({start for own in calendars for start in own.in_each_script(list(own.weekdays))}))
+
+
+@cache
+def _months(months: tuple[str, ...]) -> dict[str, int]:
+    return {name: number for number, names in enumerate(months, 1) for name in names.split()}
+
+
+@cache
+def _calendars(lang: str) -> tuple[Conventions, ...]:
+    """One pack's conventions, or with no language, all of them."""
+    if lang:
+        return (packs.Pack(packs.find(lang)).manifest.conventions,)
+    return (_ENGLISH, *(_calendars(code)[0] for code in packs.languages()))

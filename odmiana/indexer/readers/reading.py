@@ -27,6 +27,7 @@ def read(
     fields: Mapping[str, str] | None = None,
     date_order: DateOrder | None = None,
     keep_html: bool = False,
+    lang: str | None = None,
 ) -> Iterator[Document]:
     """Stream the documents of files, folders or `-` (standard input).
 
@@ -38,9 +39,10 @@ def read(
     `fields` names the keys or columns of JSON and tables, as in `{"text": "story"}`.
     `date_order` settles dates such as 01/02/2024.
     `keep_html` leaves a row's HTML in `fields["html"]`, and makes no text of it.
+    `lang`, a code or a pack's path, says whose names of months the dates have, in place of each row's language.
     """
     files = [file for source in sources for file in find_files(source)]
-    layout = make_layout(fields or {}, date_order)._replace(keeps_html=keep_html)
+    layout = make_layout(fields or {}, date_order)._replace(keeps_html=keep_html, lang=lang or "")
     items = _read_files(files, check_encoding(encoding), layout, on_progress or (lambda *_: None))
     return _report(items, on_reject or _raise, on_duplicate or on_reject or _raise)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from odmiana import packs
 from odmiana.errors import InputError
 from odmiana.indexer.readers.dates import parse_date
 from odmiana.indexer.readers.fields import (
@@ -63,7 +65,7 @@ def to_document(row: Mapping[str, Any], layout: RowLayout = USUAL) -> Document:
         title=_string(found, "title"),
         snippet=_string(found, "snippet"),
         url=_string(found, "url"),
-        date=_date(found.get("date"), layout.date_order),
+        date=_date(found.get("date"), layout.date_order, layout.lang or _bundled(str(found.get("lang") or "")[:20])),
         fields=others,
     )
     return document if document.id else with_content_id(document)
@@ -93,9 +95,16 @@ def _string(found: Mapping[str, Any], field: str) -> str:
     return str(value)
 
 
-def _date(value: object, order: DateOrder | None) -> datetime | None:
+@lru_cache(maxsize=64)
+def _bundled(declared: str) -> str:
+    """A row may name a bundled language, but never a file."""
+    code = packs.code_of(declared)
+    return code if code in packs.languages() else ""
+
+
+def _date(value: object, order: DateOrder | None, lang: str) -> datetime | None:
     text = "" if value is None else str(value)
-    return parse_date(text, order) if text.strip() else None
+    return parse_date(text, order, lang) if text.strip() else None
 
 
 def _deeper_than(value: object, levels: int) -> bool:

@@ -69,6 +69,7 @@ class Declension:
         self._names, self._rules, self._endings = pack.names, pack.rules, pack.endings
         self._paradigms, self._patterns = pack.grammar.paradigms, pack.grammar.patterns
         self._undeclinable = pack.manifest.conventions.undeclined_endings
+        self._further = len(pack.manifest.conventions.further_cases)
         self._edits = lru_cache(maxsize=None)(self._distinct_edits)
         self._ending_patterns = lru_cache(maxsize=None)(self._decoded_patterns)
         self.listed = lru_cache(maxsize=CACHED_WORDS)(self._listed)
@@ -201,9 +202,14 @@ class Declension:
             numbers = [number for number, _ in guess[kind]]
         return [self._paradigms[number] for number in numbers]
 
+    def singular(self, base: str, kind: int, choice: int = 0) -> tuple[str, ...]:
+        """The word in each of CASES, and then in the language's further cases."""
+        forms = self.forms(base, kind, choice)
+        return forms[: len(CASES)] + forms[2 * len(CASES) :]
+
     def _forms(self, base: str, kind: int, choice: int = 0) -> tuple[str, ...]:
-        """The word in each case, singular and then plural, by its likeliest paradigm or a later one."""
-        forms = [base] * 2 * len(CASES)
+        """The word in each case, singular, plural and then further ones, by its likeliest paradigm or a later one."""
+        forms = [base] * (2 * len(CASES) + self._further)
         if len(base) < 3 and base[-1] in self._undeclinable:  # Xi, Li
             return tuple(forms)
         paradigms, missing = self.paradigms(base, kind), (1 << len(forms)) - 1

@@ -6,17 +6,17 @@ from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, PLURAL, SURNAME_M
 
 
 def inflected(parse: Parse, declension: Declension, *, plural: bool = False, choice: int = 0) -> list[str]:
-    """The name in each of CASES. `choice` picks a less usual way to decline it."""
+    """The name in each of CASES and the further ones. `choice` picks a less usual way to decline it."""
     written = parse.written
-    names = [written.gaps[0]] * len(CASES)
+    names = [written.gaps[0]] * (len(CASES) + len(written.conventions.further_cases))
     for at, (base, shape, is_surname) in enumerate(zip(parse.bases, written.shapes, parse.surnames, strict=True)):
-        if shape != "word" or _stays(parse, at):
-            forms = (base,) * len(CASES)
+        if shape != "word" or _stays(parse, at) or at in written.undeclined:
+            forms = (base,) * len(names)
         elif plural and is_surname:
             forms = declension.forms(base, SURNAME_M, choice)[len(CASES) :]
         else:
             kind = (GIVEN_F if parse.gender == "f" else GIVEN_M) + SURNAME_M * is_surname
-            forms = declension.forms(base, kind, choice)[: len(CASES)]
+            forms = declension.singular(base, kind, choice)
         respelt = {form: written.respelt_piece(at, form) + written.gaps[at + 1] for form in set(forms)}
         names = [name + respelt[form] for name, form in zip(names, forms, strict=True)]
     return names

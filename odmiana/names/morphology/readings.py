@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from odmiana.model import Gender
 from odmiana.names import shape
-from odmiana.names.customs import CUSTOMS
 from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Declension, WordAnalysis
 from odmiana.names.name import Name
 from odmiana.names.written import Written
@@ -95,7 +94,14 @@ class Parse(Struct, gc=False, eq=False):
     def name(self) -> Name:
         if self._name is None:
             written = self.written
-            self._name = Name.of(written.respelt(self.bases), written.gaps, written.shapes, self.surnames, self.gender)
+            self._name = Name.of(
+                written.respelt(self.bases),
+                written.gaps,
+                written.shapes,
+                self.surnames,
+                self.gender,
+                written.conventions,
+            )
         return self._name
 
 
@@ -156,14 +162,14 @@ class Reader:
         if not options:
             return ()
         options = [
-            both if kind == "word" else (_fixed(CUSTOMS.generations.get(word, word)),) * 2
+            both if kind == "word" else (_fixed(self._conventions.generations.get(word, word)),) * 2
             for word, kind, both in zip(written.words, written.shapes, options, strict=True)
         ]
         for at in written.undeclined:
             given, surname = options[at]
             options[at] = _undeclined(written.words[at], given), _undeclined(written.words[at], surname)
-        layouts = []
-        for surnames, odds in shape.layouts(written.shapes, written.hyphens):
+        layouts, is_surname_first = [], self._conventions.name_order == "surname first"
+        for surnames, odds in shape.layouts(written.shapes, written.hyphens, is_surname_first):
             chosen = [both[is_surname] for both, is_surname in zip(options, surnames, strict=True)]
             layouts.append((odds * prod([top for top, _ in chosen]), odds, surnames, chosen))
         layouts.sort(reverse=True)

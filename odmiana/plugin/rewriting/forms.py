@@ -66,6 +66,9 @@ def forms_of(person: Resolution, language: Language) -> Forms:
     ]
     ways = [(parse, 0) for parse in parses] + [(parse, 1) for parse in parses if _declines_two_ways(parse, language)]
     declined = [_declined(parse, choice, language) for parse, choice in ways]
+    if language.conventions.has_two_scripts:
+        ways *= 2
+        declined += [_Declined(*(list(map(language.conventions.from_latin, part)) for part in own)) for own in declined]
     written = [form for each in declined for form in each.whole]
     rearranged: list[str] = []
     surname: list[str] = []
@@ -99,7 +102,9 @@ def _indexed_surnames(person: Resolution, language: Language) -> Iterator[str]:
         for word in name.surname_words or name.words
     )
     for base, kind in bases:
-        yield from map(str.capitalize, (base, *language.declension.forms(base, kind)))
+        yield from map(
+            str.capitalize, language.conventions.in_each_script([base, *language.declension.forms(base, kind)])
+        )
 
 
 def _declined(parse: Parse, choice: int, language: Language) -> _Declined:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from odmiana.analyzers.language import load
 from odmiana.errors import InputError
-from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
+from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.plugin.rewriting.people import is_also_a_word
 from odmiana.text import fold
 
@@ -25,9 +25,9 @@ def synonyms(names: Iterable[str], lang: str | Path = "pl", *, common_words: boo
             for base in map(reading.unfolded, words):
                 if len(base) < 2 or (kind >= SURNAME_M and not common_words and is_also_a_word(language, base)):
                     continue
-                forms = list(language.declension.forms(base, kind)[: len(CASES)])
+                forms = language.conventions.in_each_script([base, *language.declension.singular(base, kind)])
                 # Only letters and apostrophes, so that no name can add to a rule's syntax.
-                forms = [form for form in (base, *forms) if form.replace("'", "").isalpha()]
+                forms = [form for form in forms if form.replace("'", "").isalpha()]
                 if len(spellings := dict.fromkeys([*forms, *map(fold, forms)])) > 1:
                     rules.add(", ".join(spellings))
     return sorted(rules)
