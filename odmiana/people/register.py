@@ -74,6 +74,8 @@ class RegisteredPerson:
     def is_a_person(self) -> bool:
         """False for a name that the archive mostly uses for a firm, a place or a thing."""
         seen = self.sightings
+        if seen and (answer := seen.language.answer(str(self.name))) is not None:
+            return answer  # A label overrules the archive.
         return not (self.is_a_thing or (seen and seen.occurrences >= LEAST_EVIDENCE and seen.share < MOSTLY_A_PERSON))
 
 

@@ -54,7 +54,7 @@ def test_deep_bodies_are_refused_and_wide_ones_left_alone():
 
 TEXTS = """
 from itertools import islice, product
-from odmiana.plugin.highlighting import marks
+from odmiana.text import phrase_places
 
 polish, taxa = odmiana.load("pl"), odmiana.Taxa()
 for piece in ("a", "A", "JanKowalski", "Jan-", "J.", " ", "\\u0301", "Forel, ", "Forel, A. 1 ", "Jan Kowalski i "):
@@ -65,7 +65,7 @@ print(len(taxa.extract("Lasius niger Emery" + ", latinoda Mayr" * 3000)))
 print(bool(taxa.extract("Lasius niger " + "latinoda Mayrus " * 5000)))
 stems = map("".join, islice(product("bdklmrt", "aeiou", repeat=3), 1000))
 print(len(taxa.extract("".join(f"La{stem}us latinoda Mayr, 1900. " for stem in stems))))
-print(len(marks("word\\n" * 500_000 + "Jan\\nKowalski\\n" * 200, [], [], ["jan kowalski"])))
+print(len(phrase_places("word\\n" * 500_000 + "Jan\\nKowalski\\n" * 200, ["jan kowalski"])))
 """
 
 

@@ -81,7 +81,8 @@ def test_an_index_keeps_its_labels_for_later_runs(home):
     with odmiana.Index(home, lang="pl") as index:
         index.add([{"id": 3, "text": TEXT}])
         assert index.search("Ratusz").persons[0].name == "Ratusz"
-    assert listed() == ({"Jan Kowalski": 3, "Mark Belka": 2, "Ratusz": 2, "Anna Nowak": 1, "Marek Belka": 1}, False)
+    # The register already applies the labels to the first document, though its record is not current.
+    assert listed() == ({"Jan Kowalski": 3, "Mark Belka": 3, "Ratusz": 3}, False)
     odmiana.reindex(home)
     assert listed() == ({"Jan Kowalski": 3, "Mark Belka": 3, "Ratusz": 3}, True)
     odmiana.reindex(home, labels=[])
