@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from math import inf
 from typing import Any
 
 from odmiana import packs
@@ -15,7 +16,7 @@ HEAD_START, FOREIGN_LEAD = 8.0, 30.0
 TELLTALE, TELLTALE_CHARACTERS = 15.0, 2000
 """Log odds for each of a pack's telltales in a text. A language that has such a list starts one behind."""
 CLOSE = 60.0
-"""Telltales are looked for only if the language is within these log odds of the likeliest."""
+"""Telltales are looked for only if such a language is within these log odds of the likeliest."""
 _WORD = re.compile(r"\w+")
 
 
@@ -38,10 +39,19 @@ def language_code(document: Document, known: Iterable[str]) -> str:
         return declared
     sample = document.content[:DETECTION_CHARACTERS]
     scores: dict[str, float] = dict(_identifier().rank(sample.capitalize() if sample.isupper() else sample))
-    least = max(scores.values()) - CLOSE
-    for code in scores.keys() & known:
-        if scores[code] > least and (telltales := _telltales(code)):
-            opening = " ".join(["", *_WORD.findall(document.content[:TELLTALE_CHARACTERS].lower()), ""])
-            scores[code] += TELLTALE * (sum(own in opening for own in telltales) - 1)
+    codes = sorted(scores.keys() & known)
+    told, least = list(filter(_telltales, codes)), max(scores.values()) - CLOSE
+    if any(scores[code] > least for code in told):
+        _weigh_telltales(document.content, told, scores)
+    for code in codes:
         scores[code] += FOREIGN_LEAD + HEAD_START * (code in (USUAL, USUAL_IN_CYRILLIC))
     return max(scores, key=scores.__getitem__)
+
+
+def _weigh_telltales(text: str, codes: list[str], scores: dict[str, float]) -> None:
+    """Leave only the language with the most telltales in the running. The identifier takes Serbian for Croatian."""
+    opening = " ".join(["", *_WORD.findall(text[:TELLTALE_CHARACTERS].lower()), ""])
+    ranked = [(sum(own in opening for own in _telltales(code)), scores[code], code) for code in codes]
+    found, _, best = max(ranked)
+    scores.update(dict.fromkeys(codes, -inf))
+    scores[best] = max(score for _, score, _ in ranked) + TELLTALE * (found - 1)
