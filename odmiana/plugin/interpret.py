@@ -61,10 +61,16 @@ class PeopleInterpreter:
     def _best_reading(self, text: str) -> tuple[SearchParser, list[Segment]]:
         """The text as read in the language, among those of its script, that finds the most names in it."""
 
-        def merit(reading: tuple[SearchParser, list[Segment]]) -> tuple[int, int]:
+        def merit(reading: tuple[SearchParser, list[Segment]]) -> tuple[int, int, int]:
             persons = _persons(reading[1])
             found = [person for person in persons if person.accepted and not person.corrected]
-            return sum(len(person.typed.split()) for person in found), sum(person.support for person in persons)
+            # A language that does not know an office takes it for one more given name.
+            offices = sum(
+                isinstance(word, Word) and any(after is person for person in found) and word.is_form_of_office
+                for word, after in pairwise(reading[1])
+            )
+            words = sum(len(person.typed.split()) for person in found) + offices
+            return words, offices, sum(person.support for person in persons)
 
         parsers = [
             SearchParser(language, self._known_names, self._aliases, eponyms=self._eponyms, vote=self._register.vote)

@@ -58,6 +58,10 @@ def test_search(index, query, ids):
     assert sorted(hit.id for hit in index.search(query).hits) == ids.split()
 
 
+def test_an_office_in_one_of_the_languages_is_no_given_name(index):
+    assert [person.name for person in index.search("ministar Ljubiša Đorđević").persons] == ["Ljubiša Đorđević"]
+
+
 def test_both_scripts_make_one_person(index):
     assert [(entry.name, entry.documents) for entry in index.people("ljub")] == [("Ljubiša Đorđević", 2)]
 
