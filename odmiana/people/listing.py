@@ -30,12 +30,21 @@ def people(register: Register, prefix: str, filters: Filters, *, limit: int | No
     if not words and (limit is None or limit > MANY):
         register.known_names.take_all(register.engine.names([completion_key("")], Filters(), prefix=True))
     chosen = _commonest(register, completion_key(words), filters, limit)
+    for own in _as_filed(register, prefix) - {words}:
+        chosen = [*chosen, *_commonest(register, completion_key(own), filters, limit)]
+        chosen = list({choice.id: choice for choice in chosen}.values())
     if words and (renamed := [register.by_id(slug(name)) for name in register.decisions.renamed(words)]):
         own = [Choice(person, person.chosen_name, person.id) for person in renamed if person]
         chosen = list({choice.id: choice for choice in (*chosen, *own)}.values())
     counts = register.engine.count(Query(filters=filters), [choice.person.clause for choice in chosen]).parts
     counted = sorted(zip(chosen, counts, strict=True), key=lambda pair: (-pair[1], pair[0].name))[:limit]
     return [_entry(register, choice, documents, filters, brief=brief) for choice, documents in counted if documents]
+
+
+def _as_filed(register: Register, prefix: str) -> set[str]:
+    """The folded prefix in Latin letters, for each of the index's languages that files its names so."""
+    alphabets = (own.conventions.to_latin for own in register.languages if own.conventions.alphabet)
+    return {folded_words(latin.without_accents(prefix)) for latin in alphabets} - {""}
 
 
 def _commonest(register: Register, key: str, filters: Filters, limit: int | None) -> Sequence[Choice]:

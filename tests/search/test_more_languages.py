@@ -62,8 +62,9 @@ def test_an_office_in_one_of_the_languages_is_no_given_name(index):
     assert [person.name for person in index.search("ministar Ljubiša Đorđević").persons] == ["Ljubiša Đorđević"]
 
 
-def test_both_scripts_make_one_person(index):
-    assert [(entry.name, entry.documents) for entry in index.people("ljub")] == [("Ljubiša Đorđević", 2)]
+@pytest.mark.parametrize("prefix", ["ljub", "Љуб"])
+def test_both_scripts_make_one_person(index, prefix):
+    assert [(entry.name, entry.documents) for entry in index.people(prefix)] == [("Ljubiša Đorđević", 2)]
 
 
 def test_a_mention_keeps_its_script_and_its_offsets():
