@@ -30,8 +30,8 @@ def people(register: Register, prefix: str, filters: Filters, *, limit: int | No
     if not words and (limit is None or limit > MANY):
         register.known_names.take_all(register.engine.names([completion_key("")], Filters(), prefix=True))
     chosen = _commonest(register, completion_key(words), filters, limit)
-    for own in _as_filed(register, prefix) - {words}:
-        chosen = [*chosen, *_commonest(register, completion_key(own), filters, limit)]
+    for latin in _as_filed(register, prefix) - {words}:
+        chosen = [*chosen, *_commonest(register, completion_key(latin), filters, limit)]
         chosen = list({choice.id: choice for choice in chosen}.values())
     if words and (renamed := [register.by_id(slug(name)) for name in register.decisions.renamed(words)]):
         own = [Choice(person, person.chosen_name, person.id) for person in renamed if person]

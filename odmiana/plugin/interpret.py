@@ -64,13 +64,11 @@ class PeopleInterpreter:
         def merit(reading: tuple[SearchParser, list[Segment]]) -> tuple[int, int, int]:
             persons = _persons(reading[1])
             found = [person for person in persons if person.accepted and not person.corrected]
-            # A language that does not know an office takes it for one more given name.
-            offices = sum(
-                isinstance(word, Word) and any(after is person for person in found) and word.is_form_of_office
-                for word, after in pairwise(reading[1])
-            )
-            words = sum(len(person.typed.split()) for person in found) + offices
-            return words, offices, sum(person.support for person in persons)
+            # A language that does not know a word, such as an office, takes it for a part of the name that nobody has.
+            typed = [len(person.typed.split()) for person in found]
+            longest = [max(len(str(name).replace("-", " ").split()) for name in person.accepted) for person in found]
+            borne = sum(map(min, typed, longest))
+            return borne, borne - sum(typed), sum(person.support for person in persons)
 
         parsers = [
             SearchParser(language, self._known_names, self._aliases, eponyms=self._eponyms, vote=self._register.vote)

@@ -58,8 +58,9 @@ def test_search(index, query, ids):
     assert sorted(hit.id for hit in index.search(query).hits) == ids.split()
 
 
-def test_an_office_in_one_of_the_languages_is_no_given_name(index):
-    assert [person.name for person in index.search("ministar Ljubiša Đorđević").persons] == ["Ljubiša Đorđević"]
+@pytest.mark.parametrize("query", ["ministar Ljubiša Đorđević", "Ljubiša Đorđević kuća"])
+def test_a_word_of_one_of_the_languages_is_no_part_of_a_name(index, query):
+    assert [person.name for person in index.search(query).persons] == ["Ljubiša Đorđević"]
 
 
 @pytest.mark.parametrize("prefix", ["ljub", "Љуб"])
