@@ -27,7 +27,6 @@ def test_a_text_with_no_person_is_unchanged(rewriter, text):
     [
         {},
         {"query": {"bool": {"filter": JAN, "must_not": [JAN]}}},
-        {"query": {"constant_score": {"filter": JAN}}},
         {"query": {"function_score": {"functions": [{"filter": JAN, "weight": 2}]}}},
         {"post_filter": JAN, "aggs": {"some": {"filter": JAN}}},
         {"query": {"has_child": {"type": "comment", "query": JAN}}},
@@ -36,7 +35,7 @@ def test_a_text_with_no_person_is_unchanged(rewriter, text):
         {"query": {"query_string": {"query": "budżet NOT Kowalski"}}},
         {"query": {"query_string": {"query": "author:(Jan Kowalski) OR x"}}},
         {"query": {"simple_query_string": {"query": "budżet -Kowalski"}}},
-        {"query": {"simple_query_string": {"query": "Jan | Kowalski"}}},
+        {"query": {"simple_query_string": {"query": "budżet + rok | Kowalski"}}},
     ],
 )
 def test_filters_exclusions_and_unknown_shapes_are_unchanged(rewriter, body):

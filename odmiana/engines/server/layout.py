@@ -19,6 +19,8 @@ class MappedField:
     """The field whose value it indexes: `title` for `title.stemmed`."""
     is_text: bool
     """False for a keyword, a number and any other type that is matched as a whole."""
+    index_analyzer: str | None = None
+    """The analyzer that indexes it, if another one searches it."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,15 @@ def _mapped_fields(mappings: Json) -> Iterator[MappedField]:
     definitions = dict(_definitions(mappings, ""))
     for name, definition in definitions.items():
         source = definition.get("path", name) if definition.get("type") == "alias" else name
-        yield MappedField(name, source, definitions.get(source, {}).get("type") in TEXT_TYPES)
+        yield _mapped(name, source, definitions.get(source, {}))
         for suffix, sub_field in definition.get("fields", {}).items():
-            yield MappedField(f"{name}.{suffix}", name, sub_field.get("type") in TEXT_TYPES)
+            yield _mapped(f"{name}.{suffix}", name, sub_field)
+
+
+def _mapped(name: str, source: str, definition: Json) -> MappedField:
+    analyzer = definition.get("analyzer")
+    differs = definition.get("search_analyzer", analyzer) != analyzer
+    return MappedField(name, source, definition.get("type") in TEXT_TYPES, analyzer if differs else None)
 
 
 def _definitions(parent: Json, prefix: str) -> Iterator[tuple[str, Json]]:

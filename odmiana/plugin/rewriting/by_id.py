@@ -31,7 +31,7 @@ class AskedById(NamedTuple):
 
 def has_ids(leaf: Leaf) -> bool:
     """A phrase asks for its very words, and in a query string `person:` may be one of the application's fields."""
-    is_plain = leaf.kind in ("match", "multi_match") and not leaf.is_phrase
+    is_plain = not (leaf.is_query_string or leaf.is_phrase)
     return is_plain and 0 < len(_TOKEN.findall(leaf.wording.words)) <= MOST_IDS
 
 

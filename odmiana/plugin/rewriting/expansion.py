@@ -11,6 +11,8 @@ from odmiana.plugin.rewriting.tree import best_of
 
 # The whole name must outrank the original's hits that have its words apart, and those a surname alone.
 WHOLE, REARRANGED, SURNAME_ALONE = 2.0, 1.2, 0.25
+BESIDE_A_TOPIC = 1 / WHOLE
+"""Where a hit may lack the other words, a full name counts for no more than its words do in the original."""
 PHRASES_PER_CASE = 4
 
 
@@ -60,17 +62,36 @@ def in_text(leaf: Leaf, forms: Forms, breadth: Breadth, *, surname_alone: bool) 
         weighted.append((forms.rearranged, REARRANGED))
     if surname_alone:
         weighted.append((forms.surname, SURNAME_ALONE))
-    return best_of([leaf.phrase(form, weight) for group, weight in weighted for form in group[:breadth]])
+    queries = [leaf.phrase(form, weight) for group, weight in weighted for form in group[:breadth]]
+    if leaf.gram_fields:
+        on_grams = leaf.on_fields(leaf.gram_fields)
+        queries += [on_grams.all_words(form, 1.0) for form in forms.whole[:breadth]]
+    return best_of(queries)
+
+
+def has_optional_topic(leaf: Leaf, named: Named) -> bool:
+    """Whether the text has other words than names, and a hit may lack them all."""
+    return not leaf.is_phrase and 0 < count_words(named.other_words) <= leaf.spare_words
+
+
+def can_gain(leaf: Leaf, named: Named, *, surname_alone: bool) -> bool:
+    """Whether `expand` would ask for anything but the words as they were typed."""
+    return any(
+        len(forms.whole) > 1 or (not leaf.is_phrase and (forms.rearranged or (surname_alone and forms.surname)))
+        for forms in named.forms
+    )
 
 
 def with_other_words(leaf: Leaf, named: Named, persons: list[Json]) -> Json:
     """The persons, and the rest of the text as strictly as the leaf asks for it."""
     rest = named.other_words
-    if not (rest or leaf.wording.conditions):
+    if not rest:
         return boosted(leaf, {"must": persons})
     if leaf.ends_in_prefix and not count_words(named.gaps[-1]):  # the name comes last, so the other words are whole
-        leaf = leaf.with_options(type="best_fields")
-    if not leaf.needs_all_words and leaf.spare_words >= count_words(rest):
+        leaf = leaf.with_whole_words()
+    if has_optional_topic(leaf, named):
+        if any(len(forms.names[0].words) > 1 for forms in named.forms):
+            persons = [{"bool": {"must": persons, "boost": BESIDE_A_TOPIC}}]
         return boosted(leaf, {"must": persons, "should": [leaf.saying(rest)]})
     others = best_of([leaf.saying(rest, spare=leaf.spare_words), *leaf.if_only_stop_words(rest)])
     return boosted(leaf, {"must": [*persons, others]})

@@ -10,18 +10,20 @@ from odmiana.people.decisions import Decisions
 from odmiana.plugin.forgetting import SurnameBearers, bearers_of_surnames, spells_out, with_surname_in
 from odmiana.plugin.rewriting.leaves import Json, Leaf
 from odmiana.plugin.rewriting.lookup import Lookup
-from odmiana.plugin.rewriting.tree import map_leaves
+from odmiana.plugin.rewriting.tree import QUERY_KEYS, LeafPlace, LeafRole, map_leaves, map_queries
 
 _TEXT_QUERIES = ("match", "multi_match", "combined_fields", "query_string", "simple_query_string", "fuzzy")
 
 
-def without_forgotten(query: Any, lookup: Lookup, decisions: Decisions, language: Language) -> Any:
-    """The query with nothing found by a forgotten name, and none of that person's documents by the surname."""
-    if not (decisions.forgotten and (names := with_surname_in(_searched_texts(query), decisions))):
-        return query
+def without_forgotten(body: Json, lookup: Lookup, decisions: Decisions, language: Language) -> Json:
+    """The body with nothing found by a forgotten name, and none of that person's documents by the surname."""
+    queries = [body.get(key) for key in QUERY_KEYS]
+    if not (decisions.forgotten and (names := with_surname_in(_searched_texts(queries), decisions))):
+        return body
 
-    def blank(leaf: Leaf, _is_nested: bool) -> Json | None:
-        return {"match_none": {}} if spells_out(leaf.wording.words, names) else None
+    def blank(leaf: Leaf, place: LeafPlace) -> Json | None:
+        is_theirs = place.role is not LeafRole.EXCLUSION and spells_out(leaf.wording.words, names)
+        return {"match_none": {}} if is_theirs else None
 
     def look_up() -> SurnameBearers:
         return bearers_of_surnames(names, lookup.known_names(), decisions, language)
@@ -33,7 +35,12 @@ def without_forgotten(query: Any, lookup: Lookup, decisions: Decisions, language
     theirs = [{"multi_match": {"query": own, "type": "phrase", "fields": fields, "lenient": True}} for own in phrases]
     theirs.append(name_query(naming(bearers.hidden), "_id"))
     only_theirs = {"bool": {"should": theirs, "must_not": name_query(naming(bearers.others), "_id")}}
-    return {"bool": {"must": map_leaves(query, blank), "must_not": only_theirs}}
+
+    def hide(query: Any, place: LeafPlace) -> Json:
+        blanked = map_leaves(query, LeafPlace(place.role), blank, keeps_strings=False)
+        return {"bool": {"must": blanked, "must_not": only_theirs}}
+
+    return map_queries(body, hide, ignores_min_score=True)
 
 
 def _searched_texts(node: Any, is_searched: bool = False) -> Iterator[str]:

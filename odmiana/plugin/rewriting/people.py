@@ -13,7 +13,7 @@ from odmiana.people.known_names import KnownNames
 from odmiana.plugin.parsing import Parser
 from odmiana.plugin.query import is_too_long
 from odmiana.plugin.rewriting.diacritics import accented
-from odmiana.plugin.word import Word, word_of
+from odmiana.plugin.word import Word, word_of, words_of
 from odmiana.text import SURROGATE, tidy
 
 WELL_KNOWN = 2e-5
@@ -57,6 +57,7 @@ class PackParser(Parser):
             return True
         # A given name that is rare here, or that the lists lack: Gordon Brown, Jair Bolsonaro.
         is_given = given >= surname / 3 or (are_capitalised and surname < WELL_KNOWN)
+        is_given |= given >= surname / 10 and not first.is_ordinary and second.is_surname  # Barack Obama
         is_meant = are_capitalised or self._is_listed(first) or self._is_listed(second)
         return is_given and is_meant and not second.is_ordinary and (given >= 5 * WELL_KNOWN or not first.is_ordinary)
 
@@ -141,3 +142,14 @@ def around(text: str, persons: Sequence[Resolution]) -> list[str] | None:
         first = at + len(name)
         end = tokens[first - 1].end()
     return [*pieces, text[end:]]
+
+
+def without_titles(gaps: list[str], language: Language) -> list[str]:
+    """The text around the persons, less the titles before them: texts often leave out *ks.* or *dr*."""
+    untitled = []
+    for gap in gaps[:-1]:
+        words = words_of(gap, language)
+        while words and words[-1].is_title and not words[-1].is_initial:
+            gap = gap[: max(0, gap.rfind(words.pop().text))]  # noqa: PLW2901
+        untitled.append(gap)
+    return [*untitled, gaps[-1]]
