@@ -30,6 +30,8 @@ def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
             is_flag=True,
             help="Also find texts that give only the surname, and so its other bearers too.",
         ),
+        click.option("--filters", is_flag=True, help="Also rewrite text queries in filters."),
+        click.option("--exclusions", is_flag=True, help="Also rewrite must_not, which then hides every form."),
         click.option(
             "--drop-namesakes",
             is_flag=True,
@@ -74,7 +76,10 @@ def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any
         original = msgspec.json.decode(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the search body is not valid JSON: {error}") from None
-    rewritten = _rewriter(aliases, settings).rewrite(original)
+    plan = _rewriter(aliases, settings).plan(original, window=False)
+    rewritten = plan.body
+    if plan.reason:
+        click.echo(f"Left alone: {plan.reason}", err=True)
     if as_json:
         print_json(rewritten)
     else:

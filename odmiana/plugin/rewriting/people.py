@@ -150,6 +150,6 @@ def without_titles(gaps: list[str], language: Language) -> list[str]:
     for gap in gaps[:-1]:
         words = words_of(gap, language)
         while words and words[-1].is_title and not words[-1].is_initial:
-            gap = gap[: max(0, gap.rfind(words.pop().text))]  # noqa: PLW2901
+            gap = gap[: max(0, gap.rfind(words.pop().text))]
         untitled.append(gap)
     return [*untitled, gaps[-1]]

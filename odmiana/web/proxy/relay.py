@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 import aiohttp
 from aiohttp import web
@@ -21,6 +22,7 @@ from odmiana.web.proxy.upstream import Headers, Upstream, end_to_end
 log = logging.getLogger("odmiana.proxy")
 
 BYPASS, OUTCOME = "x-odmiana-bypass", "x-odmiana"
+REASON = "x-odmiana-reason"
 LOOKUP_SECONDS = 5
 SHORT_BODY = 1 << 13
 """A body up to this many bytes is rewritten sooner than it could be handed to a thread."""
@@ -29,6 +31,11 @@ FEW_SEARCHES = 4
 WORTH_PACKING = 1 << 10
 
 _OF_THE_BODY = ("content-length", "content-encoding")
+
+
+class _SentAsItCame(NamedTuple):
+    outcome: str
+    reason: str = ""
 
 
 class Relay:
@@ -65,7 +72,7 @@ class Relay:
         headers = end_to_end(request.headers.items(), without=[BYPASS])
         endpoint = searches.endpoint_of(request.method, request.rel_url.raw_path, request.query, request.headers)
         is_bypassed = request.headers.get(BYPASS, "0").lower() not in ("0", "false")
-        if endpoint is None or is_bypassed or not request.body_exists:
+        if endpoint is None or is_bypassed or not (request.body_exists or endpoint.url_query):
             body = request.content.iter_any() if request.body_exists else None
             return await self._stream(request, headers, body, "bypassed" if is_bypassed else "passed")
         data = await _read_up_to(request.content, LARGEST_BODY)
@@ -79,12 +86,16 @@ class Relay:
         except Exception as error:  # a fault of ours must never cost a search
             cause = str(error) if isinstance(error, OdmianaError) else type(error).__name__
             log.warning("_%s: sent as it came: %s", endpoint.name, cause)
-            outcome = "failed"
-        return await self._stream(request, headers, data, outcome) if isinstance(outcome, str) else outcome
+            outcome = _SentAsItCame("failed")
+        return (
+            await self._stream(request, headers, data or None, *outcome)
+            if isinstance(outcome, _SentAsItCame)
+            else outcome
+        )
 
     async def _rewritten(
         self, request: web.Request, endpoint: Endpoint, headers: Headers, data: bytes
-    ) -> web.Response | str:
+    ) -> web.Response | _SentAsItCame:
         """The answer to the rewritten request, or else why the original is to be sent."""
         with self._metrics.rewrite_seconds.time():
             asked = searches.read_searches(endpoint, data, request.headers.get("content-encoding", ""))
@@ -93,13 +104,14 @@ class Relay:
             is_short = len(data) <= SHORT_BODY and len(asked) <= FEW_SEARCHES
             plans = [await self._plan(search, endpoint, headers, is_short) for search in asked]
         if not any(plan.is_changed for plan in plans):
-            return "unchanged"
+            return _SentAsItCame("unchanged", searches.reasons_of(plans))
         body = searches.write_searches(asked, plans)
         if self._shadow:
             log.info("%a would be sent %a", request.rel_url.raw_path, body.decode())
-            return "shadowed"
-        plain = end_to_end(headers, without=[*_OF_THE_BODY, "accept-encoding"])
-        async with await self._upstream.send(request.method, request.rel_url.raw_path_qs, plain, body) as reply:
+            return _SentAsItCame("shadowed")
+        plain = searches.with_content_type(end_to_end(headers, without=[*_OF_THE_BODY, "accept-encoding"]))
+        path = searches.rewritten_path(endpoint, request.rel_url.raw_path_qs)
+        async with await self._upstream.send(request.method, path, plain, body) as reply:
             answer = await reply.read()
         if searches.is_refused(reply.status, answer, plans):
             raise EngineError(f"the upstream refused all or part of the rewritten query (status {reply.status})")
@@ -138,10 +150,16 @@ class Relay:
             return await asyncio.to_thread(plan)
 
     async def _stream(
-        self, request: web.Request, headers: Headers, body: bytes | AsyncIterator[bytes] | None, outcome: str
+        self,
+        request: web.Request,
+        headers: Headers,
+        body: bytes | AsyncIterator[bytes] | None,
+        outcome: str,
+        reason: str = "",
     ) -> web.StreamResponse:
         async with await self._upstream.send(request.method, request.rel_url.raw_path_qs, headers, body) as reply:
             relayed = [*end_to_end(reply.headers.items()), (OUTCOME, outcome)]
+            relayed += [(REASON, reason)] if reason else []
             response = web.StreamResponse(status=reply.status, headers=relayed)
             try:
                 await response.prepare(request)

@@ -23,6 +23,9 @@ _NEUTRAL_PARAMETERS = frozenset(
     | {"max_concurrent_searches", "request_cache", "rest_total_hits_as_int", "routing", "search_type", "timeout"}
     | {"track_total_hits", "typed_keys"}
 )
+_URL_QUERY_OPTIONS = {"q": "query", "df": "default_field"} | {
+    name: name for name in ("default_operator", "analyzer", "analyze_wildcard", "lenient")
+}
 # Decimals, so that no number in a document or a filter loses digits on its way through.
 decode = msgspec.json.Decoder(float_hook=Decimal).decode
 _encode = msgspec.json.Encoder(decimal_format="number").encode
@@ -34,6 +37,8 @@ class Endpoint(NamedTuple):
     name: str
     indexes: str
     may_rerank: bool
+    url_query: dict[str, Any] | None = None
+    """The query that `?q=` stands for."""
 
 
 class SearchRequest(NamedTuple):
@@ -59,17 +64,28 @@ class _Outcome(msgspec.Struct):
 def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: Mapping[str, str]) -> Endpoint | None:
     """Returns None for a request that is passed through unread."""
     found = _ENDPOINT.fullmatch(path)
-    if not found or method not in ("GET", "POST") or "q" in parameters or "json" not in headers.get("content-type", ""):
+    if not found or method not in ("GET", "POST") or "source" in parameters:
+        return None
+    options = {option: parameters[name] for name, option in _URL_QUERY_OPTIONS.items() if name in parameters}
+    url_query = {"query_string": options} if "q" in parameters and found[2] != "msearch" else None
+    if "json" not in headers.get("content-type", "json" if url_query else ""):
         return None
     if headers.get("authorization", "").startswith("AWS4-"):  # the signature covers the body
         return None
     accept = headers.get("accept", "*/*")
-    may_rerank = found[2] != "count" and _NEUTRAL_PARAMETERS.issuperset(parameters) and re.search(r"json|\*", accept)
-    return Endpoint(found[2], unquote(found[1] or ""), bool(may_rerank))
+    is_neutral = _NEUTRAL_PARAMETERS.issuperset(parameters.keys() - _URL_QUERY_OPTIONS.keys())
+    may_rerank = found[2] != "count" and is_neutral and re.search(r"json|\*", accept)
+    return Endpoint(found[2], unquote(found[1] or ""), bool(may_rerank), url_query)
 
 
 def read_searches(endpoint: Endpoint, data: bytes, encoding: str) -> list[SearchRequest]:
-    data = _unpacked(data, encoding)
+    data = _unpacked(data, encoding) if data else data
+    if endpoint.url_query:
+        body = decode(data) if data.strip() else {}
+        if "query" in body or "retriever" in body:
+            raise InputError("the request has a query both in its URL and in its body")
+        body |= {"query": endpoint.url_query}
+        return [SearchRequest(endpoint.indexes, _encode(body), body)]
     if endpoint.name != "msearch":
         return [SearchRequest(endpoint.indexes, data, decode(data))]
     lines = data.rstrip().split(b"\n")
@@ -101,6 +117,26 @@ def write_searches(searches: list[SearchRequest], plans: Iterable[RewritePlan]) 
         _encode(plan.body) if search.header is None else b"%b\n%b\n" % (search.header, _encode(plan.body))
         for search, plan in zip(searches, plans, strict=True)
     )
+
+
+def rewritten_path(endpoint: Endpoint, path: str) -> str:
+    """The path and parameters for a rewritten body, which a `?q=` would overrule."""
+    if not endpoint.url_query:
+        return path
+    path, _, parameters = path.partition("?")
+    kept = [own for own in parameters.split("&") if unquote(own.partition("=")[0]) not in _URL_QUERY_OPTIONS]
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def with_content_type(headers: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A request that had only `?q=` may have named no type for a body."""
+    has_type = any(name.lower() == "content-type" for name, _ in headers)
+    return headers if has_type else [*headers, ("content-type", "application/json")]
+
+
+def reasons_of(plans: Iterable[RewritePlan]) -> str:
+    """Why the searches were left alone, for a header."""
+    return ", ".join(dict.fromkeys(plan.reason for plan in plans if plan.reason))
 
 
 def is_refused(status: int, answer: bytes, plans: list[RewritePlan]) -> bool:
