@@ -183,6 +183,12 @@ def test_the_rewriter_and_the_proxy_honour_an_enriched_indexes_corrections(serve
             def everywhere(text):
                 ids = site.ids(site.search(url, rewriter.rewrite(site.match(text))))
                 assert site.ids(site.search(f"{proxy}/{name}", site.match(text))) == ids == found(index, text)
+                quoted = " AND ".join(f'"{word}"' for word in text.split())
+                for query in [
+                    {"query_string": {"query": f"(({quoted}) AND NOT pogoda)", "fields": ["text"]}},
+                    {"constant_score": {"filter": site.match(text)["query"]}},
+                ][text.startswith("person:") :]:
+                    assert site.ids(site.search(f"{proxy}/{name}", {"query": query})) == ids
                 return ids
 
             assert (everywhere("Jan Kowalski"), everywhere("Bolesław Prus")) == ({"k1", "k2"}, {"p1"})

@@ -47,7 +47,7 @@ def test_each_kind_of_query_finds_every_form_and_keeps_the_other_words(site, rew
         ({"match_phrase": {"text": "Jan Kowalski"}}, JAN),
         ({"match_phrase": {"text": "Jan Kowalski nagrodę"}}, {"dative"}),
         ({"query_string": {"query": '"Jan Kowalski"', "fields": ["text"]}}, JAN),
-        ({"query_string": {"query": "+Kowalski -budżet status:draft", "fields": ["text"]}}, None),
+        ({"query_string": {"query": "+Kowalski -budżet +status:draft", "fields": ["text"]}}, None),
         ({"nested": {"path": "comments", **match("Jan Kowalski", "comments.text")}}, {"nobody"}),
         (match("lech walesa")["query"], {"accented"}),
         (match("Michael O'Leary")["query"], {"curly"}),
@@ -105,10 +105,17 @@ def test_many_persons_and_fields_stay_under_the_clause_limit(server_url, width):
     assert width > 6 or "Kowalskiego" in json.dumps(body)
 
 
-TEXT_QUERIES = st.sampled_from(
-    ["Jan Kowalski", "Kowalskiego", "lech walesa", "Piotr Kowalski wyścig", "budżet"]
-).flatmap(lambda text: st.sampled_from([*leaves(text), {"match": {"text": text}}, {"match_phrase": {"text": text}}]))
-FILTERS = TEXT_QUERIES | st.sampled_from([{"term": {"status": "public"}}, {"range": {"rank": {"gte": 2}}}])
+def text_queries(*texts):
+    return st.sampled_from(texts).flatmap(
+        lambda text: st.sampled_from([*leaves(text), {"match": {"text": text}}, {"match_phrase": {"text": text}}])
+    )
+
+
+TEXT_QUERIES = text_queries("Jan Kowalski", "Kowalskiego", "lech walesa", "Piotr Kowalski wyścig", "budżet")
+# A filter that repeats a searched name is rewritten with it, so these have names of their own.
+FILTERS = text_queries("Janem Kowalskim", "Kowalski", "Lech Wałęsa", "budżet") | st.sampled_from(
+    [{"term": {"status": "public"}}, {"range": {"rank": {"gte": 2}}}]
+)
 SCORING = st.recursive(
     TEXT_QUERIES,
     lambda inner: (
