@@ -35,13 +35,25 @@ class Written(Struct, frozen=True, gc=False):
         return tuple(map("-".__eq__, self.gaps))
 
     @property
+    def titles(self) -> Sequence[int]:
+        """The shortened titles and degrees. One may be spelt like a name, so it needs a full stop or an outer place."""
+        words, gaps, titles = self.words, self.gaps, self.conventions.titles
+        if len(words) < 2 or titles.isdisjoint(words):
+            return ()
+        return [
+            at
+            for at, word in enumerate(words)
+            if word in titles and (gaps[at + 1].startswith(".") or "," in gaps[at] or (at == 0 and gaps[1] == " "))
+        ]
+
+    @property
     def undeclined(self) -> Sequence[int]:
         """The words that keep their form in every case: *Pak Czol* Minem, Эльдаром *Тофик* оглы."""
         words, conventions = self.words, self.conventions
         if conventions.declines == "last word":
             return range(len(words) - 1)
-        if len(words) < 3:
-            return ()
+        if (titles := self.titles) or len(words) < 3:
+            return titles
         if (
             words[0] in conventions.leading_surnames
             and self.shapes == ("word",) * 3
@@ -59,6 +71,8 @@ class Written(Struct, frozen=True, gc=False):
         if kind == "suffix" and word != self.words[at]:  # juniora
             return piece[: len(word)]
         if kind == "particle" or self.words[at] in self.conventions.patronymic_markers:
+            return piece
+        if word in self.conventions.titles and at in self.titles:
             return piece
         if kind != "word" and not (piece.islower() and self.pieces[0].islower()):
             return piece

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 
+from odmiana.lab.packs.grammar import forms_by_base
 from odmiana.lab.packs.lexicon import NameInventory
 from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS, Material
 from odmiana.packs.schema import CASES, EVERY_CASE, GIVEN_F, GIVEN_M, KINDS, SURNAME_F, SURNAME_M
@@ -14,6 +15,8 @@ USUAL_PARADIGM = 15
 """A paradigm is tried on any word once this many dictionary names follow it."""
 POPULAR = 2e-4
 LEAST_FREQUENCY = 3e-8
+SILENT = ("e", "y")
+"""The last letters after which an apostrophe is usual."""
 
 
 def add_attested_names(lexicon: NameInventory) -> None:
@@ -25,7 +28,7 @@ def add_attested_names(lexicon: NameInventory) -> None:
     usual = [
         number
         for number, count in uses.most_common()
-        if count >= USUAL_PARADIGM and len(lexicon.paradigms[number].cut) < 2
+        if count >= USUAL_PARADIGM and len(lexicon.paradigms[number].cut) < 2 and not material.classes
     ]
     found = {}
     explained: set[str] = set()
@@ -39,7 +42,8 @@ def add_attested_names(lexicon: NameInventory) -> None:
         genitive = sum(frequencies[form] for form, cases in seen.items() if cases & GENITIVE)
         if len(seen) >= 3 and 0.05 < genitive / frequencies[base] < 3:
             found[base] = frequencies[base] ** 0.5
-            lexicon.listed[base, SURNAME_M] = [number]
+            if not material.classes or (base, SURNAME_M) not in lexicon.listed:
+                lexicon.listed[base, SURNAME_M] = [number]
             if material.classes:
                 explained.update(form for own in lexicon.odds(base, SURNAME_M) for form in lexicon.forms(base, own))
             for form in seen:
@@ -47,6 +51,30 @@ def add_attested_names(lexicon: NameInventory) -> None:
     material.add_names(found, [SURNAME_M], FOREIGN, 0.08)
     material.add_surnames(found, FOREIGN, 0.02)
     material.add_names(found, [GIVEN_M], FOREIGN, 0.02)
+
+
+def add_labelled_paradigms(lexicon: NameInventory) -> None:
+    """Where labelled texts give a man's name forms that its likeliest class lacks, choose the class that has them."""
+    material = lexicon.material
+    pairs = [(text.text[span.start : span.end], span.base) for text in material.texts for span in text.spans]
+    for (base, is_last), forms in sorted(forms_by_base([*pairs, *material.pairs]).items()):
+        kind = SURNAME_M if is_last else GIVEN_M
+        if (base, kind) not in material.paradigms and material.shares[kind, NATIVE].get(base):
+            classes = lexicon.finder.weights(lexicon.finder.of_word(base), kind)
+            numbers = [*lexicon.guess(base, kind), *(lexicon.class_numbers[at] for at in classes)]
+            best, seen = _best_attested(lexicon, base, numbers, forms)
+            if seen and best != numbers[0]:
+                lexicon.listed[base, kind] = [best]
+
+
+def add_common_paradigms(lexicon: NameInventory) -> None:
+    """A surname that is a common word declines like that word (Кіт, Кота), or else by its ending (Кіта)."""
+    material = lexicon.material
+    common = {word for word, tags in material.tags.items() if "common" in tags}
+    for kind in (SURNAME_M, SURNAME_F):
+        for base in sorted(common.intersection(material.shares[kind, NATIVE])):
+            if (base, kind) not in lexicon.listed and (at := lexicon.finder.best_known(base, kind, common)) is not None:
+                lexicon.listed[base, kind] = [lexicon.class_numbers[at], next(iter(lexicon.guess(base, kind)))]
 
 
 def add_apostrophes(lexicon: NameInventory) -> None:
@@ -58,7 +86,9 @@ def add_apostrophes(lexicon: NameInventory) -> None:
     apostrophed.sort(key=lambda number: -"".join(list(lexicon.paradigms[number].endings)[:6]).count("'"))
     for base in sorted({word.partition("'")[0] for word in frequencies if "'" in word[3:]}):
         number, seen = _best_attested(lexicon, base, [*lexicon.guess(base, SURNAME_M), *apostrophed], frequencies, "'")
-        if any(cases & GENITIVE for cases in seen.values()):
+        genitive = sum(frequencies[form] for form, cases in seen.items() if cases & GENITIVE)
+        # Writers also put one after a letter that is sounded, but less often than they leave it out: James'a.
+        if genitive and (base.endswith(SILENT) or genitive > frequencies.get(base + "a", 0)):
             # Before some endings the silent letter may drop instead: Mikiem.
             _, shortened = _best_attested(lexicon, base[:-1], list(lexicon.guess(base[:-1], SURNAME_M)), frequencies)
             variants = {

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from os.path import commonprefix
 
+from odmiana.lab.packs.grammar import ClassFinder, Fit
 from odmiana.lab.packs.material import FOREIGN, NATIVE, CasesByForm, Material
 from odmiana.packs.schema import (
     EVERY_CASE,
+    GIVEN_F,
     KINDS,
+    SURNAME_F,
     SURNAME_M,
     Guess,
     NameRow,
@@ -23,7 +26,12 @@ CROSSOVER = 0.02
 """How often a native has a foreign name, or the reverse."""
 UNACCENTED = 0.005
 """How often a name is written without its diacritics."""
-CLASS_ENDING = 4
+CLASS_SMOOTHING = 3
+"""How many dictionary words the classes' weights are worth."""
+LATER_PARADIGM = 0.4
+"""How likely each of a name's paradigms is beside the one before it."""
+LEAST_CHANGE = 0.05
+"""An ending whose odds are this near to the shorter one's is not stored."""
 POSSESSIVE = 0.15
 """How often a surname's possessive stands for its genitive."""
 UNLISTED_PARADIGM = 0.05
@@ -40,16 +48,30 @@ class NameInventory:
         self.material = material
         self.paradigms: list[Paradigm] = []
         self._numbers: dict[tuple[str, tuple[tuple[str, int], ...]], int] = {}
-        self.listed = {
-            key: [self.number(key[0], forms) for forms in paradigms]
-            for key, paradigms in sorted(material.paradigms.items())
-        }
-        self._classes = [(rule, self._paradigm(rule.cut, rule.endings)) for rule in material.classes]
+        self.finder = ClassFinder(material.classes)
+        self.class_numbers = [self._paradigm(rule.cut, rule.endings) for rule in material.classes]
         self._possessives = {
-            number: self._paradigm(rule.cut, rule.possessives) for rule, number in self._classes if rule.possessives
+            number: self._paradigm(rule.cut, rule.possessives)
+            for rule, number in zip(material.classes, self.class_numbers, strict=True)
+            if rule.possessives
+        }
+        self.listed = {
+            key: numbers
+            for key, paradigms in sorted(material.paradigms.items())
+            if (numbers := [number for forms in paradigms for number in self._from_dictionary(*key, forms)])
         }
         self._guesses: dict[str, list[Odds]] = {}
         self.learn_guesses()
+
+    def _from_dictionary(self, base: str, kind: int, forms: CasesByForm) -> list[int]:
+        """A class is preferred to the dictionary's own forms, since it orders the variants and has possessives."""
+        if agreeing := self.finder.agreeing(base, kind, forms):
+            # Classes that share their telling forms are one way to decline, and the heaviest speaks for them.
+            ways = {tuple(self.finder.telling_forms(base, at)): at for at in reversed(agreeing)}
+            return [self.class_numbers[at] for at in agreeing if at in ways.values()]
+        # No woman's given name is an adjective, so such a paradigm is that of a surname spelt alike.
+        is_borrowed = kind == GIVEN_F and bool(self.finder.agreeing(base, SURNAME_F, forms))
+        return [] if is_borrowed else [self.number(base, forms)]
 
     def add_nicknames(self) -> None:
         for key, paradigms in sorted(self.material.nicknames.items()):
@@ -68,7 +90,7 @@ class NameInventory:
 
     def learn_guesses(self) -> None:
         """For each ending of a base form and each kind, how the dictionary declines such words."""
-        if self._classes:
+        if self.material.classes:
             self._guesses = self._guesses or self._guesses_by_class()
             return
         counts: dict[str, list[Odds]] = defaultdict(lambda: [defaultdict(float) for _ in KINDS])
@@ -88,29 +110,45 @@ class NameInventory:
         self._guesses = guesses
 
     def _guesses_by_class(self) -> dict[str, list[Odds]]:
+        """The classes' weights say how words decline, until the dictionary's names with an ending show otherwise."""
         names = {name for shares in self.material.shares.values() for name in shares}
-        endings = {name[-length:] for name in names for length in range(1, CLASS_ENDING + 1)}
-        unchanging = {self.number("", {"": EVERY_CASE}): 1.0}
-        guesses: dict[str, list[Odds]] = {"": [unchanging for _ in KINDS]}
+        endings = {name[-length:] for name in names for length in range(1, LONGEST_ENDING + 1)}
+        fits = {ending: self.finder.of_ending(ending) for ending in endings}
+        lessons = self._lessons(fits)
+        by_fit = {fit: [self._by_weight(fit, kind) for kind in KINDS] for fit in {(), *fits.values()}}
+        guesses = {"": by_fit[()]}
         for ending in sorted(endings, key=lambda ending: (len(ending), ending)):
-            # A lone last letter is taken to follow a consonant, as most do.
-            word = ending if len(ending) > 1 else ("n" if ending.isascii() or fold(ending).isascii() else "н") + ending
-            fitting = [
-                (rule, number)
-                for rule, number in self._classes
-                if rule.ending.search(word) and ending.endswith(rule.cut)
-            ]
-            by_kind = []
-            for kind in KINDS:
-                weights: Odds = defaultdict(float)
-                for rule, number in fitting:
-                    weights[number] += 1e6 * rule.weight * (kind in rule.kinds)
-                by_kind.append(_blend(weights, unchanging))
-            if by_kind != guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]:
+            shorter = guesses[next(ending[at:] for at in range(1, len(ending) + 1) if ending[at:] in guesses)]
+            by_kind = shorter if fits.get(ending[1:]) == fits[ending] else by_fit[fits[ending]]
+            if ending in lessons:
+                by_kind = [
+                    _blend(seen, odds, CLASS_SMOOTHING) if sum(seen.values()) >= 2 else odds
+                    for seen, odds in zip(lessons[ending], by_kind, strict=True)
+                ]
+            if by_kind is not shorter and any(map(_differ, by_kind, shorter)):
                 guesses[ending] = by_kind
         return guesses
 
+    def _lessons(self, fits: dict[str, Fit]) -> dict[str, list[Odds]]:
+        """How often each class serves the dictionary's names with an ending, if that ending fixes their classes."""
+        lessons: dict[str, list[Odds]] = defaultdict(lambda: [defaultdict(float) for _ in KINDS])
+        regular = set(self.class_numbers)
+        for (base, kind), numbers in self.listed.items():
+            fit = self.finder.of_word(base)
+            for length in range(1, min(LONGEST_ENDING, len(base) - 1) + 1):
+                if numbers[0] in regular and fits.get(base[-length:]) == fit:
+                    lessons[base[-length:]][kind][numbers[0]] += 1
+        return lessons
+
+    def _by_weight(self, fit: Fit, kind: int) -> Odds:
+        weights: Odds = defaultdict(float)
+        for at, weight in self.finder.weights(fit, kind).items():
+            weights[self.class_numbers[at]] += weight
+        return _blend(weights, {}, 0) if weights else {self.number("", {"": EVERY_CASE}): 1.0}
+
     def guess(self, base: str, kind: int) -> Odds:
+        if self.finder.is_exception(base):
+            return self._by_weight(self.finder.of_word(base), kind)
         start = max(0, len(base) - LONGEST_ENDING)
         return next(self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses)[kind]
 
@@ -127,12 +165,19 @@ class NameInventory:
 
     def _declensions(self, base: str, kind: int) -> Odds:
         # What holds for a word as a surname holds for it as a given name.
-        numbers = self.listed.get((base, kind)) or (kind < SURNAME_M and self.listed.get((base, kind + SURNAME_M)))
+        numbers = self.listed.get((base, kind))
         guessed = self.guess(base, kind)
+        if not numbers and kind < SURNAME_M:
+            numbers = self.listed.get((base, kind + SURNAME_M), [])
+            if self.material.classes:  # some classes serve surnames alone
+                numbers = [number for number in numbers if number in guessed]
         if not numbers:
             return guessed
         odds = {number: UNLISTED_PARADIGM * share for number, share in guessed.items() if share > 0.2}
-        return odds | {number: 1 / len(numbers) for number in numbers}
+        # A dictionary with no classes beside it lists its paradigms in no order.
+        fall = LATER_PARADIGM if self.material.classes else 1.0
+        weights = {number: fall**rank for rank, number in enumerate(dict.fromkeys(numbers))}
+        return odds | {number: weight / sum(weights.values()) for number, weight in weights.items()}
 
     def names(self) -> dict[str, list[NameRow]]:
         shares = self.material.shares
@@ -169,9 +214,13 @@ class NameInventory:
         }
 
 
-def _blend(seen: Odds, shorter: Odds) -> Odds:
-    total = sum(seen.values()) + SMOOTHING
-    odds = {number: (seen.get(number, 0) + SMOOTHING * shorter.get(number, 0)) / total for number in {*seen, *shorter}}
+def _differ(one: Odds, other: Odds) -> bool:
+    return list(one) != list(other) or any(abs(one[number] - other[number]) > LEAST_CHANGE for number in one)
+
+
+def _blend(seen: Odds, shorter: Odds, smoothing: float = SMOOTHING) -> Odds:
+    total = sum(seen.values()) + smoothing
+    odds = {number: (seen.get(number, 0) + smoothing * shorter.get(number, 0)) / total for number in {*seen, *shorter}}
     ranked = sorted(odds.items(), key=lambda item: (-item[1], item[0]))
     return {number: share for number, share in ranked if share >= LEAST_GUESS} or dict(ranked[:1])
 

@@ -5,6 +5,7 @@ over patterns that backs off to the shorter ending's, so patterns compete with t
 """
 
 from collections import Counter, defaultdict
+from functools import cache
 from math import log
 from os.path import commonprefix
 
@@ -34,6 +35,7 @@ class Patterns:
     def __init__(self, lexicon: NameInventory) -> None:
         self.lexicon = lexicon
         self._numbers: dict[Pattern, int] = {}
+        self._of_paradigm = cache(self._paradigm_patterns)
 
     @property
     def patterns(self) -> list[Pattern]:
@@ -41,12 +43,17 @@ class Patterns:
 
     def _of(self, base: str, kind: int, paradigm: int) -> list[tuple[str, int]]:
         """Each form of the word, with the pattern that leads back from it."""
-        found = []
-        for form, cases in self.lexicon.forms(base, paradigm).items():
+        stem = base[: len(base) - len(self.lexicon.paradigms[paradigm].cut)]
+        return [(stem + ending, number) for ending, number, _ in self._of_paradigm(kind, paradigm)]
+
+    def _paradigm_patterns(self, kind: int, number: int) -> list[tuple[str, int, int]]:
+        """Each ending of a paradigm, with the pattern that leads back from it and the letters that this strips."""
+        paradigm, found = self.lexicon.paradigms[number], []
+        for ending, cases in paradigm.endings.items():
             if mask := mask_of(kind, cases):
-                stem = len(commonprefix([form, base]))
-                pattern = Pattern(len(form) - stem, base[stem:], kind, mask)
-                found.append((form, self._numbers.setdefault(pattern, len(self._numbers))))
+                shared = len(commonprefix([ending, paradigm.cut]))
+                pattern = Pattern(len(ending) - shared, paradigm.cut[shared:], kind, mask)
+                found.append((ending, self._numbers.setdefault(pattern, len(self._numbers)), pattern.strip))
         return found
 
     def rules(self, names: dict[str, list[NameRow]]) -> dict[str, list[int]]:
@@ -98,16 +105,27 @@ class Patterns:
                 weights = {name: shares[name] ** 0.3 for name in examples}
                 total = sum(weights.values())
                 for base in examples:
-                    endings: dict[str, float] = {}
-                    for paradigm, odds in self.lexicon.odds(base, kind).items():
-                        for form, number in self._of(base, kind, paradigm) if odds >= 0.02 else ():
-                            backwards, share = form[::-1], odds * weights[base] / total
-                            strip = len(form) - len(commonprefix([form, base]))
-                            for length in range(strip, min(max(LONGEST_ENDING, strip + 1), len(form)) + 1):
-                                mass[backwards[:length]][number, origin] += share
-                                endings[backwards[:length]] = 1
-                    forms.update(endings.keys())
+                    forms.update(self._add_forms(base, kind, origin, weights[base] / total, mass))
+        # Each form was counted under its longest ending, and counts under the shorter ones that hold what it strips.
+        strips = [pattern.strip for pattern in self.patterns]
+        for length in range(max(map(len, mass), default=0), 0, -1):
+            for ending in [ending for ending in mass if len(ending) == length]:
+                for key, share in mass[ending].items():
+                    if strips[key[0]] < length:
+                        mass[ending[:-1]][key] += share
         return mass, forms
+
+    def _add_forms(self, base: str, kind: int, origin: int, weight: float, mass: dict[str, Shares]) -> set[str]:
+        """Count each form of a name under its longest reversed ending. Return all the endings that they bear on."""
+        endings = set()
+        for paradigm, odds in self.lexicon.odds(base, kind).items():
+            stem = base[: len(base) - len(self.lexicon.paradigms[paradigm].cut)]
+            for ending, number, strip in self._of_paradigm(kind, paradigm) if odds >= 0.02 else ():
+                backwards = (stem + ending)[::-1][: max(LONGEST_ENDING, strip + 1)]
+                mass[backwards][number, origin] += odds * weight
+                for length in range(strip, len(backwards) + 1):
+                    endings.add(backwards[:length])
+        return endings
 
 
 _FORMS_PER_NAME = len(KINDS) * len(ORIGINS)

@@ -47,7 +47,11 @@ def build_tables(material: Material) -> dict[str, bytes]:
 def _lexicon(material: Material) -> NameInventory:
     lexicon = NameInventory(material)
     attestation.add_attested_names(lexicon)
-    attestation.add_apostrophes(lexicon)
+    if material.classes:
+        attestation.add_common_paradigms(lexicon)
+        attestation.add_labelled_paradigms(lexicon)
+    else:
+        attestation.add_apostrophes(lexicon)
     # The dictionary's names are mostly native, and the attested ones show how foreign names decline.
     lexicon.learn_guesses()
     lexicon.add_nicknames()

@@ -23,8 +23,12 @@ def inflected(parse: Parse, declension: Declension, *, plural: bool = False, cho
 
 
 def _stays(parse: Parse, at: int) -> bool:
-    """In a hyphenated given name only the last part declines: Jean-Claude'a."""
-    return not parse.surnames[at] and parse.written.gaps[at + 1] == "-"
+    """Whether this half of a double name leaves the ending to the other."""
+    written = parse.written
+    if written.gaps[at + 1] != "-" or parse.surnames[at]:
+        return False
+    # In a double given name only a woman's first half in -a declines: Anny-Marii, but Jean-Claude'a.
+    return not (parse.gender == "f" and parse.bases[at].endswith(("a", "а", "я")))
 
 
 def nominative(parse: Parse, declension: Declension) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from odmiana.errors import InputError
 from odmiana.lab.packs.material import Material, Recipe, RecipeSource
-from odmiana.lab.packs.sources import classes, corpora, dictionaries, registers, sgjp, treebanks, wordlists
+from odmiana.lab.packs.sources import classes, corpora, dictionaries, paradigms, registers, sgjp, treebanks, wordlists
 
 READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "nkjp": corpora.read_nkjp,
@@ -17,6 +17,9 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "uner": treebanks.read_uner,
     "factrueval": treebanks.read_factrueval,
     "declension": classes.read_classes,
+    "paradigm-table": paradigms.read_paradigm_table,
+    "counted-men": registers.read_counted_men,
+    "counted-women": registers.read_counted_women,
     "given-names": registers.read_given_names,
     "surnames": registers.read_surnames,
     "short-names": registers.read_own_diminutives,

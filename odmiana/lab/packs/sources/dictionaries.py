@@ -57,7 +57,7 @@ def read_simplemma(_path: Path, source: RecipeSource, material: Material) -> Non
 
 
 def read_opencorpora(_path: Path, _source: RecipeSource, material: Material) -> None:
-    """Add Russian words, names and given names' paradigms from pymorphy3. Word frequencies must be read first."""
+    """Add Russian words, names and their paradigms from pymorphy3. Word frequencies must be read first."""
     from pymorphy3 import MorphAnalyzer
     from pymorphy3.units import DictionaryAnalyzer
 
@@ -75,7 +75,9 @@ def read_opencorpora(_path: Path, _source: RecipeSource, material: Material) -> 
                 for gender in ("masc", "femn") if tag.gender is None else (tag.gender,):
                     kind = (GIVEN_F if gender == "femn" else GIVEN_M) + SURNAME_M * ("Surn" in tag)
                     names[kind][word] = material.frequencies[word] ** 0.5
-                    if "Name" in tag and (word, kind) not in material.paradigms:
+                    # A surname of both genders is listed as undeclined, which holds only for women.
+                    is_sure = "Name" in tag or ("Surn" in tag and "Fixd" not in tag)
+                    if is_sure and (word, kind) not in material.paradigms:
                         material.paradigms[word, kind].append(_paradigm(word, parse))
     material.common_words += map(list, by_lemma.values())
     for kind, counts in names.items():
@@ -92,7 +94,8 @@ def _common_tags(tag: Any) -> list[str]:
 def _paradigm(word: str, parse: Any) -> CasesByForm:
     forms = {word: 1}
     for form in parse.lexeme:
-        if "sing" in form.tag and form.tag.case in _CASE_OF:
+        # A surname's lexeme holds the forms of both genders.
+        if "sing" in form.tag and form.tag.case in _CASE_OF and form.tag.gender == parse.tag.gender:
             spelt = form.word if "ё" in word else form.word.replace("ё", "е")
             forms[spelt] = forms.get(spelt, 0) | 1 << list(map(str, CASES)).index(_CASE_OF[form.tag.case])
     return forms
