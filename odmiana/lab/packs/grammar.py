@@ -53,7 +53,9 @@ class ClassFinder:
         """The word's usual form in each of the telling cases."""
         rule = self.classes[at]
         stem = base[: len(base) - len(rule.cut)]
-        return [stem + next((end for end, own in rule.endings.items() if own & case), rule.cut) for case in TELLING_CASES]
+        return [
+            stem + next((end for end, own in rule.endings.items() if own & case), rule.cut) for case in TELLING_CASES
+        ]
 
     def agreeing(self, base: str, kind: int, paradigm: CasesByForm) -> list[int]:
         """The classes that decline the word as a dictionary does, heaviest first."""

@@ -149,8 +149,10 @@ class NameInventory:
     def guess(self, base: str, kind: int) -> Odds:
         if self.finder.is_exception(base):
             return self._by_weight(self.finder.of_word(base), kind)
-        start = max(0, len(base) - LONGEST_ENDING)
-        return next(self._guesses[base[at:]] for at in range(start, len(base) + 1) if base[at:] in self._guesses)[kind]
+        ending = base[-LONGEST_ENDING:]
+        while ending not in self._guesses:
+            ending = ending[1:]
+        return self._guesses[ending][kind]
 
     def forms(self, base: str, number: int) -> CasesByForm:
         paradigm = self.paradigms[number]
@@ -181,24 +183,28 @@ class NameInventory:
 
     def names(self) -> dict[str, list[NameRow]]:
         shares = self.material.shares
-        entries: dict[str, dict[tuple[int, int], list[float]]] = defaultdict(lambda: defaultdict(lambda: [0.0, 0.0]))
+        entries: dict[tuple[str, int, int], tuple[float, float]] = {}
+
+        def add(base: str, kind: int, number: int, native: float, foreign: float) -> None:
+            before = entries.get((base, kind, number))
+            entries[base, kind, number] = (native + before[0], foreign + before[1]) if before else (native, foreign)
+
         for kind in KINDS:
             natives, foreigners = shares[kind, NATIVE], shares[kind, FOREIGN]
             for base in sorted(natives.keys() | foreigners.keys()):
                 native, foreign = natives.get(base, 0.0), foreigners.get(base, 0.0)
                 native, foreign = native + CROSSOVER * foreign, foreign + CROSSOVER * native
+                plain = fold(base) if native > 2e-6 else base
                 for number, odds in self.odds(base, kind).items():
-                    spellings = [(base, number, odds)]
-                    if native > 2e-6 and (plain := fold(base)) != base and len(plain) == len(base):
-                        spellings.append((plain, self._respelt(base, plain, number), odds * UNACCENTED))
-                    for spelling, paradigm, share in spellings:
-                        if odds >= 0.02:
-                            entries[spelling][kind, paradigm][NATIVE] += share * native
-                            entries[spelling][kind, paradigm][FOREIGN] += share * foreign
-        return {
-            base: [(*key, _coarse(native), _coarse(foreign)) for key, (native, foreign) in sorted(found.items())]
-            for base, found in entries.items()
-        }
+                    if odds >= 0.02:
+                        add(base, kind, number, odds * native, odds * foreign)
+                        if plain != base and len(plain) == len(base):
+                            share = odds * UNACCENTED
+                            add(plain, kind, self._respelt(base, plain, number), share * native, share * foreign)
+        rows: dict[str, list[NameRow]] = defaultdict(list)
+        for (base, kind, number), (native, foreign) in entries.items():
+            rows[base].append((kind, number, _coarse(native), _coarse(foreign)))
+        return {base: sorted(own) for base, own in rows.items()}
 
     def _respelt(self, base: str, plain: str, number: int) -> int:
         if not self.paradigms[number].cut:
