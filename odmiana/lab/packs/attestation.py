@@ -15,6 +15,11 @@ USUAL_PARADIGM = 15
 """A paradigm is tried on any word once this many dictionary names follow it."""
 POPULAR = 2e-4
 LEAST_FREQUENCY = 3e-8
+COMMON_AS_SURNAME = 3e-7
+"""The share of people named by a common word that no list of surnames has."""
+TWIN, LEAST_TWINNED = 0.002, 2e-5
+"""How common a feminine twin is beside the man's name, and how common his must be to have one."""
+TWINNED_AFTER = "bdflmnprtvбвдлмнр"
 SILENT = ("e", "y")
 """The last letters after which an apostrophe is usual."""
 
@@ -71,10 +76,13 @@ def add_common_paradigms(lexicon: NameInventory) -> None:
     """A surname that is a common word declines like that word (Кіт, Кота), or else by its ending (Кіта)."""
     material = lexicon.material
     common = {word for word, tags in material.tags.items() if "common" in tags}
-    for kind in (SURNAME_M, SURNAME_F):
-        for base in sorted(common.intersection(material.shares[kind, NATIVE])):
+    lemmas = {forms[0] for forms in material.common_words if forms[0] in material.frequencies}
+    for kind, words in ((SURNAME_M, lemmas), (SURNAME_F, set())):
+        shares = material.shares[kind, NATIVE]
+        for base in sorted(common & (words | shares.keys())):
             if (base, kind) not in lexicon.listed and (at := lexicon.finder.best_known(base, kind, common)) is not None:
                 lexicon.listed[base, kind] = [lexicon.class_numbers[at], next(iter(lexicon.guess(base, kind)))]
+                shares[base] = max(shares[base], COMMON_AS_SURNAME)
 
 
 def add_apostrophes(lexicon: NameInventory) -> None:
@@ -161,6 +169,15 @@ def doubt_given_names_as_surnames(material: Material) -> None:
             for base in shares.keys() & (men.keys() | women.keys()):
                 if (given := max(men.get(base, 0), women.get(base, 0))) > POPULAR:
                     shares[base] = min(shares[base], given / 20)
+
+
+def add_women_named_after_men(material: Material) -> None:
+    """Most men's given names have a rare feminine twin, which the lists lack: Václav, Václava."""
+    men, women = material.shares[GIVEN_M, NATIVE], material.shares[GIVEN_F, NATIVE]
+    ending = "a" if material.recipe.script == "latin" else "а"
+    for name, share in men.items():
+        if share > LEAST_TWINNED and name[-1] in TWINNED_AFTER:
+            women[name + ending] += share * TWIN
 
 
 def add_gold_names(material: Material) -> None:

@@ -59,6 +59,7 @@ def _lexicon(material: Material) -> NameInventory:
     if material.classes:  # with no counts of bearers, such a language weighs its names by running text
         attestation.doubt_oblique_lookalikes(lexicon)
         attestation.doubt_given_names_as_surnames(material)
+        attestation.add_women_named_after_men(material)
     attestation.add_gold_names(material)
     return lexicon
 
