@@ -1,5 +1,6 @@
 """A whole name's readings: base forms, roles and gender on which all its words agree."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from math import prod
@@ -39,6 +40,7 @@ WORD_MARGIN = 1e-6
 READING_MARGIN = {True: 1e-5, False: 2e-4}
 """The same limit for whole readings. A name of one word keeps more, since its document may explain an odd one."""
 NO_READING = 1e-100
+_PATRONYMIC = re.compile("(?:[оеє]вич|[ьлм]іч|[ьм]ич|[оеєії]вн|ичн)(?:[аиыіеуо]|[еоє][вмйю]і?)?$")
 COUPLE = 0.02
 """How much rarer a plural surname is beside a given name than alone."""
 
@@ -168,7 +170,8 @@ class Reader:
         for at in written.undeclined:
             given, surname = options[at]
             options[at] = _undeclined(written.words[at], given), _undeclined(written.words[at], surname)
-        layouts, is_surname_first = [], self._conventions.name_order == "surname first"
+        layouts = []
+        is_surname_first = self._conventions.name_order == "surname first" or _ends_in_patronymic(written)
         for surnames, odds in shape.layouts(written.shapes, written.hyphens, is_surname_first):
             chosen = [both[is_surname] for both, is_surname in zip(options, surnames, strict=True)]
             layouts.append((odds * prod([top for top, _ in chosen]), odds, surnames, chosen))
@@ -207,6 +210,12 @@ class Reader:
                 parse.odds += odds
                 parse.is_listed |= is_listed
         return tuple(sorted(parses.values(), key=attrgetter("odds"), reverse=True))
+
+
+def _ends_in_patronymic(written: Written) -> bool:
+    """Lists write Шевченко Тарас Григорович. After another patronymic, such a word is a surname."""
+    words = written.words
+    return len(words) > 2 and bool(_PATRONYMIC.search(words[-1])) and not _PATRONYMIC.search(words[-2])
 
 
 def _fixed(base: str) -> Options:

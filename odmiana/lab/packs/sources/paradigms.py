@@ -11,6 +11,8 @@ from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
 from odmiana.text import tidy
 
 _CASE_NUMBERS = {str(case): number for number, case in enumerate(CASES)} | {"ins": CASES.index("inst")}
+_RUSSIAN_CASES = ("им", "рд", "дт", "вн", "тв", "пр")
+"""In the order of CASES."""
 
 
 def read_paradigm_table(path: Path, source: RecipeSource, material: Material) -> None:
@@ -28,11 +30,27 @@ def read_paradigm_table(path: Path, source: RecipeSource, material: Material) ->
             continue
         given, surname = (GIVEN_F, SURNAME_F) if gender == "f" else (GIVEN_M, SURNAME_M)
         paradigm = usual_first(dict(sorted(variants.items())))
-        # The table does not tell roles apart, so the lists of given names do.
-        if material.shares[given, NATIVE].get(base):
+        # The table does not tell roles apart, so the lists of given names do. Any surname may be a woman's undeclined.
+        if material.shares[given, NATIVE].get(base) and (given == GIVEN_M or len(paradigm) > 1):
             material.paradigms[base, given].append(paradigm)
         material.paradigms[base, surname].append(paradigm)
         surnames[surname][base] = material.fame(base)
     for kind, counts in surnames.items():
+        material.add_names(counts, [kind], NATIVE, source.native)
+        material.add_names(counts, [kind], FOREIGN, source.foreign)
+
+
+def read_petrovich_forms(path: Path, source: RecipeSource, material: Material) -> None:
+    """Add Russian given names from a table with the columns lemma, word and grammemes."""
+    lexemes: dict[tuple[str, int], dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for row in csv.DictReader(read_lines(path), delimiter="\t"):
+        gender, _, case = row["grammemes"].split(",")
+        kind = GIVEN_F if gender == "жр" else GIVEN_M
+        lexemes[row["lemma"].lower(), kind][_RUSSIAN_CASES.index(case)].append(row["word"].lower())
+    for (base, kind), variants in lexemes.items():
+        if base.isalpha() and base in variants[0] and (base, kind) not in material.paradigms:
+            material.paradigms[base, kind].append(usual_first(variants))
+    for kind in (GIVEN_M, GIVEN_F):
+        counts = {base: 1.0 for base, own in lexemes if own == kind}
         material.add_names(counts, [kind], NATIVE, source.native)
         material.add_names(counts, [kind], FOREIGN, source.foreign)

@@ -101,22 +101,6 @@ def read_given_names(path: Path, source: RecipeSource, material: Material) -> No
         material.add_names(counts, [kind], FOREIGN, source.foreign)
 
 
-def read_counted_men(path: Path, source: RecipeSource, material: Material) -> None:
-    """Add men's given names from a CSV table of names and their bearers."""
-    material.add_names(_bearers(path), [GIVEN_M], NATIVE, source.native)
-
-
-def read_counted_women(path: Path, source: RecipeSource, material: Material) -> None:
-    """Add women's given names from a CSV table of names and their bearers."""
-    material.add_names(_bearers(path), [GIVEN_F], NATIVE, source.native)
-
-
-def _bearers(path: Path) -> dict[str, float]:
-    """The first count in each row. A register leaves out the counts of the rarest names."""
-    rows = islice(csv.reader(read_lines(path)), 1, None)
-    return {name: next((int(cell) for cell in cells if cell.isdigit()), 1) ** 0.9 for name, *cells in rows}
-
-
 def read_surnames(path: Path, source: RecipeSource, material: Material) -> None:
     """Add surnames from a list with a name a line, weighted by how often running text has them."""
     counts = {name: material.fame(name) for name, _, _ in _borrowed(path, material)}
