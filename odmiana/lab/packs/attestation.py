@@ -77,12 +77,23 @@ def add_common_paradigms(lexicon: NameInventory) -> None:
     material = lexicon.material
     common = {word for word, tags in material.tags.items() if "common" in tags}
     lemmas = {forms[0] for forms in material.common_words if forms[0] in material.frequencies}
-    for kind, words in ((SURNAME_M, lemmas), (SURNAME_F, set())):
+    feminine = set(map(material.recipe.conventions.feminine, lemmas))
+    for kind, words in ((SURNAME_M, lemmas), (SURNAME_F, feminine - lemmas)):
         shares = material.shares[kind, NATIVE]
         for base in sorted(common & (words | shares.keys())):
-            if (base, kind) not in lexicon.listed and (at := lexicon.finder.best_known(base, kind, common)) is not None:
-                lexicon.listed[base, kind] = [lexicon.class_numbers[at], next(iter(lexicon.guess(base, kind)))]
-                shares[base] = max(shares[base], COMMON_AS_SURNAME)
+            if (base, kind) not in lexicon.listed:
+                numbers = [lexicon.class_numbers[at] for at in lexicon.finder.best_known(base, kind, common)]
+                if numbers and (guessed := next(iter(lexicon.guess(base, kind)))) not in numbers:
+                    lexicon.listed[base, kind] = [numbers[0], guessed]
+                    shares[base] = max(shares[base], COMMON_AS_SURNAME)
+
+
+def add_irregular_surnames(lexicon: NameInventory) -> None:
+    """A man's given name that no class declines is as irregular when it stands last: Иисус Христос, Иисуса Христа."""
+    regular = set(lexicon.class_numbers)
+    for (base, kind), numbers in list(lexicon.listed.items()):
+        if kind == GIVEN_M and regular.isdisjoint(numbers):
+            lexicon.listed.setdefault((base, SURNAME_M), numbers)
 
 
 def add_apostrophes(lexicon: NameInventory) -> None:

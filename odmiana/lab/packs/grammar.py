@@ -68,14 +68,14 @@ class ClassFinder:
             )
         ]
 
-    def best_known(self, base: str, kind: int, words: Container[str]) -> int | None:
-        """The class with most of its telling forms among the words, if it has two and beats the heaviest class."""
+    def best_known(self, base: str, kind: int, words: Container[str]) -> list[int]:
+        """The classes with most of their telling forms among the words, if that is at least two."""
         known = {
             at: sum(form != base and form in words for form in self.telling_forms(base, at))
             for at in self.weights(self.of_word(base), kind)
         }
-        best = max(known, key=known.__getitem__, default=None)
-        return best if best is not None and known[best] >= 2 and best != next(iter(known)) else None
+        most = max([2, *known.values()])
+        return [at for at, count in known.items() if count == most]
 
 
 def forms_by_base(pairs: Iterable[tuple[str, str]]) -> dict[tuple[str, bool], set[str]]:

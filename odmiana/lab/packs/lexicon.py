@@ -171,8 +171,8 @@ class NameInventory:
         guessed = self.guess(base, kind)
         if not numbers and kind < SURNAME_M:
             numbers = self.listed.get((base, kind + SURNAME_M), [])
-            if self.material.classes:  # some classes serve surnames alone
-                numbers = [number for number in numbers if number in guessed]
+            if self.material.classes:  # some classes serve surnames alone, and women's surnames seldom decline
+                numbers = [number for number in numbers if number in guessed and kind != GIVEN_F]
         if not numbers:
             return guessed
         odds = {number: UNLISTED_PARADIGM * share for number, share in guessed.items() if share > 0.2}

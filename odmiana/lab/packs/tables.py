@@ -48,6 +48,7 @@ def _lexicon(material: Material) -> NameInventory:
     lexicon = NameInventory(material)
     attestation.add_attested_names(lexicon)
     if material.classes:
+        attestation.add_irregular_surnames(lexicon)
         attestation.add_common_paradigms(lexicon)
         attestation.add_labelled_paradigms(lexicon)
     else:
