@@ -20,6 +20,8 @@ COMMON_AS_SURNAME = 3e-7
 TWIN, LEAST_TWINNED = 0.002, 2e-5
 """How common a feminine twin is beside the man's name, and how common his must be to have one."""
 TWINNED_AFTER = "bdflmnprtvбвдлмнр"
+USUAL_APOSTROPHE = 0.3
+"""After other letters than SILENT, how frequent it must be beside the plain form to be the usual one."""
 SILENT = ("e", "y")
 """The last letters after which an apostrophe is usual."""
 
@@ -106,14 +108,19 @@ def add_apostrophes(lexicon: NameInventory) -> None:
     for base in sorted({word.partition("'")[0] for word in frequencies if "'" in word[3:]}):
         number, seen = _best_attested(lexicon, base, [*lexicon.guess(base, SURNAME_M), *apostrophed], frequencies, "'")
         genitive = sum(frequencies[form] for form, cases in seen.items() if cases & GENITIVE)
-        # Writers also put one after a letter that is sounded, but less often than they leave it out: James'a.
-        if genitive and (base.endswith(SILENT) or genitive > frequencies.get(base + "a", 0)):
+        if genitive:
             # Before some endings the silent letter may drop instead: Mikiem.
             _, shortened = _best_attested(lexicon, base[:-1], list(lexicon.guess(base[:-1], SURNAME_M)), frequencies)
             variants = {
                 form: cases for form, cases in shortened.items() if cases & TELLING == INSTRUMENTAL and form != base
             }
-            number = lexicon.number(base, {**lexicon.forms(base, number), **variants})
+            forms = {**lexicon.forms(base, number), **variants}
+            # Writers also put one after a letter that is sounded. Such a form is read, but never written: James'a.
+            if not base.endswith(SILENT) and genitive < USUAL_APOSTROPHE * frequencies.get(base + "a", 0):
+                plain = [lexicon.forms(base, own) for own in lexicon.odds(base, SURNAME_M)]
+                usual = next((own for own in plain if base + "a" in own), {})
+                forms = usual | {form: cases for form, cases in forms.items() if "'" in form or not usual}
+            number = lexicon.number(base, forms)
             lexicon.listed.setdefault((base, GIVEN_M), [number])
             lexicon.listed.setdefault((base, SURNAME_M), [number])
 

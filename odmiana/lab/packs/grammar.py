@@ -20,7 +20,7 @@ class ClassFinder:
     def __init__(self, classes: Sequence[DeclensionClass]) -> None:
         self.classes = classes
         self._of_words = [at for at, rule in enumerate(classes) if rule.ending.pattern.startswith("(?:^")]
-        self._any_word = re.compile("|".join(classes[at].ending.pattern for at in self._of_words) or "$^")
+        self._any_word = re.compile("|".join(classes[at].ending.pattern for at in self._of_words) or "(?!)")
         self._by_letter: dict[str, list[int]] = {}
 
     def of_ending(self, ending: str) -> Fit:
