@@ -49,9 +49,13 @@ def language_code(document: Document, known: Iterable[str]) -> str:
 
 
 def _weigh_telltales(text: str, codes: list[str], scores: dict[str, float]) -> None:
-    """Leave only the language with the most telltales in the running. The identifier takes Serbian for Croatian."""
+    """Leave one of these languages in the running: the likeliest, or a twin with more telltales in the text.
+
+    Twins share some telltales. The identifier alone mostly takes Serbian in Latin letters for Croatian.
+    """
     opening = " ".join(["", *_WORD.findall(text[:TELLTALE_CHARACTERS].lower()), ""])
-    ranked = [(sum(own in opening for own in _telltales(code)), scores[code], code) for code in codes]
-    found, _, best = max(ranked)
+    lead, leader = max((scores[code], code) for code in codes)
+    twins = [code for code in codes if _telltales(code) & _telltales(leader)]
+    found, _, best = max((sum(own in opening for own in _telltales(code)), scores[code], code) for code in twins)
     scores.update(dict.fromkeys(codes, -inf))
-    scores[best] = max(score for _, score, _ in ranked) + TELLTALE * (found - 1)
+    scores[best] = lead + TELLTALE * (found - 1)

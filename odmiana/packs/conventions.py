@@ -51,7 +51,7 @@ class Conventions(Struct, frozen=True, dict=True):
     has_two_scripts: bool = False
     """Whether the language is written in that Latin spelling too, as Serbian is. Then the pack's tables are in it."""
     telltales: frozenset[str] = frozenset()
-    """Runs of letters and spaces that its texts have and its close neighbours' lack. Detection looks for them."""
+    """Runs of letters and spaces that its texts have and its close neighbours' lack. Twins list a few in common."""
     vowels: str = ""
     """The letters that come off a name's end to leave its stem. Empty means the usual Latin and Cyrillic ones."""
     consonants: str = "bcdfghjklmnpqrstvwxzćłńśźż"
