@@ -3,6 +3,6 @@ RUN --mount=target=/src pip install --no-cache-dir '/src[files]' && useradd --cr
 USER odmiana
 WORKDIR /home/odmiana
 ENTRYPOINT ["odmiana"]
-EXPOSE 8000
+EXPOSE 8000 9280
 # A container's own loopback cannot be published, so choose the address outside: -p 127.0.0.1:8000:8000
 CMD ["serve", "--host", "0.0.0.0", "--allow-missing"]

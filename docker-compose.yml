@@ -30,6 +30,25 @@ services:
       elasticsearch:
         condition: service_healthy
 
+  # For an application with an index of its own: docker compose up --detach --wait proxy
+  proxy:
+    build: .
+    command: [proxy, --upstream, "http://elasticsearch:9200", --host, 0.0.0.0]
+    profiles: [proxy]
+    ports:
+      - 127.0.0.1:9280:9280
+    read_only: true
+    restart: unless-stopped
+    depends_on:
+      elasticsearch:
+        condition: service_healthy
+    healthcheck:
+      # The image has no curl.
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:9280/_odmiana/health')"]
+      interval: 10s
+      timeout: 5s
+      start_period: 30s
+
   odmiana:
     build: .
     environment: *index

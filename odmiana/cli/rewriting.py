@@ -86,8 +86,35 @@ def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any
         click.echo(msgspec.json.format(msgspec.json.encode(rewritten)).decode())
 
 
+def _index_langs(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    langs: dict[str, str] = {}
+    for pair in pairs:
+        pattern, _, lang = pair.partition("=")
+        if not (pattern and lang) or "," in pattern:
+            raise click.BadParameter(f"{pair!r} is not INDEX=LANG, with one index's name or pattern")
+        if langs.setdefault(pattern, lang) != lang:
+            raise click.BadParameter(f"{pattern!r} is given two languages")
+    return langs
+
+
 @click.command()
-@click.option("--upstream", metavar="URL", required=True, help="The server, such as http://localhost:9200.")
+@click.option(
+    "--upstream",
+    metavar="URL",
+    required=True,
+    multiple=True,
+    help="The server, such as http://localhost:9200. Repeat it for each node of one cluster.",
+)
+@click.option(
+    "--index-lang",
+    "index_langs",
+    metavar="INDEX=LANG",
+    multiple=True,
+    callback=_index_langs,
+    help="Another language for an index or a pattern, such as 'zpravy-*=cs'. May be repeated.",
+)
+@click.option("--tls-cert", metavar="FILE", help="Serve HTTPS with this PEM certificate chain.")
+@click.option("--tls-key", metavar="FILE", help="The certificate's key, if it is in a file of its own.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=9280, show_default=True)
 @click.option("--shadow", is_flag=True, help="Send every request as it came, and log what would have been sent.")
@@ -95,7 +122,10 @@ def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any
 @click.option("--rerank/--no-rerank", default=True, show_default=True, help="Move namesakes down among the best hits.")
 @_rewriter_options
 def proxy(
-    upstream: str,
+    upstream: tuple[str, ...],
+    index_langs: dict[str, str],
+    tls_cert: str | None,
+    tls_key: str | None,
     host: str,
     port: int,
     shadow: bool,
@@ -115,9 +145,23 @@ def proxy(
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("odmiana.proxy").setLevel(logging.INFO)
     if host not in LOOPBACK:
-        warn("The proxy has no login or TLS: whoever can reach this address can reach the upstream.")
+        lacks = "login" if tls_cert else "login or TLS"
+        warn(f"The proxy has no {lacks}: whoever can reach this address can reach the upstream.")
+    rewriters = {
+        lang: _rewriter(aliases, settings | {"lang": lang}) for lang in {settings["lang"], *index_langs.values()}
+    }
+    by_index = {pattern: rewriters[lang] for pattern, lang in index_langs.items()}
     odmiana.proxy(
-        upstream, _rewriter(aliases, settings), host=host, port=port, shadow=shadow, rerank=rerank, record=record
+        upstream,
+        rewriters[settings["lang"]],
+        index_langs=by_index,
+        tls_cert=tls_cert,
+        tls_key=tls_key,
+        host=host,
+        port=port,
+        shadow=shadow,
+        rerank=rerank,
+        record=record,
     )
 
 

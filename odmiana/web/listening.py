@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import os
+import ssl
 import sys
 import threading
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -22,9 +24,36 @@ LONGEST_LINE = 1 << 16
 """The most bytes in a request's first line, or in one of its headers."""
 
 
+def tls_context(certificate: str | Path | None, key: str | Path | None) -> ssl.SSLContext | None:
+    """What a port needs to speak HTTPS, or None without a certificate. The key may be in the certificate's file."""
+    if certificate is None:
+        if key is not None:
+            raise InputError("a TLS key needs its certificate")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        # Without a password, OpenSSL would wait for one at the terminal.
+        context.load_cert_chain(certificate, key, password="")
+    except OSError as error:
+        cause = (
+            "expected a PEM certificate and its own unencrypted key"
+            if isinstance(error, ssl.SSLError)
+            else error.strerror
+        )
+        raise InputError(f"cannot serve TLS with {certificate} and {key or 'no key file'}: {cause}") from error
+    return context
+
+
 @asynccontextmanager
 async def open_port(
-    app: web.Application, host: str, port: int, *, log: logging.Logger, signals: bool, cancel_on_hang_up: bool = False
+    app: web.Application,
+    host: str,
+    port: int,
+    *,
+    log: logging.Logger,
+    signals: bool,
+    cancel_on_hang_up: bool = False,
+    tls: ssl.SSLContext | None = None,
 ) -> AsyncIterator[int]:
     """Serve `app` while the block runs, and yield the port. With `signals`, SIGINT and SIGTERM stop the event loop."""
     if not host:
@@ -46,7 +75,7 @@ async def open_port(
         try:
             if not 0 <= port <= 65535:
                 raise InputError(f"cannot listen on {host}:{port}: a port is a number from 0 to 65535")
-            await web.TCPSite(runner, host, port).start()
+            await web.TCPSite(runner, host, port, ssl_context=tls).start()
         except (OSError, ValueError) as error:
             number = getattr(error, "errno", None) or 0
             cause = os.strerror(number) if number > 0 else "no such address"

@@ -61,7 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self.end_headers()
                 self.wfile.write(answer[1])
 
-    do_GET = do_POST = do_PUT = do_DELETE = relay  # noqa: N815
+    do_HEAD = do_GET = do_POST = do_PUT = do_DELETE = relay  # noqa: N815
 
     def log_message(self, *_):
         pass

@@ -12,12 +12,13 @@ from aiohttp import web
 
 from odmiana.errors import EngineError, OdmianaError
 from odmiana.plugin.rewriting.lookup import NotRememberedError
-from odmiana.plugin.rewriting.rewriter import RewritePlan, Rewriter
-from odmiana.web.proxy import searches
+from odmiana.plugin.rewriting.rewriter import RewritePlan
+from odmiana.web.proxy import searches, sniffing
+from odmiana.web.proxy.languages import IndexRewriters
 from odmiana.web.proxy.metrics import Metrics
 from odmiana.web.proxy.recording import Recorder
 from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, SearchRequest
-from odmiana.web.proxy.upstream import Headers, Upstream, end_to_end
+from odmiana.web.proxy.upstream import AnswerLostError, Headers, Upstream, end_to_end
 
 log = logging.getLogger("odmiana.proxy")
 
@@ -44,7 +45,7 @@ class Relay:
     def __init__(
         self,
         upstream: Upstream,
-        rewriter: Rewriter,
+        rewriters: IndexRewriters,
         metrics: Metrics,
         *,
         shadow: bool,
@@ -52,8 +53,9 @@ class Relay:
         recorder: Recorder | None = None,
     ) -> None:
         self._recorder = recorder
-        self._upstream, self._rewriter, self._metrics = upstream, rewriter, metrics
+        self._upstream, self._rewriters, self._metrics = upstream, rewriters, metrics
         self._shadow, self._rerank = shadow, rerank
+        self._has_warned_of_signing = False
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         with self._metrics.request_seconds.time():
@@ -62,16 +64,20 @@ class Relay:
             except (aiohttp.ClientError, TimeoutError) as error:
                 # The error's own text may quote the URL, and with it a caller's query or token.
                 reason = f"the proxy cannot reach its upstream: {type(error).__name__}"
-                log.error(reason)
-                failure = {"error": {"type": "odmiana_proxy_exception", "reason": reason}, "status": 502}
-                response = web.json_response(failure, status=502, headers={OUTCOME: "unreachable"})
+                if isinstance(error, AnswerLostError):
+                    reason = "the upstream hung up without an answer: the request may have been applied"
+                response = _failure(502, reason, "unreachable")
         self._metrics.requests.labels(response.headers[OUTCOME]).inc()
         return response
 
     async def _answer(self, request: web.Request) -> web.StreamResponse:
         headers = end_to_end(request.headers.items(), without=[BYPASS])
+        if request.headers.get("authorization", "").startswith("AWS4-") or "X-Amz-Signature" in request.query:
+            return await self._signed(request, headers)
         endpoint = searches.endpoint_of(request.method, request.rel_url.raw_path, request.query, request.headers)
         is_bypassed = request.headers.get(BYPASS, "0").lower() not in ("0", "false")
+        if not is_bypassed and sniffing.is_sniffing(request.method, request.path):
+            return await self._sniffed(request, headers)
         if endpoint is None or is_bypassed or not (request.body_exists or endpoint.url_query):
             body = request.content.iter_any() if request.body_exists else None
             return await self._stream(request, headers, body, "bypassed" if is_bypassed else "passed")
@@ -92,6 +98,29 @@ class Relay:
             if isinstance(outcome, _SentAsItCame)
             else outcome
         )
+
+    async def _signed(self, request: web.Request, headers: Headers) -> web.StreamResponse:
+        """An AWS signature covers the host, the path and the body, so all three must go on as they came."""
+        if self._upstream.has_path_prefix:
+            return _failure(400, "a request signed for AWS cannot go to an upstream whose URL has a path", "signed")
+        if not self._has_warned_of_signing:
+            self._has_warned_of_signing = True
+            log.warning("requests signed for AWS cannot be rewritten: to gain from the proxy, sign them after it")
+        own = [(key, value) for key, value in request.headers.items() if key.lower() in ("host", BYPASS)]
+        body = request.content.iter_any() if request.body_exists else None
+        return await self._stream(request, [*own, *headers], body, "signed")
+
+    async def _sniffed(self, request: web.Request, headers: Headers) -> web.Response:
+        plain = end_to_end(headers, without=[*_OF_THE_BODY, "accept-encoding"])
+        async with await self._upstream.send("GET", request.rel_url.raw_path_qs, plain, None) as reply:
+            answer = await reply.read()
+        if reply.status == 200:
+            try:
+                answer = sniffing.with_only_the_proxy(answer, sniffing.address_called(request))
+            except ValueError:
+                return _failure(400, "sniffing through the proxy needs JSON and a valid Host header", "sniffed")
+        relayed = [*end_to_end(reply.headers.items(), without=["content-length"]), (OUTCOME, "sniffed")]
+        return web.Response(body=answer, status=reply.status, headers=relayed)
 
     async def _rewritten(
         self, request: web.Request, endpoint: Endpoint, headers: Headers, data: bytes
@@ -116,7 +145,8 @@ class Relay:
         if searches.is_refused(reply.status, answer, plans):
             raise EngineError(f"the upstream refused all or part of the rewritten query (status {reply.status})")
         if reply.status == 200:
-            answer = searches.reranked(self._rewriter, endpoint, plans, answer)
+            rewriters = [self._rewriters.for_indexes(search.indexes) for search in asked]
+            answer = searches.reranked(rewriters, endpoint, plans, answer)
         relayed = [*end_to_end(reply.headers.items(), without=["content-length"]), (OUTCOME, "rewritten")]
         response = web.Response(body=answer, status=reply.status, headers=relayed)
         may_pack = "gzip" in request.headers.get("accept-encoding", "") and "content-encoding" not in reply.headers
@@ -128,7 +158,7 @@ class Relay:
     async def _plan(self, search: SearchRequest, endpoint: Endpoint, headers: Headers, is_short: bool) -> RewritePlan:
         rerank = self._rerank and endpoint.may_rerank
         lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
-        plan = partial(self._rewriter.plan, search.body, rerank=rerank)
+        plan = partial(self._rewriters.for_indexes(search.indexes).plan, search.body, rerank=rerank)
         if lookup is None:
             return plan() if is_short else await asyncio.to_thread(plan)
         key = ("plan", search.data, rerank)
@@ -171,6 +201,13 @@ class Relay:
                 if request.transport:
                     request.transport.abort()
         return response
+
+
+def _failure(status: int, reason: str, outcome: str) -> web.Response:
+    """An error of the proxy's own, in the form that clients know from the server."""
+    log.error(reason)
+    failure = {"error": {"type": "odmiana_proxy_exception", "reason": reason}, "status": status}
+    return web.json_response(failure, status=status, headers={OUTCOME: outcome})
 
 
 async def _read_up_to(stream: aiohttp.StreamReader, limit: int) -> bytes:

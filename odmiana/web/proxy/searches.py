@@ -70,8 +70,6 @@ def endpoint_of(method: str, path: str, parameters: Mapping[str, str], headers: 
     url_query = {"query_string": options} if "q" in parameters and found[2] != "msearch" else None
     if "json" not in headers.get("content-type", "json" if url_query else ""):
         return None
-    if headers.get("authorization", "").startswith("AWS4-"):  # the signature covers the body
-        return None
     accept = headers.get("accept", "*/*")
     is_neutral = _NEUTRAL_PARAMETERS.issuperset(parameters.keys() - _URL_QUERY_OPTIONS.keys())
     may_rerank = found[2] != "count" and is_neutral and re.search(r"json|\*", accept)
@@ -151,11 +149,11 @@ def is_refused(status: int, answer: bytes, plans: list[RewritePlan]) -> bool:
     return any(plan.is_changed and (each.status in (400, 500) or each.shards.failed) for each, plan in outcomes)
 
 
-def reranked(rewriter: Rewriter, endpoint: Endpoint, plans: list[RewritePlan], answer: bytes) -> bytes:
+def reranked(rewriters: list[Rewriter], endpoint: Endpoint, plans: list[RewritePlan], answer: bytes) -> bytes:
     if not any(plan.asked for plan in plans):
         return answer
     response = decode(answer)
     if endpoint.name != "msearch":
-        return _encode(rewriter.finish(plans[0], response))
-    pairs = zip(plans, response["responses"], strict=True)
-    return _encode(response | {"responses": [rewriter.finish(plan, each) for plan, each in pairs]})
+        return _encode(rewriters[0].finish(plans[0], response))
+    parts = zip(rewriters, plans, response["responses"], strict=True)
+    return _encode(response | {"responses": [rewriter.finish(plan, each) for rewriter, plan, each in parts]})
