@@ -45,8 +45,8 @@ class Info(Struct, frozen=True):
     location: str
     engine: str
     documents: int
-    size: int
-    """In bytes."""
+    size: int | None
+    """In bytes. None where the service does not tell."""
     format_version: int
     lang: str
     """The codes of the documents' languages, with spaces between."""

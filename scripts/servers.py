@@ -52,6 +52,7 @@ START_SECONDS = 300
 ROLES = """
 writer: {indices: [{names: ["odmiana-test-*"], privileges: [manage, read, write]}]}
 reader: {indices: [{names: ["odmiana-test-*"], privileges: [read, view_index_metadata]}]}
+narrow: {indices: [{names: ["odmiana-test-*-narrow"], privileges: [read, view_index_metadata]}]}
 """
 # Not in the checkout: under root the servers run as `nobody`, who may be unable to reach that.
 HOME = Path(os.environ.get("ODMIANA_SERVERS_HOME") or f"{tempfile.gettempdir()}/odmiana-servers-{os.getuid()}")
@@ -161,7 +162,7 @@ def secure(home: Path, config: Path, environment: dict[str, str]) -> None:
     (config / "password").touch(0o600)
     (config / "password").write_text(password)
     (config / "roles.yml").write_text(ROLES)
-    for user, role in (("tester", "superuser"), ("writer", "writer"), ("reader", "reader")):
+    for user, role in (("tester", "superuser"), ("writer", "writer"), ("reader", "reader"), ("narrow", "narrow")):
         run(home / "bin/elasticsearch-users", "useradd", user, "-p", password, "-r", role, env=environment)
 
 

@@ -86,7 +86,7 @@ def info(target: str, as_json: bool) -> None:
             ("Index", found.location),
             ("Engine", found.engine),
             ("Documents", f"{found.documents:,}"),
-            ("Size", f"{found.size / 1e6:,.1f} MB"),
+            ("Size", "unknown" if found.size is None else f"{found.size / 1e6:,.1f} MB"),
             ("Language", found.lang) if found.kind == "person" else ("Kind", found.kind),
             ("Labels", f"{found.labels:,}"),
             ("Format", found.format_version),

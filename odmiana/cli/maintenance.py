@@ -45,6 +45,7 @@ _slice = click.option(
 @click.option("--interval", type=_POSITIVE, default=5, show_default=True, help="Seconds between looks, with --follow.")
 @click.option("--rate", type=_POSITIVE, help="The most documents to write a second.")
 @click.option("--remove", is_flag=True, help="Take our fields out again.")
+@click.option("--raise-versions", is_flag=True, help="Go on where our writes must raise the documents' versions.")
 @_dry_run
 @_slice
 @options.as_json
@@ -57,6 +58,7 @@ def enrich(
     interval: float,
     rate: float | None,
     remove: bool,
+    raise_versions: bool,
     dry_run: bool,
     part: str | None,
     as_json: bool,
@@ -92,6 +94,7 @@ def enrich(
             lang=lang,
             labels=labels,
             remove=remove,
+            raise_versions=raise_versions,
             dry_run=dry_run,
             rate=rate,
             follow=interval if follow else None,

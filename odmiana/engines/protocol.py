@@ -80,8 +80,8 @@ class EngineInfo(Struct, frozen=True):
     engine: str
     """Product and version, such as `SQLite 3.40.1`."""
     documents: int
-    size: int
-    """In bytes."""
+    size: int | None
+    """In bytes. None where the service does not tell."""
     format_version: int
 
 

@@ -127,7 +127,8 @@ def test_the_applications_pipeline_does_not_run_again(site, setting):
     create(site, {"a": {"text": KOWALSKI}})
     # A write that ran it would fail, since there is no such pipeline.
     call_server("PUT", f"{site}/_settings", {f"index.{setting}": "odmiana-test-absent"})
-    assert odmiana.enrich(site, "text").changed == odmiana.enrich(site, remove=True).changed == 1
+    for remove in (False, True):
+        assert odmiana.enrich(site, "text", remove=remove, raise_versions=setting == "final_pipeline").changed == 1
     assert naming(site, "Jan Kowalski") == []
 
 

@@ -25,6 +25,11 @@ class RefusedError(EngineError):
         self.status = status
         self.kind = kind
 
+    @property
+    def is_absent_api(self) -> bool:
+        """Whether the service lacks the endpoint. Elastic Cloud Serverless says so with 410, and once did with 404."""
+        return self.status in (404, 410)
+
 
 class PartialError(EngineError):
     """Some shards did not answer."""

@@ -50,6 +50,7 @@ class ServerEngine:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._known_ours = False
+        self._tells_revisions = True
 
     @property
     def location(self) -> str:
@@ -119,7 +120,15 @@ class ServerEngine:
     @_across_a_swap
     def revision(self) -> Hashable:
         self._check_ours()
-        return counting.revision(self._connection)
+        if self._tells_revisions:
+            try:
+                return counting.revision(self._connection)
+            except (PartialError, RefusedError) as error:
+                if not ("_seq_no" in str(error) or (isinstance(error, RefusedError) and error.status == 400)):
+                    raise
+                self._tells_revisions = False
+        # Nothing else shows that a document was replaced, so every call counts as a change.
+        return object()
 
     @_across_a_swap
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
@@ -174,8 +183,7 @@ class ServerEngine:
     def info(self) -> EngineInfo:
         version = self._format_version()
         count = self._request("POST", "/_search", {"size": 0, "track_total_hits": True})["hits"]["total"]
-        store = self._request("GET", "/_stats/store")["_all"]["primaries"]["store"]
-        return EngineInfo(self._product(), count["value"], store["size_in_bytes"], version)
+        return EngineInfo(self._product(), count["value"], self._size(), version)
 
     def close(self) -> None:
         self._connection.sender.close()
@@ -212,6 +220,14 @@ class ServerEngine:
         self._known_ours = True
         return found[0]
 
+    def _size(self) -> int | None:
+        try:
+            return int(self._request("GET", "/_stats/store")["_all"]["primaries"]["store"]["size_in_bytes"])
+        except RefusedError as error:
+            if error.is_absent_api:
+                return None
+            raise
+
     def _product(self) -> str:
         try:
             try:
@@ -219,7 +235,7 @@ class ServerEngine:
             except RefusedError:  # Elasticsearch's minimal distribution has no root endpoint
                 nodes = self._connection.request("GET", "/_nodes/_local?filter_path=nodes.*.version")["nodes"]
                 version = {"number": next(iter(nodes.values()))["version"]}
-        except AuthenticationError:  # credentials for one index may not look at the cluster
+        except (AuthenticationError, RefusedError):  # the credentials, or the service, may hide the cluster
             return "Elasticsearch or OpenSearch"
         product = "OpenSearch" if version.get("distribution") == "opensearch" else "Elasticsearch"
         return f"{product} {version['number']}"

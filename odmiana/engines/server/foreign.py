@@ -11,6 +11,8 @@ from odmiana.errors import EngineError, InputError
 _TEXT_TYPES = frozenset(
     {"text", "match_only_text", "annotated_text", "search_as_you_type", "semantic_text", "keyword", "wildcard"}
 )
+_BARRING_SETTINGS = ("index.derived_source.enabled", "index.append_only.enabled", "index.disable_sequence_numbers")
+_USUAL_FIELD_LIMIT = 1000
 _COPY_INSTEAD = "leave it untouched behind `odmiana proxy`, or copy it with `odmiana reindex --from`"
 
 
@@ -100,9 +102,39 @@ def check_updatable(index: ConcreteIndex) -> None:
     for block in ("write", "read_only", "read_only_allow_delete"):
         if index.settings.get(f"index.blocks.{block}") == "true":
             raise EngineError(f"{index.name} takes no writes: index.blocks.{block} is set")
+    if obstacle := _obstacle(index):
+        raise EngineError(f"{index.name} {obstacle}: {_COPY_INSTEAD}")
     taken = index.mappings.get("properties", {}).get(enriched.FIELD)
     if taken is not None and taken.get("properties", {}).get("stamp") != enriched.PROPERTIES["stamp"]:
         raise EngineError(f"{index.name} has a field named {enriched.FIELD!r} with a mapping that is not ours")
+
+
+def _obstacle(index: ConcreteIndex) -> str | None:
+    """What would make the server refuse our mapping or our writes, if anything."""
+    if index.mappings.get("_data_stream_timestamp", {}).get("enabled"):
+        return "belongs to a data stream or a time series, whose documents are written once"
+    for setting in _BARRING_SETTINGS:
+        if index.settings.get(setting) == "true":
+            return f"has {setting} set, and so cannot take our fields"
+    if str(index.mappings.get("subobjects")).lower() == "false":
+        return "is mapped with subobjects: false, and our fields are an object"
+    if enriched.FIELD not in index.mappings.get("properties", {}):
+        limit = int(index.settings.get("index.mapping.total_fields.limit", _USUAL_FIELD_LIMIT))
+        theirs = sum(1 + len(field.get("fields", ())) for _, field in field_definitions(index.mappings))
+        # A service that hides its settings may have a limit of its own.
+        if theirs <= limit < (needed := theirs + 1 + len(enriched.PROPERTIES)):
+            return f"needs an index.mapping.total_fields.limit of {needed} for our fields"
+    return None
+
+
+def check_keeps_versions(index: ConcreteIndex) -> None:
+    """Refuse an index in which a write of ours would raise the document's version."""
+    if not (can_be_written_whole(index) and remembers_deletes(index)):
+        cause = "vector fields or a final pipeline" if remembers_deletes(index) else "index.gc_deletes set"
+        raise EngineError(
+            f"{index.name} has {cause}, so each write of ours would raise a document's version, and an application "
+            "that sets versions itself would get 409 for its next write: if yours does not, pass --raise-versions"
+        )
 
 
 def can_be_written_whole(index: ConcreteIndex) -> bool:
@@ -130,7 +162,7 @@ def check_version(index: ConcreteIndex, hit: Json) -> None:
         raise _externally_versioned(index)
 
 
-def check_all_versions(index: ConcreteIndex) -> None:
+def check_all_versions(index: ConcreteIndex, *, has_statistics: bool) -> None:
     """Refuse an index whose versions the application sets, before anything is written to it.
 
     Small external versions look like the server's own one by one. They show when their sum exceeds the count of writes.
@@ -143,7 +175,9 @@ def check_all_versions(index: ConcreteIndex) -> None:
             steps += hit["_version"]
     # Shrinking joins shards that each numbered their own writes, so the sum proves nothing there.
     was_resized = any(".resize." in name or ".initial_recovery." in name for name in index.settings)
-    if not was_resized and steps > sum(last + 1 for last in shards.mark([index]).begun.values()):
+    # Elasticsearch drops those settings afterwards. What stays is this default, which only resizing writes out.
+    was_resized = was_resized or index.settings.get("index.routing_partition_size") == "1"
+    if has_statistics and not was_resized and steps > sum(last + 1 for last in shards.mark([index]).begun.values()):
         raise _externally_versioned(index)
 
 

@@ -196,7 +196,18 @@ class ServerGenerations:
             stale.request("DELETE", "")
         clone = self._connection.to(self._free_name(self._builds()))
         settings = {name: value for name, value in live.settings.items() if name.endswith("_replicas")}
-        live.request("PUT", f"/_clone{clone.index_path}", {"settings": settings, "aliases": {self._copy: {}}})
+        try:
+            live.request("PUT", f"/_clone{clone.index_path}", {"settings": settings, "aliases": {self._copy: {}}})
+        except RefusedError as error:
+            if not error.is_absent_api:
+                raise
+            # No later run could finish this draft.
+            self._resume(live)
+            self._change_aliases(self._discarding(self._behind(self._draft_alias)[0]))
+            raise EngineError(
+                f"{self._connection.location} stays as it was: the server has no clone API to keep it for a rollback; "
+                "rebuild it under a new name, with --from"
+            ) from error
         copies = shards.indexes_behind(clone)
         shards.mark([live, *copies])
         if copies[0].count() != live.count():

@@ -16,7 +16,7 @@ NAMES_SECONDS = 10.0
 """How long the index's other names are remembered."""
 _PAGE = 200
 _CONFLICT = 409
-_DEFINITION = {
+_DEFINITION: Json = {
     "settings": {"index.hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-1"},
     "mappings": {"enabled": False},
 }
@@ -48,11 +48,7 @@ class ServerJournal:
 
     def append(self, entry: str) -> None:
         log = self._connection.to(self._connection.index_name + SUFFIX)
-        try:
-            log.request("PUT", log.index_path, _DEFINITION)
-        except RefusedError as error:
-            if error.kind != "resource_already_exists_exception":
-                raise
+        _create(log)
         mark_corrected(self._connection)
         known = self._known.get(log.index_name, ())
         while entry not in (known := self._read_on(log.index_name, known)):
@@ -113,6 +109,17 @@ class ServerJournal:
             fields = self._connection.request("GET", f"{self._connection.index_path}/_mapping/field/odmiana.corrected")
             return not any(index.get("mappings") for index in fields.values())
         return True
+
+
+def _create(log: Connection, definition: Json = _DEFINITION) -> None:
+    try:
+        log.request("PUT", log.index_path, definition)
+    except RefusedError as error:
+        if "serverless" in str(error).removeprefix(log.location) and definition is _DEFINITION:
+            # Such a service chooses the shards itself.
+            _create(log, _DEFINITION | {"settings": {"index.hidden": True}})
+        elif error.kind != "resource_already_exists_exception":
+            raise
 
 
 def mark_corrected(connection: Connection) -> None:

@@ -1,13 +1,13 @@
 """Reading the indexes behind a name shard by shard, since each shard numbers its writes by itself."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
 from typing import NamedTuple
 
 from odmiana.engines.changes import Checkpoint, Slice
 from odmiana.engines.server import paging
-from odmiana.engines.server.connection import Connection, Json, attempts
-from odmiana.errors import EngineError
+from odmiana.engines.server.connection import Connection, Json, RefusedError, attempts
+from odmiana.errors import EngineError, MissingIndexError
 
 PAGE = 250
 _STATS = "/_stats/docs?level=shards&filter_path=indices.*.shards.*.routing.primary,indices.*.shards.*.seq_no"
@@ -29,12 +29,19 @@ class ConcreteIndex(NamedTuple):
         return self.connection.request(method, self.connection.index_path + endpoint, body)
 
     @property
-    def shards(self) -> range:
-        return range(int(self.settings["index.number_of_shards"]))
+    def shards(self) -> Sequence[int | None]:
+        """The shards' numbers. Where a service hides them, None stands for the whole index."""
+        count = self.settings.get("index.number_of_shards")
+        return range(int(count)) if count else [None]
 
-    def key(self, shard: int) -> str:
-        """The name of a shard in a `Checkpoint`. An index that is created again under the same name gets new keys."""
-        return f"{self.settings['index.uuid']}/{shard}"
+    @property
+    def identity(self) -> str:
+        """An index that is created again under the same name gets a new identity."""
+        return self.settings.get("index.uuid", self.name)
+
+    def key(self, shard: int | None) -> str:
+        """The name of a shard in a `Checkpoint`."""
+        return f"{self.identity}/{shard}"
 
     def query(self, *conditions: Json) -> Json:
         """A query for the documents that meet these conditions and the alias's filter."""
@@ -59,6 +66,18 @@ def indexes_behind(connection: Connection) -> list[ConcreteIndex]:
             ConcreteIndex(name, connection.to(name), index["mappings"], index["settings"], aliases, conditions)
         )
     return indexes
+
+
+def has_statistics(connection: Connection) -> bool:
+    """Whether the service offers the statistics that `mark` needs. Serverless ones do not."""
+    try:
+        with suppress(MissingIndexError):
+            connection.request("GET", connection.index_path + _STATS)
+    except RefusedError as error:
+        if error.is_absent_api:
+            return False
+        raise
+    return True
 
 
 def mark(indexes: list[ConcreteIndex], since: Checkpoint | None = None) -> Checkpoint:
@@ -101,12 +120,13 @@ def changed(
 
 
 def scan_shard(
-    index: ConcreteIndex, shard: int, body: Json, *conditions: Json, part: Slice | None = None, page: int = PAGE
+    index: ConcreteIndex, shard: int | None, body: Json, *conditions: Json, part: Slice | None = None, page: int = PAGE
 ) -> Iterator[Json]:
     """Yield the hits of one shard that meet the conditions, or only those in the slice `part`."""
     body = body | {"query": index.query(*conditions), "sort": ["_doc"]}
     if part and part.of > 1:
         # Slicing by `_id` gives every host the same slices, whichever replica it reads and whenever it does.
         body["slice"] = {"field": "_id", "id": part.number - 1, "max": part.of}
-    with closing(paging.scroll(index.connection, body, shard=shard, size=page)) as hits:
+    size = min(page, int(index.settings.get("index.max_result_window", page)))
+    with closing(paging.scroll(index.connection, body, shard=shard, size=size)) as hits:
         yield from hits

@@ -9,10 +9,20 @@ from odmiana.engines.server import counting, documents, foreign, paging, shards
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.engine import ServerEngine
 from odmiana.engines.server.shards import ConcreteIndex
+from odmiana.errors import EngineError
 from odmiana.model import Document
 
 Convert = Callable[[str, Json], Document | None]
 _ID_ONLY: Json = {"_source": False, "stored_fields": "_none_", "docvalue_fields": ["id"]}
+
+
+def check_rebuildable(connection: Connection) -> None:
+    """Refuse a service on which a copy cannot be proved complete."""
+    if not shards.has_statistics(connection):
+        raise EngineError(
+            f"{connection.location} has no statistics API (is it serverless?), which `reindex` needs to lose no write; "
+            "nothing was changed: run `odmiana index` into a new index instead"
+        )
 
 
 class _Indexes:
@@ -35,7 +45,11 @@ class _Indexes:
         # This is a search because getting by id would need each document's routing.
         for index in self._indexes:
             body = options | {"query": index.query({"ids": {"values": list(ids)}}), "sort": ["_doc"]}
-            yield from paging.page(index.connection, body, 0, None)[1]
+            window = int(index.settings.get("index.max_result_window", paging.WINDOW))
+            if window < paging.WINDOW:
+                yield from paging.scroll(index.connection, body, size=window)
+            else:
+                yield from paging.page(index.connection, body, 0, None)[1]
 
 
 class ForeignSource(_Indexes):

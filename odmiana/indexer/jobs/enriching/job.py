@@ -1,8 +1,9 @@
 """Enriching an index in place. The documents themselves say what is done, so there is no state to lose."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,16 +14,18 @@ from odmiana.analyzers.settings import IndexSettings
 from odmiana.engines import is_server
 from odmiana.engines.changes import Checkpoint, Slice, chunks, parse_slice
 from odmiana.engines.server import enriched, foreign, shards, updating
-from odmiana.engines.server.connection import Connection, Json, connect
+from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, connect
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
-from odmiana.errors import EngineError, InputError
+from odmiana.errors import EngineError, InputError, MissingIndexError
 from odmiana.indexer.jobs.enriching.fields import LANG, digest, read_text
 from odmiana.indexer.records import records
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.labels import LabelSource
 from odmiana.model import Rejection
+
+log = logging.getLogger("odmiana.enrich")
 
 
 class Enriched(Struct, frozen=True):
@@ -46,6 +49,7 @@ def enrich(
     client: object | None = None,
     remove: bool = False,
     dry_run: bool = False,
+    raise_versions: bool = False,
     rate: float | None = None,
     follow: float | None = None,
     slice: str | None = None,
@@ -58,6 +62,8 @@ def enrich(
     `fields`, `lang` and `labels` default to those of the last run; with no language, each document's own is detected.
     `rate` is the most documents to write a second.
     `follow` never returns: it looks for changes at this interval in seconds, and reports to `on_pass`.
+    It waits while the application rebuilds its index, and then enriches the new one in the same way.
+    `raise_versions` allows an index whose documents cannot be written without raising their versions.
     `slice` is `I/N`: one of N shares of the documents. A document that cannot be changed goes to `on_reject`.
     Without that, the others are changed all the same, and then InputError names the first.
     """
@@ -71,9 +77,20 @@ def enrich(
     labels = labels if labels is None or isinstance(labels, str | Path) else tuple(labels)
     connection = connect(target, client)
     with closing(connection.sender):
-        job = _Enriching(connection, part, dry_run, rate, on_reject, on_progress)
+        job = _Enriching(connection, part, dry_run, raise_versions, rate, on_reject, on_progress)
+        if follow and not job.has_statistics:
+            raise EngineError(
+                f"{connection.location} has no statistics API (is it serverless?), which following needs to find "
+                "new writes; nothing was changed: run `enrich` on a schedule instead"
+            )
         while True:
-            result = job.remove() if remove else job.add(names, lang, labels)
+            try:
+                result = job.remove() if remove else job.add(names, lang, labels)
+            except (MissingIndexError, PartialError, RefusedError) as error:
+                if not (follow and job.is_being_rebuilt(error)):
+                    raise
+                time.sleep(follow)
+                continue
             if on_pass:
                 on_pass(result)
             job.rejections.raise_if_unreported(f"{result.changed} changed")
@@ -90,12 +107,17 @@ class _Enriching:
         connection: Connection,
         part: Slice,
         dry_run: bool,
+        raise_versions: bool,
         rate: float | None,
         on_reject: OnReject | None,
         on_progress: OnProgress | None,
     ) -> None:
         self._connection, self._part, self._dry_run, self._rate = connection, part, dry_run, rate
         self._on_reject, self._on_progress = on_reject, on_progress
+        self._raise_versions = raise_versions
+        self.has_statistics = shards.has_statistics(connection)
+        self._identities: set[str] = set()
+        self._is_waiting = False
         self.rejections = RejectionLog(on_reject)
         # Under a rate limit, a page holds one second's documents. That evens the load and keeps the scroll alive.
         self._page = max(1, int(min(rate or shards.PAGE, shards.PAGE)))
@@ -108,22 +130,23 @@ class _Enriching:
         indexes, location = self._begin(), self._connection.location
         saved = [enriched.enrichment_of(index.mappings, location) for index in indexes]
         known = [enrichment for enrichment in saved if enrichment]
-        if self._enrichment and self._enrichment not in known:
-            raise EngineError(f"{location} no longer has the fields that this run was keeping up: run it again")
-        if not names and len({frozenset(enrichment.fields) for enrichment in known}) != 1:
-            raise InputError(f"name the fields to read; {location} has {', '.join(foreign.text_fields(indexes)[:20])}")
-        paths = foreign.source_paths(indexes, names, location) if names else known[0].fields
+        for index, enrichment in zip(indexes, saved, strict=True):
+            if index.key(0) in self._since.stored and enrichment != self._enrichment:
+                raise EngineError(f"{location} no longer has the fields that this run was keeping up: run it again")
+        # A rebuilt index has no record of its own, so this run's stands in for it.
+        known = [self._enrichment] if self._enrichment else known
+        paths = self._paths(indexes, names, known)
         before = IndexSettings.from_stored(known[0].settings if known else {})
         analysis = Analysis(IndexSettings(labels=before.labels).stored(), lang=lang or before.first_pack, labels=labels)
         settings = analysis.settings([analysis.chosen.code] if analysis.chosen else [], {})
-        if self._enrichment and self._enrichment.settings != settings:  # a review has added labels
+        if self._enrichment and self._enrichment != Enrichment(paths, settings):  # as when a review has added labels
             self._since = Checkpoint()
         self._enrichment = Enrichment(paths, settings)
 
-        now = shards.mark(indexes, self._since)
+        now = self._mark(indexes)
         for index, enrichment in zip(indexes, saved, strict=True):
             if enrichment is None:
-                foreign.check_all_versions(index)
+                foreign.check_all_versions(index, has_statistics=self.has_statistics)
         if self._on_progress and not self._since.stored:
             self._total = sum(index.count() for index in indexes) // self._part.of
         body = updating.digest_request([*paths, LANG])
@@ -132,12 +155,12 @@ class _Enriching:
                 updating.announce(index, self._enrichment)
             hits = shards.changed(index, body, self._since, now, self._part, self._page)
             self._work(index, hits, partial(self._additions, index, paths, analysis))
-        self._since = now
+        self._since, self._is_waiting = now, False
         return Enriched(location, paths, self._read, self._changed, self.rejections.count)
 
     def remove(self) -> Enriched:
         indexes = self._begin()
-        shards.mark(indexes)
+        self._mark(indexes)
         if self._on_progress:
             self._total = sum(index.count(HAS_OUR_FIELDS) for index in indexes) // self._part.of
         for index in indexes:
@@ -150,15 +173,51 @@ class _Enriching:
                 self._work(index, hits, _removals)
         return Enriched(self._connection.location, (), self._read, self._changed, self.rejections.count)
 
+    def is_being_rebuilt(self, error: EngineError) -> bool:
+        """Whether a pass failed because the application deleted or replaced an index that this run had found."""
+        if self._enrichment is None:
+            return False
+        if not isinstance(error, MissingIndexError):
+            with suppress(MissingIndexError):
+                if self._identities <= {index.identity for index in shards.indexes_behind(self._connection)}:
+                    return False
+        if not self._is_waiting:
+            log.warning("%s was deleted or replaced: waiting for the new index", self._connection.location)
+        self._is_waiting = True
+        return True
+
+    def _paths(self, indexes: list[ConcreteIndex], names: Sequence[str], known: list[Enrichment]) -> tuple[str, ...]:
+        location = self._connection.location
+        if names:
+            try:
+                return foreign.source_paths(indexes, names, location)
+            except InputError:
+                if self._enrichment is None:  # later, a rebuilt index may not have mapped its fields yet
+                    raise
+        if len({frozenset(enrichment.fields) for enrichment in known}) != 1:
+            raise InputError(f"name the fields to read; {location} has {', '.join(foreign.text_fields(indexes)[:20])}")
+        return known[0].fields
+
+    def _mark(self, indexes: list[ConcreteIndex]) -> Checkpoint:
+        """Make every write so far readable. Without statistics the mark is empty, and all documents are read."""
+        if self.has_statistics:
+            return shards.mark(indexes, self._since)
+        for index in indexes:
+            index.request("POST", "/_refresh")
+        return Checkpoint()
+
     def _begin(self) -> list[ConcreteIndex]:
         """The indexes are looked up for each pass, since an alias moves. None is touched unless all can be."""
         self._read = self._changed = 0
         self.rejections = RejectionLog(self._on_reject)
         self._total = None
         indexes = shards.indexes_behind(self._connection)
+        self._identities = {index.identity for index in indexes}
         for index in indexes:
             enriched.enrichment_of(index.mappings, self._connection.location)  # refuses a newer format
             foreign.check_updatable(index)
+            if not self._raise_versions:
+                foreign.check_keeps_versions(index)
             if not self._dry_run and index.key(0) not in self._since.stored:
                 updating.check_sees_all_fields(index)
         return indexes

@@ -28,8 +28,14 @@ def open_generations(target: str | Path, client: object | None) -> Generations:
 
     from odmiana.engines.server.connection import connect
     from odmiana.engines.server.generations import ServerGenerations
+    from odmiana.engines.server.sources import check_rebuildable
 
-    return ServerGenerations(connect(str(target), client))
+    connection = connect(str(target), client)
+    with ExitStack() as on_refusal:
+        on_refusal.callback(connection.sender.close)
+        check_rebuildable(connection)
+        on_refusal.pop_all()
+    return ServerGenerations(connection)
 
 
 def open_source(
@@ -56,7 +62,7 @@ def _open_foreign(
 ) -> DocumentSource | None:
     from odmiana.engines.server import enriched, foreign, shards
     from odmiana.engines.server.connection import connect
-    from odmiana.engines.server.sources import ForeignSource
+    from odmiana.engines.server.sources import ForeignSource, check_rebuildable
     from odmiana.indexer.jobs.enriching.fields import read_text, role_of
 
     connection = connect(source, client)
@@ -64,6 +70,7 @@ def _open_foreign(
     indexes, location = shards.indexes_behind(connection), connection.location
     if any(map(foreign.is_ours, indexes)):
         return None
+    check_rebuildable(connection)
     enrichment = next(filter(None, (enriched.enrichment_of(index.mappings, location) for index in indexes)), None)
     texts = foreign.text_fields(indexes)
     names = fields or (
