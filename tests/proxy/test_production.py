@@ -50,7 +50,7 @@ def test_the_one_node_has_the_address_that_the_caller_used(proxy, host, address)
     assert node["http"]["publish_address"] == address
 
 
-def test_reads_and_writes_go_round_a_dead_node(server_url, site, dead):
+def test_reads_and_writes_go_round_a_dead_node(server_url, site, dead, caplog):
     create(site)
     with running([dead, server_url]) as proxy:
         for number in range(2):
@@ -59,7 +59,7 @@ def test_reads_and_writes_go_round_a_dead_node(server_url, site, dead):
         assert urllib3.request("GET", f"{proxy}/_odmiana/health").status == 200
     with running([dead, server_url]) as proxy:
         assert post(f"{proxy}/{name_of(site)}/_search", BODY).json()["hits"]["total"]["value"] == 2
-        assert b"lookup_failures_total 0.0" in urllib3.request("GET", f"{proxy}/_odmiana/metrics").data
+    assert "no look-up: EngineError" not in caplog.text
 
 
 @pytest.mark.parametrize("fault", [hang_up, refusal(503, "unavailable", "stopping")])
