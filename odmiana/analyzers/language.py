@@ -31,6 +31,8 @@ RULES_VERSION = 2
 LONGEST_NAME = 200
 AS_GIVEN = 20
 """People give a name in the nominative far more often than running text has it so."""
+AS_GIVEN_ALONE = 1000
+"""The same for one word that is a listed given name: Václava is a woman before she is a form of Václav."""
 
 
 class Language(Lexicon):
@@ -123,7 +125,7 @@ class Language(Lexicon):
 
     def _as_given(self, name: str, gender: Gender | None) -> Parse:
         parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
-        return max(parses, key=lambda parse: parse.odds * (AS_GIVEN if parse.bases == parse.written.words else 1))
+        return max(parses, key=_odds_as_given)
 
     def _parse(self, name: str, *, fully: bool) -> tuple[Parse, ...]:
         if len(name) > LONGEST_NAME or len(Written.of(name, self.pack.manifest.conventions).pieces) > MOST_PIECES:
@@ -181,3 +183,9 @@ _language = lru_cache(maxsize=32)(Language)
 @cache
 def _reader(pack: packs.Pack, cached_names: int) -> Reader:
     return Reader(pack, declension_of(pack), cached_names)
+
+
+def _odds_as_given(parse: Parse) -> float:
+    if parse.bases != parse.written.words:
+        return parse.odds
+    return parse.odds * (AS_GIVEN_ALONE if parse.is_listed and parse.surnames == (False,) else AS_GIVEN)
