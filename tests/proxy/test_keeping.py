@@ -176,7 +176,7 @@ def test_a_script_that_inverts_the_score_keeps_its_hits(server_url, proxy, site,
 
 
 def test_the_header_says_why_a_search_was_left_alone(proxy, site):
-    headers = post(f"{proxy}/{site}/_search", match("pogoda")).headers
+    headers = post(f"{proxy}/{site}/_search", match("deszczu")).headers
     assert (headers["x-odmiana"], headers["x-odmiana-reason"]) == ("unchanged", "no-person")
 
 

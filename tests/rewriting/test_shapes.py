@@ -49,7 +49,7 @@ def test_filters_and_exclusions_are_each_rewritten_by_choice(body, option):
         (match("Jan Kowalski", "owner"), "no-prose-field"),
         ({"query": {"query_string": {"query": "owner:(Jan Kowalski) AND budżet"}}}, "no-prose-field"),
         (match("Jan Kowalski"), None),
-        (match("Bolsonaro"), "no-other-form"),
+        ({"query": {"match_phrase": {"text": "Ingrid Bergman"}}}, "no-other-form"),
         (match("Jan Kowalski " * 40), "too-large"),
     ],
 )

@@ -31,7 +31,8 @@ def _is_meant(person: Resolution, before: list[Word], after: list[Word], languag
     if len(words) > 1:  # Radio Maryja
         is_common_word = first.facts.is_common and first.is_seldom_a_name and not first.is_initial
         return bool(person.support) or first.is_particle or not is_common_word
-    if first.text.isupper() and not (person.support or first.facts.is_surname or first.is_surname):
+    is_surname = first.facts.is_surname or (first.is_surname and not first.facts.is_other_name)
+    if first.text.isupper() and not (person.support or is_surname):
         return False  # an acronym
     return not (first.is_ordinary and any(_make_a_name(first, own, language) for own in (*before[-1:], *after[:1])))
 
