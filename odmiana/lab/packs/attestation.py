@@ -17,7 +17,7 @@ POPULAR = 2e-4
 LEAST_FREQUENCY = 3e-8
 COMMON_AS_SURNAME = 3e-7
 """The share of people named by a common word that no list of surnames has."""
-TWIN, LEAST_TWINNED = 0.002, 2e-5
+TWIN, LEAST_TWINNED = 0.005, 2e-6
 """How common a feminine twin is beside the man's name, and how common his must be to have one."""
 TWINNED_AFTER = "bdflmnprtvбвдлмнр"
 USUAL_APOSTROPHE = 0.3
