@@ -34,7 +34,10 @@ class Search:
     ) -> None:
         # Filters narrow what is shown of each person, and the plan's own are shared with other searches.
         plan = copy(plan)
-        plan.terms = [dataclasses.replace(term, person=copy(term.person)) for term in plan.terms]
+        plan.terms, plan.excluded = (
+            [dataclasses.replace(term, person=copy(term.person)) for term in terms]
+            for terms in (plan.terms, plan.excluded)
+        )
         self._engine, self._text, self._plan, self._kind = engine, text, plan, kind
         self._filters, self._form = filters, form
         self._persons = [term.person for term in plan.terms if term.person]
@@ -48,8 +51,11 @@ class Search:
             keep = None if only is None else only == "person"
             self._marking = Marking(plan.as_person or NOTHING, PERSON_FIRST * plan.puts_people_first, keep)
         self._is_scattered = False
-        for person in self._persons if filters != Filters() else ():
-            person.restrict(KnownNames(OwnDirectory(engine, filters)))
+        if filters != Filters():
+            visible = KnownNames(OwnDirectory(engine, filters))
+            for term in (*plan.terms, *plan.excluded):
+                if term.person:
+                    term.person.restrict(visible)
 
     @property
     def query(self) -> Query:

@@ -62,6 +62,9 @@ class TermMaker:
         """The forms of each part of a word, such as Bielsko-Biała, in every language of its script."""
         own = [other for other in self._languages if other.writes(word)] or self._languages[:1]
         by_language = [topic_forms(language, word) for language in own]
+        # A capital may only begin the query, so it must not cost a common word any of its forms.
+        lower = word.lower()
+        by_language += [topic_forms(other, lower) for other in own if lower != word and other.facts(lower).is_common]
         return [tuple(dict.fromkeys(f for forms in part for f in forms)) for part in zip(*by_language, strict=True)]
 
     def of_word(self, word: str) -> Term:

@@ -99,11 +99,14 @@ class Translator:
         return best_of(choices + [{"term": {_WORDS: word}} for word in words])
 
     def sequence(self, clause: SequenceClause) -> Json:
+        """An `intervals` query would not do: OpenSearch multiplies out its choices, and refuses three adjectives."""
+        if not all(clause.words):
+            return either([])
         steps = [
-            {"any_of": {"intervals": [{"match": {"query": bounded_term(form)}} for form in forms]}}
+            {"span_or": {"clauses": [{"span_term": {_WORDS: bounded_term(form)}} for form in forms]}}
             for forms in clause.words
         ]
-        return {"intervals": {_WORDS: {"all_of": {"ordered": True, "max_gaps": clause.gaps, "intervals": steps}}}}
+        return {"span_near": {"clauses": steps, "in_order": True, "slop": clause.gaps}}
 
     def cost(self, clause: Clause) -> int:
         """About how many of the server's clauses it takes to score by a clause."""
