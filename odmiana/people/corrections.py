@@ -73,8 +73,17 @@ class PeopleList(Struct, frozen=True):
         entries = {position.removesuffix(_MAY_FIT) for position in positions}
         if len(entries) != 1 or not entries <= positions:
             return None
+        return self._entry(entries.pop())
+
+    def with_id(self, wanted: str) -> ListedPerson | None:
+        """The entry with this id. Entries begin with their ids, so no other one is decoded."""
+        start = b'{"id":' + msgspec.json.encode(wanted)
+        found = (position for position, entry in enumerate(self.people) if memoryview(entry)[: len(start)] == start)
+        return next(map(self._entry, found), None)
+
+    def _entry(self, position: int | str) -> ListedPerson:
         try:
-            return msgspec.json.decode(self.people[int(entries.pop())], type=ListedPerson)
+            return msgspec.json.decode(self.people[int(position)], type=ListedPerson)
         except (msgspec.DecodeError, IndexError, ValueError) as error:
             raise InputError(f"an imported list is damaged, so import it again: {error}") from None
 

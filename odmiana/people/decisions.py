@@ -138,6 +138,11 @@ class Decisions:
             ids += fitting if len(fitting) == 1 else ()
         return tuple(dict.fromkeys(ids))
 
+    def imported_names(self, imported_id: str) -> list[str]:
+        """The names of the entry with this id in each imported list."""
+        entries = filter(None, (people.with_id(imported_id) for people in self._lists.values()))
+        return [name for entry in entries for name in entry.names]
+
     def namesakes(self, name: Name | str) -> list[Namesake]:
         """The bearers who were split off this person. A document belongs to the last one that it was given to."""
         keys = {self._key(name), *map(name_key, self.merged_names(name))} if self._splits else set()

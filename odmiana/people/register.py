@@ -104,7 +104,15 @@ class Register:
         return members[0].group.name if members else name
 
     def by_id(self, wanted: str) -> RegisteredPerson | None:
-        """The person with this id, or the one into whom they were merged."""
+        """The person with this id, ours or an imported list's, or the one into whom they were merged."""
+        return self._by_own_id(wanted) or self._by_imported_id(wanted)
+
+    def _by_imported_id(self, wanted: str) -> RegisteredPerson | None:
+        """Only someone whose results show the id, so a name that fits two entries is not linked here either."""
+        named = filter(None, (self._by_own_id(slug(name)) for name in self.decisions.imported_names(wanted)))
+        return next((person for person in named if wanted in self.decisions.imported_ids(person.name)), None)
+
+    def _by_own_id(self, wanted: str) -> RegisteredPerson | None:
         wanted, is_namesake, label = wanted.partition(NAMESAKE_MARK)
         ids = [wanted, *map(slug, self.decisions.merged_names(wanted))]
         person = next(filter(None, map(self._by_spelling, ids)), None)
@@ -126,7 +134,10 @@ class Register:
         written = [person.removeprefix("person:")]
         if not person.startswith("person:"):
             written += [own.base for language in self.languages for own in language.lemmatize(person)]
-        if not (found := next(filter(None, (self.by_id(slug(own)) for own in written)), None)):
+        found = next(filter(None, (self._by_own_id(slug(own)) for own in written)), None)
+        if not found and person.startswith("person:"):
+            found = self._by_imported_id(written[0])
+        if not found:
             return []
         members = (str(member.group.name) for member in found.members if not is_glued(member, found.name))
         return list(dict.fromkeys([found.chosen_name or str(found.name), *members]))

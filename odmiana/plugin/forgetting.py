@@ -1,17 +1,24 @@
 """Queries for a forgotten person. The full name finds nothing, and the surname none of that person's documents."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
-from odmiana.engines.query import AllOf, AnyOf, Clause, WordClause, naming
+from rapidfuzz.distance import OSA
+
+from odmiana.engines.query import NOTHING, AllOf, AnyOf, WordClause, naming
+from odmiana.names.alphabet import sound
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import Name
 from odmiana.people.corrections import DeclinedName
 from odmiana.people.decisions import Decisions
+from odmiana.people.found import Found
 from odmiana.people.known_names import KnownNames
 from odmiana.people.register import Register
 from odmiana.plugin.planning import Interpreter, Plan, plan
 from odmiana.plugin.query import Either, Every, Expression, Quoted, Text
+from odmiana.plugin.terms import Term, of_exact_words
 from odmiana.text import folded_words
 
 
@@ -53,24 +60,50 @@ def bearers_of_surnames(
 
 
 def plan_without_forgotten(expression: Expression, interpreter: Interpreter, register: Register) -> Plan:
-    """Plan a query so that it finds no forgotten person by name."""
-    decisions, texts = register.decisions, list(_texts(expression))
-    if not (decisions.forgotten and texts):
+    """Plan a query so that it finds no forgotten person by name. Its other words still find their documents."""
+    if not register.decisions.forgotten:
         return plan(expression, interpreter)
-    expression = _blanked(expression, with_surname_in(texts, decisions))
-    planned = plan(expression, interpreter)
-    # A typo may have been put right by the documents' text, which still has the name.
-    persons = (term.person for term in planned.terms if term.person and term.person.corrected)
-    if typos := [own.typed for own in persons if spells_out(str(own.name), decisions.forgotten)]:
-        planned = plan(_blanked(expression, [DeclinedName(own, (folded_words(own),)) for own in typos]), interpreter)
+    expression = _blanked(expression, with_surname_in(_texts(expression), register.decisions))
+    return plan(expression, interpreter, lambda term: _without_forgotten(term, register))
+
+
+def _without_forgotten(term: Term, register: Register) -> Term:
+    decisions = register.decisions
+    if term.person and _is_taken_for(term.person, decisions.forgotten):
+        # The words may still be someone else's name, which the extractor missed.
+        term = of_exact_words(term.person.typed)
+        if spells_out(term.label, decisions.forgotten):
+            return replace(term, clause=NOTHING, marked=())
     # A misspelt surname may still have a case form in common with the forgotten one.
-    if not (names := with_surname_in([*texts, *(form for term in planned.terms for form in term.marked)], decisions)):
-        return planned
+    if not (names := with_surname_in([term.person.typed if term.person else term.label, *term.marked], decisions)):
+        return term
     bearers = bearers_of_surnames(names, register.unhidden_names, decisions, register.languages[0])
     theirs = AnyOf((naming(bearers.hidden), WordClause(tuple(form for name in names for form in name.forms))))
-    without: tuple[Clause, ...] = (AllOf((theirs,), (naming(bearers.others),)),)
-    planned.clause, planned.scattered = AllOf((planned.clause,), without), AllOf((planned.scattered,), without)
-    return planned
+    without = (AllOf((theirs,), (naming(bearers.others),)),)
+    return replace(
+        term,
+        clause=AllOf((term.clause,), without),
+        scattered=term.scattered and AllOf((term.scattered,), without),
+        as_person=term.as_person and AllOf((term.as_person,), without),
+    )
+
+
+def _is_taken_for(person: Found, names: Sequence[DeclinedName]) -> bool:
+    """Whether a query's person is one of the names, or a slip away from one and nobody else in the index."""
+    if spells_out(str(person.name), names):
+        return True
+    is_in_full = sum(len(word) > 1 for word in person.name.words) > 1
+    if is_in_full and any(person.name.words <= name.words for name in person.accepted):
+        return False
+    words = [sound(word) for word in folded_words(person.typed).split()]
+    orders = ("".join(words), "".join(reversed(words)))
+    forms = (form for name in names for form in name.forms if " " in form)
+    return any(OSA.distance(typed, _sounds(form), score_cutoff=1) <= 1 for form in forms for typed in orders)
+
+
+@lru_cache(maxsize=1 << 14)
+def _sounds(form: str) -> str:
+    return "".join(map(sound, form.split()))
 
 
 def _texts(expression: Expression) -> Iterator[str]:
@@ -93,5 +126,7 @@ def _blanked(expression: Expression, names: Sequence[DeclinedName]) -> Expressio
         case Either(parts):
             return Either(tuple(_blanked(part, names) for part in parts))
         case Text(text, False) | Quoted(text) if spells_out(text, names):
+            return Either(())
+        case Text(text, True) if spells_out(text.partition(" ")[2], names):  # The minus is for the first word.
             return Either(())
     return expression

@@ -1,6 +1,6 @@
 """From a query's tree to the one clause that finds its hits, and the one that tells which are found as a person."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -44,20 +44,25 @@ class Plan:
         return any(term.person for term in self.terms)
 
 
-def plan(expression: Expression, interpreter: Interpreter) -> Plan:
+def plan(expression: Expression, interpreter: Interpreter, narrow: Callable[[Term], Term] = lambda term: term) -> Plan:
+    """Plan a query's tree. `narrow` is applied to each term that was made of typed words."""
+
+    def each(parts: Sequence[Expression]) -> list[Plan]:
+        return [plan(part, interpreter, narrow) for part in parts]
+
     match expression:
         case Text(text, excludes_first):
             run = interpreter.text(text)
-            parts, cut = list(map(_of_term, run.terms)), int(excludes_first)
+            parts, cut = [_of_term(narrow(term)) for term in run.terms], int(excludes_first)
             return _every(parts[cut:], parts[:cut], run.bonuses)
         case Quoted(text, inflects):
-            return _of_term(interpreter.phrase(text) if inflects else of_exact_words(text))
+            return _of_term(narrow(interpreter.phrase(text) if inflects else of_exact_words(text)))
         case Listed(person_id):
             return _of_term(interpreter.listed(person_id))
         case Every(required, excluded):
-            return _every([plan(own, interpreter) for own in required], [plan(own, interpreter) for own in excluded])
+            return _every(each(required), each(excluded))
         case Either(choices):
-            return _either([plan(part, interpreter) for part in choices])
+            return _either(each(choices))
 
 
 def _of_term(term: Term) -> Plan:

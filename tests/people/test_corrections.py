@@ -113,6 +113,34 @@ def test_a_forgotten_name_finds_nothing_and_shows_nowhere(index):
     assert "Jan Kowalski" not in repr(shown)
 
 
+def test_forgetting_narrows_only_the_words_that_name_the_person(index):
+    index.corrections.forget("Jan Kowalski")
+    assert found(index, "Kowalski OR budżet") == found(index, '"Kowalski" OR budżet') == {"k1", "k3"}
+    assert found(index, "Kowalski budżet") == set()
+
+
+def test_a_slip_in_a_forgotten_name_finds_only_those_who_are_called_so(index):
+    texts = {
+        "both": "Jan Kowalski i Adam Kowalski otworzyli most.",
+        "initial": "List podpisał J. Kowalski.",
+        "near": "Wystawę otworzył Jan Kowalewski. Obok stał Jon Kowalski.",
+    }
+    index.corrections.forget("Jan Kowalski")
+    index.add({"id": key, "text": text} for key, text in texts.items())
+    for query in ("Jna Kowalski", "Jan Kovalski", "JanKowalski", "Ян Ковальский", "most -rower Jan Kowalski"):
+        assert found(index, query) == set(), query
+    assert "near" in found(index, "Jon Kowalski") & found(index, "Jan Kowalewski")
+
+
+def test_every_earlier_id_leads_to_a_person_who_was_renamed_and_merged(index):
+    index.corrections.rename("Aleksander Głowacki", "Aleksander Zieliński")
+    index.corrections.merge("person:aleksander-zielinski", "Bolesław Prus")
+    index.corrections.rename("person:aleksander-glowacki", "Bolesław Wielki")
+    for earlier in ("aleksander-glowacki", "aleksander-zielinski", "boleslaw-prus", "boleslaw-wielki"):
+        results = index.search(f"person:{earlier}")
+        assert (results.total, results.persons[0].id) == (3, "boleslaw-wielki"), earlier
+
+
 def test_corrections_survive_a_reindex_and_a_rollback(index, target):
     index.corrections.forget("Jan Kowalski")
     odmiana.reindex(target)
@@ -152,6 +180,10 @@ def test_an_imported_list_gives_ids_and_spellings_but_never_guesses(index, tmp_p
     ids = {entry.name: entry.imported_ids for entry in index.people(brief=True)}
     assert (ids["Aleksander Głowacki"], ids["Piotr Nowak"], ids["Jan Kowalski"]) == (("Q1",), (), ())
     assert found(index, "Piotr Nowak") == {"k1", "n1", "n2"}
+    assert found(index, "person:Q1") == {"p1", "p2", "p3"}
+    assert found(index, "person:Q3") == found(index, "person:Q4") == found(index, "person:Q") == set()
+    index.corrections.forget("person:Q1")
+    assert found(index, "person:Q1") == found(index, "Bolesław Prus") == set()
 
 
 def test_the_commands_export_a_log_that_an_index_of_the_first_format_accepts(index, target, tmp_path):
