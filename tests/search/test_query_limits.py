@@ -1,5 +1,7 @@
 """Queries that strain an engine or the filters, on every engine. The articles are model-written."""
 
+from itertools import pairwise
+
 import pytest
 
 import odmiana
@@ -27,6 +29,11 @@ def test_words_with_many_forms_may_stand_together(index):
     for query in ("dobry nowy", '"dobrego nowego"~', f'"{" ".join(ADJECTIVES)}"~'):
         assert found(index, query) == {"adjectives"}, query
     assert found(index, '"nowy dobry"~') == set()
+
+
+def test_many_inflecting_phrases_fit_in_a_servers_limit_of_clauses(index):
+    pairs = [*pairwise(ADJECTIVES), *pairwise(ADJECTIVES[::2])]
+    assert found(index, " OR ".join(f'"{one} {other}"~' for one, other in pairs)) == {"adjectives"}
 
 
 def test_a_capital_costs_a_common_word_none_of_its_forms(index):

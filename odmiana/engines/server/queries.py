@@ -25,6 +25,8 @@ from odmiana.engines.server.documents import MARKED, SEPARATOR, ranked_name
 
 SCORING_CLAUSES = 400
 """A server allows 1,024 clauses or more in a query. Past this many, we stop spending them on ranking alone."""
+SCORING_AND_SEQUENCES = 800
+"""Each form in a required sequence is a clause too, so ranking gets no more than they leave of this many."""
 
 _WORDS = "odmiana.words"
 _NEWEST_FIRST = [{"odmiana.instant": "desc"}, {"id": "asc"}]
@@ -42,7 +44,7 @@ class Translator:
 
     def search(self, query: Query) -> Json:
         """The parts of a search's body that find, score, mark and count the hits."""
-        found = {"must": _Scoring(self).of(query.clause), "filter": self.filters(query.filters)}
+        found = {"must": _Scoring(self, query.clause).of(query.clause), "filter": self.filters(query.filters)}
         if query.marking is None:
             return {"query": {"bool": found}}
         is_marked = self.filter(query.marking.clause)
@@ -110,10 +112,21 @@ class Translator:
 
     def cost(self, clause: Clause) -> int:
         """About how many of the server's clauses it takes to score by a clause."""
-        inner = clause.clause if isinstance(clause, Scored) else clause
-        if isinstance(inner, SequenceClause):
-            return sum(map(len, inner.words))
-        return len(clause.phrases) if isinstance(clause, WordClause) else 1
+        return len(clause.phrases) if isinstance(clause, WordClause) else max(1, _forms_in_sequences(clause))
+
+
+def _forms_in_sequences(clause: Clause) -> int:
+    """Those of bonuses are not counted, since a bonus can be left out."""
+    match clause:
+        case SequenceClause(words):
+            return sum(map(len, words))
+        case Scored():
+            return _forms_in_sequences(clause.clause)
+        case AnyOf(clauses):
+            return sum(map(_forms_in_sequences, clauses))
+        case AllOf(clauses, without):
+            return sum(map(_forms_in_sequences, (*clauses, *without)))
+    return 0
 
 
 def to_filters(filters: Filters) -> list[Json]:
@@ -129,9 +142,9 @@ def to_filters(filters: Filters) -> list[Json]:
 class _Scoring:
     """Translates one query with its scores, and keeps count of the clauses that it spends on them."""
 
-    def __init__(self, translator: Translator) -> None:
+    def __init__(self, translator: Translator, whole: Clause) -> None:
         self._translator = translator
-        self._spare = SCORING_CLAUSES
+        self._spare = min(SCORING_CLAUSES, SCORING_AND_SEQUENCES - _forms_in_sequences(whole))
 
     def of(self, clause: Clause) -> Json:
         match clause:
