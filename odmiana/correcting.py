@@ -1,7 +1,7 @@
 """Making, undoing, exporting and restoring an index's corrections."""
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,6 +11,7 @@ from odmiana.analyzers.language import Language
 from odmiana.engines.query import NOTHING, AllOf, IdClause, Query
 from odmiana.errors import InputError
 from odmiana.indexer.readers.people_lists import read_people
+from odmiana.people.by_script import for_typed
 from odmiana.people.corrections import (
     CORRECTIONS_FORMAT,
     Action,
@@ -143,13 +144,10 @@ class Corrections:
         return tuple(map(self._declined, dict.fromkeys(names)))
 
     def _language_of(self, name: str) -> Language:
-        return self._languages_of(name)[0]
-
-    def _languages_of(self, name: str) -> Sequence[Language]:
-        return [own for own in self._languages if own.writes(name)] or self._languages[:1]
+        return for_typed(name, self._languages)[0]
 
     def _declined(self, name: str) -> DeclinedName:
-        written = [name, *(form for own in self._languages_of(name) for form in own.inflect(name).values())]
+        written = [name, *(form for own in for_typed(name, self._languages) for form in own.inflect(name).values())]
         forms = tuple(dict.fromkeys(map(folded_words, written)))
         parsed = self._language_of(name).name(name)
         # A suffix such as Jr. stands after the surname.

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from odmiana.names.name import Name
+from odmiana.people.fragments import is_short_for_another, is_two_people
 from odmiana.people.grouping import groups_of
 from odmiana.people.joining import person_id
 from odmiana.people.register import Register, RegisteredPerson, is_glued
@@ -32,7 +33,7 @@ def commonest_people(
     names = (
         group.name
         for group in groups.values()
-        if not (register.is_short_for_another(group) or register.is_two_people(group))
+        if not (is_short_for_another(group, register) or is_two_people(group, register))
     )
     chosen: dict[str, Choice] = {}
     while (limit is None or len(chosen) < limit) and (

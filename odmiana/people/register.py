@@ -10,31 +10,27 @@ from odmiana.engines.directory import OwnDirectory
 from odmiana.engines.protocol import Engine
 from odmiana.engines.query import AllOf, Clause, IdClause
 from odmiana.names.alphabet import skeleton
-from odmiana.names.compare import Policy, compare
 from odmiana.names.likeness import Relation
-from odmiana.names.name import Name, given_key
+from odmiana.names.name import Name
 from odmiana.people.aliases import Aliases
+from odmiana.people.by_script import for_indexed
 from odmiana.people.contests import Contests
 from odmiana.people.corrections import slug
 from odmiana.people.decisions import NAMESAKE_MARK
 from odmiana.people.found import Resolution
-from odmiana.people.grouping import SpellingGroup, Wording, groups_of
+from odmiana.people.grouping import Wording, groups_of
 from odmiana.people.hiding import without_hidden_names
 from odmiana.people.joining import add_members, person_id
 from odmiana.people.known_names import KnownNames
 from odmiana.people.sightings import Sightings, name_clause, weigh
 from odmiana.people.things import things_among
 from odmiana.people.voting import Member, Vote
-from odmiana.text import folded_words, is_cyrillic
+from odmiana.text import folded_words
 
 MOSTLY_A_PERSON = 0.5
 """A name is listed if this share of the documents that have its words use them for a person."""
 LEAST_EVIDENCE = 4
 """Fewer documents than this cannot outvote the extractor."""
-KNOWN_IN_FULL = 0.1
-"""A lone surname is listed under its bearer if the archive gives the full name this often beside it."""
-FAR_BETTER_KNOWN = 5
-"""How many times commoner each of two surnames must be alone for the pair to be no one's name."""
 MOST_REMEMBERED = 30_000
 """With this many names in memory a register has served its turn, and the index starts a new one."""
 WEIGHED_AT_ONCE = 10
@@ -165,40 +161,6 @@ class Register:
             self._people |= {person.members[0].group.wording: person for person in batch}
         return [self._people[wording] for wording in voted]
 
-    def is_short_for_another(self, group: SpellingGroup) -> bool:
-        """Whether it is a lone word or has an initial, and mostly stands for people whom the archive names in full."""
-        name = group.name
-        if group.is_full or name.is_taxon or name.suffix:
-            return False
-        language = self.language_of(name)
-        alike = self.known_names.under(name.lookup_keys)
-        groups = groups_of({other: count for other, count in alike.items() if not name.words.isdisjoint(other.words)})
-        full = [other for other in groups.values() if other.is_full]
-        bearers = (o for o in full if name.words <= o.name.words or compare(o.name, name, Policy.FORMS, language))
-        if any(other.votes >= KNOWN_IN_FULL * group.votes for other in bearers):
-            return True
-        if len(name.words) > 1:
-            return False
-        # Tomek is many people, and Franciszek is mostly one.
-        given = [*name.words, *language.pack.grammar.diminutives.get(next(iter(name.words)), ())]
-        return sum(self.known_names.under(map(given_key, given)).values()) >= group.votes
-
-    def is_two_people(self, group: SpellingGroup) -> bool:
-        """Whether it is two well-known surnames that stood side by side, as in a list."""
-        name = group.name
-        if len(name.words) != 2 or not group.is_full:
-            return False
-        words = sorted(name.words)
-        known = self.known_names.under(map(skeleton, words))
-        as_surnames = [
-            sum(count for other, count in known.items() if other.surname_words == (word,) and other.words != name.words)
-            for word in words
-        ]
-        if min(as_surnames) < FAR_BETTER_KNOWN * group.votes:
-            return False
-        first = (*name.given_words, *name.surname_words)[0]
-        return sum(self.known_names.under([given_key(first)]).values()) < as_surnames[words.index(first)]
-
     def sightings(self, person: Resolution, language: Language) -> Sightings:
         """A hidden name still explains the surname in its documents, which must not pass to another bearer."""
         seen = Sightings(person, language)
@@ -209,7 +171,7 @@ class Register:
 
     def language_of(self, name: Name) -> Language:
         """The language of the index that reads the name most readily."""
-        fitting = [own for own in self.languages if own.is_cyrillic == is_cyrillic(str(name))] or self.languages[:1]
+        fitting = for_indexed(name, self.languages)
         if len(fitting) == 1:
             return fitting[0]
         return max(fitting, key=lambda language: (language.reader.parse(str(name))[0].odds, language.code))

@@ -1,6 +1,5 @@
 """Where the text itself shows a person, whatever the extractor made of it, and how far that can be trusted."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -11,10 +10,9 @@ from odmiana.names.compare import differ_in_endings
 from odmiana.names.morphology.inflection import inflected
 from odmiana.names.morphology.readings import Parse
 from odmiana.names.name import Name
-from odmiana.names.word_forms import word_forms
-from odmiana.packs.schema import SURNAME_M
 from odmiana.people.found import Found, Resolution
-from odmiana.text import fold, folded_words, phrase_places
+from odmiana.people.surroundings import follows_given_name, is_ordinary_word, stands_alone
+from odmiana.text import folded_words, phrase_places
 
 IN_FULL, BY_SURNAME = 4.0, 3.0
 """The scores of a document where only the text shows the person. Any mention that was extracted scores more."""
@@ -26,12 +24,6 @@ MOST_READ = 60
 """Up to this many documents with a surname and no mention are read, to see whether it stands alone in them."""
 FEW = 10
 """So few documents are read even for a surname that is not trusted, since they are all there is to go by."""
-NEIGHBOUR = 40
-"""How many characters before a surname are looked at."""
-# The first word of a sentence has a capital whatever it is, so only an ampersand or hyphen joins it.
-_WORD_BEFORE = re.compile(r"(?:(?<=[\w,] )|(?<!\w)(?=\w+ ?[&-]))(\w+)(?: ?& ?|[ -])$")
-_CAPITALISED_BEFORE = re.compile(r"(\w+)\s$")
-_WORD_AFTER = re.compile(r"(?: ?& ?|[ -])(\w+)")
 
 
 def name_clause(person: Found) -> NameClause:
@@ -114,7 +106,7 @@ class Sightings:
         name = self.person.name
         is_a_word = any(self.language.facts(name.unfolded(word)).is_common for word in name.surname_words[-1:])
         is_trusted = is_main_bearer and not is_a_word and named >= TRUSTED_SURNAME * (named + unexplained)
-        trusted = tuple(form for form in self.surname_forms if is_trusted and not _is_a_word(self.language, form))
+        trusted = tuple(form for form in self.surname_forms if is_trusted and not is_ordinary_word(self.language, form))
         if unexplained > MOST_READ:
             self.by_surname = self._unexplained(trusted) if trusted else None
         elif unexplained and (trusted or (unexplained <= FEW and not self.is_full)):
@@ -129,19 +121,11 @@ class Sightings:
         for start, end in phrase_places(content, set(self.surname_forms)):
             if not content[start].isupper():
                 continue
-            before, after = _word_before(content, start), _WORD_AFTER.match(content, end)
-            is_alone = content[start:end].isupper() or not (before or (after and after[1][0].isupper()))
-            if (is_alone and folded_words(content[start:end]) in trusted) or self._follows_given_name(content, start):
+            if stands_alone(content, start, end) and folded_words(content[start:end]) in trusted:
+                return True
+            if not self.is_full and follows_given_name(content, start, self.language):
                 return True
         return False
-
-    def _follows_given_name(self, content: str, start: int) -> bool:
-        if self.is_full or not (before := _CAPITALISED_BEFORE.search(content, max(0, start - NEIGHBOUR), start)):
-            return False
-        word = before[1].lower()
-        is_listed = any(own.is_listed and own.kind < SURNAME_M for own in self.language.declension.listed(word))
-        # The lists lack most foreign given names, but so does the dictionary.
-        return before[1].istitle() and (is_listed or not _is_a_word(self.language, fold(word)))
 
     @property
     def forms(self) -> tuple[str, ...]:
@@ -182,12 +166,6 @@ def _are_alike(word: str, other: str) -> bool:
     return word[:2] == other[:2] and differ_in_endings(word, other)
 
 
-def _word_before(content: str, start: int) -> bool:
-    """Whether another capitalised word is joined to this place, as in a firm's or a stranger's name."""
-    before = _WORD_BEFORE.search(content, max(0, start - NEIGHBOUR), start)
-    return bool(before and before[1][0].isupper())
-
-
 def _naming(names: Iterable[Name]) -> NameClause:
     return naming([name.spelling for name in names])
 
@@ -207,9 +185,3 @@ def _name_forms(language: Language, name: Name) -> tuple[str, ...]:
     parses = [parse for parse in language.reader.parse(str(name)) if parse.bases == parse.written.words]
     fitting = [parse for parse in parses if name.gender in ("", parse.gender)]
     return _distinct([folded_words(str(name)), *(form for parse in fitting[:1] for form in _forms(language, parse))])
-
-
-@lru_cache(maxsize=1 << 12)
-def _is_a_word(language: Language, form: str) -> bool:
-    facts = language.facts(form)
-    return facts.is_common or facts.is_place or (not facts.is_surname and bool(word_forms(language.pack, form)))

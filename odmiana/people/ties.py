@@ -16,6 +16,7 @@ from odmiana.names.likeness import LONGER, SPELT, Likeness, Relation
 from odmiana.names.misspelling import OWN_SURNAME
 from odmiana.names.name import Name
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
+from odmiana.people.by_script import for_indexed
 from odmiana.people.grouping import SpellingGroup
 from odmiana.people.known_names import KnownNames
 from odmiana.text import fold, folded_words, is_cyrillic
@@ -46,7 +47,7 @@ class Ties:
         self._seen: dict[str, int] = {}
 
     def lexicons_for(self, name: Name) -> list[Lexicon]:
-        return [own for own in self._lexicons if own.is_cyrillic == is_cyrillic(str(name))] or self._lexicons[:1]
+        return for_indexed(name, self._lexicons)
 
     def is_misread(self, group: SpellingGroup, other: SpellingGroup) -> bool:
         """Whether the group is the other name's inflected forms, taken back to a wrong base form."""

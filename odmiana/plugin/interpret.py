@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from odmiana.analyzers.language import Language
 from odmiana.engines.query import Clause, Scored, SequenceClause
+from odmiana.people.by_script import for_typed
 from odmiana.people.found import Resolution
 from odmiana.people.register import Register
 from odmiana.people.sightings import Sightings, weigh
@@ -50,13 +50,10 @@ class PeopleInterpreter:
         return Run(kept, bonuses)
 
     def phrase(self, text: str) -> Term:
-        return self._terms.of_phrase(text, self._fitting(text)[0])
+        return self._terms.of_phrase(text, for_typed(text, self._languages)[0])
 
     def listed(self, person_id: str) -> Term:
         return of_listed(self._register, person_id)
-
-    def _fitting(self, text: str) -> Sequence[Language]:
-        return [own for own in self._languages if own.writes(text)] or self._languages[:1]
 
     def _best_reading(self, text: str) -> tuple[SearchParser, list[Segment]]:
         """The text as read in the language, among those of its script, that finds the most names in it."""
@@ -72,7 +69,7 @@ class PeopleInterpreter:
 
         parsers = [
             SearchParser(language, self._known_names, self._aliases, eponyms=self._eponyms, vote=self._register.vote)
-            for language in self._fitting(text)
+            for language in for_typed(text, self._languages)
         ]
         return max(((parser, parser.read(text)) for parser in parsers), key=merit)
 

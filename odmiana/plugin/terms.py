@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from odmiana.analyzers.language import Language
 from odmiana.engines.query import NOTHING, AllOf, AnyOf, Clause, Scored, SequenceClause, WordClause, naming
 from odmiana.names.word_forms import topic_forms
+from odmiana.people.by_script import for_typed
 from odmiana.people.found import Found
 from odmiana.people.sightings import Sightings, name_clause
 from odmiana.plugin.results import Topic
@@ -60,7 +61,7 @@ class TermMaker:
 
     def forms(self, word: str) -> list[tuple[str, ...]]:
         """The forms of each part of a word, such as Bielsko-Biała, in every language of its script."""
-        own = [other for other in self._languages if other.writes(word)] or self._languages[:1]
+        own = for_typed(word, self._languages)
         by_language = [topic_forms(language, word) for language in own]
         # A capital may only begin the query, so it must not cost a common word any of its forms.
         lower = word.lower()
