@@ -14,6 +14,7 @@ from odmiana.names.name import Name
 from odmiana.people.corrections import DeclinedName
 from odmiana.people.decisions import Decisions
 from odmiana.people.found import Found
+from odmiana.people.grouping import is_full
 from odmiana.people.known_names import KnownNames
 from odmiana.people.register import Register
 from odmiana.plugin.planning import Interpreter, Plan, plan
@@ -45,6 +46,8 @@ class SurnameBearers(NamedTuple):
     hidden: list[str]
     others: list[str]
     """A document that names one of these too is still found for that one."""
+    lone_surnames: tuple[str, ...]
+    """The forms of a surname that, with no other bearer named, most likely means the forgotten person."""
 
 
 def bearers_of_surnames(
@@ -54,9 +57,14 @@ def bearers_of_surnames(
     surnames = {form for name in names for form in name.surname_forms}
     found = known.under(key for surname in sorted(surnames) for key in Name("", surname.title()).lookup_keys)
     hidden = {name for name in found if decisions.hides(name, lexicon)}
-    others = (name for name in found.keys() - hidden if name.given and not surnames.isdisjoint(name.surname_words))
-    sure = (name for name in others if not name.is_doubtful)
-    return SurnameBearers(sorted(name.spelling for name in hidden), sorted(name.spelling for name in sure))
+    rest = [name for name in found.keys() - hidden if not surnames.isdisjoint(name.surname_words)]
+    others = [name for name in rest if is_full(name) and not name.is_doubtful]
+    lone: tuple[str, ...] = ()
+    if hidden and sum(map(found.__getitem__, hidden)) >= sum(map(found.__getitem__, others)):
+        hidden.update(name for name in rest if not is_full(name))
+        is_a_word = any(lexicon.facts(name.unfolded_words[-1]).is_common for name in hidden)
+        lone = () if is_a_word else tuple(sorted(surnames))
+    return SurnameBearers(sorted(name.spelling for name in hidden), sorted(name.spelling for name in others), lone)
 
 
 def plan_without_forgotten(expression: Expression, interpreter: Interpreter, register: Register) -> Plan:
@@ -78,7 +86,8 @@ def _without_forgotten(term: Term, register: Register) -> Term:
     if not (names := with_surname_in([term.person.typed if term.person else term.label, *term.marked], decisions)):
         return term
     bearers = bearers_of_surnames(names, register.unhidden_names, decisions, register.languages[0])
-    theirs = AnyOf((naming(bearers.hidden), WordClause(tuple(form for name in names for form in name.forms))))
+    forms = (*(form for name in names for form in name.forms), *bearers.lone_surnames)
+    theirs = AnyOf((naming(bearers.hidden), WordClause(forms)))
     without = (AllOf((theirs,), (naming(bearers.others),)),)
     return replace(
         term,

@@ -113,6 +113,13 @@ def test_a_forgotten_name_finds_nothing_and_shows_nowhere(index):
     assert "Jan Kowalski" not in repr(shown)
 
 
+def test_a_lone_surname_that_mostly_means_a_forgotten_person_finds_nothing(index):
+    index.add([{"id": "bare", "text": "Zdaniem Owsiaka będzie padać."}, {"id": "tags", "text": "tagi: owsiak, finał"}])
+    index.corrections.forget("Jerzy Owsiak")
+    assert found(index, "Owsiak") == found(index, "J. Owsiak") == set()
+    assert found(index, "finał") == {"tags"}
+
+
 def test_forgetting_narrows_only_the_words_that_name_the_person(index):
     index.corrections.forget("Jan Kowalski")
     assert found(index, "Kowalski OR budżet") == found(index, '"Kowalski" OR budżet') == {"k1", "k3"}
