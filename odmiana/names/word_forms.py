@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from odmiana.names.lexicon import Lexicon, WordFacts
 from odmiana.packs import Pack
-from odmiana.packs.schema import KINDS
+from odmiana.packs.schema import EVERY_CASE, KINDS, SURNAME_M
 from odmiana.text import fold, folded_words, tidy
 
 SHORTEST_INFLECTED = 3
@@ -122,9 +122,16 @@ def _as_a_name(lexicon: Lexicon, word: str) -> Iterator[str]:
     """The word declined like people's names, whose paradigms also fit most places and firms."""
     declension = lexicon.declension
     likeliest = max(declension.analyses(word), key=lambda analysis: analysis.native + analysis.foreign, default=None)
-    for base in dict.fromkeys([word, likeliest.base if likeliest else word]):
+    # Харкова is likelier a woman than a form of a man's name, but it is a form of the city too.
+    cities = [own.base for own in declension.listed(word) if "city" in (lexicon.pack.words.get(own.base) or ())]
+    for base in dict.fromkeys([word, likeliest.base if likeliest else word, *cities]):
         for kind, choice in product(KINDS, range(PARADIGMS)):
             yield from declension.singular(base, kind, choice)
+        # A place may decline in a way that is rare for people, which running text then shows: Київ, Києва.
+        for paradigm in declension.paradigms(base, SURNAME_M)[PARADIGMS:]:
+            stem = base[: len(base) - len(paradigm.cut)]
+            forms = (stem + ending for ending, cases in paradigm.endings.items() if cases & EVERY_CASE)
+            yield from (form for form in forms if lexicon.facts(form).frequency)
 
 
 class _StemWithEndings(NamedTuple):
