@@ -125,7 +125,10 @@ class Language(Lexicon):
 
     def _as_given(self, name: str, gender: Gender | None) -> Parse:
         parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
-        return max(parses, key=_odds_as_given)
+        as_written = [parse for parse in parses if parse.bases == parse.written.words]
+        is_given_name = any(parse.is_listed and parse.surnames == (False,) for parse in as_written)
+        favour = AS_GIVEN_ALONE if is_given_name else AS_GIVEN
+        return max(parses, key=lambda parse: parse.odds * (favour if parse.bases == parse.written.words else 1))
 
     def _parse(self, name: str, *, fully: bool) -> tuple[Parse, ...]:
         if len(name) > LONGEST_NAME or len(Written.of(name, self.pack.manifest.conventions).pieces) > MOST_PIECES:
@@ -183,9 +186,3 @@ _language = lru_cache(maxsize=32)(Language)
 @cache
 def _reader(pack: packs.Pack, cached_names: int) -> Reader:
     return Reader(pack, declension_of(pack), cached_names)
-
-
-def _odds_as_given(parse: Parse) -> float:
-    if parse.bases != parse.written.words:
-        return parse.odds
-    return parse.odds * (AS_GIVEN_ALONE if parse.is_listed and parse.surnames == (False,) else AS_GIVEN)
