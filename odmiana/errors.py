@@ -9,6 +9,14 @@ class InputError(OdmianaError):
     """A file, row, name or query that cannot be used. The message names the place and the cause."""
 
 
+class UnknownFieldError(InputError):
+    """A field that no document has, or that visitors may not use."""
+
+
+class UnknownPersonError(InputError):
+    """An id that is nobody's."""
+
+
 class PackError(OdmianaError):
     """A language pack that is missing, damaged or of a newer format."""
 

@@ -1,7 +1,7 @@
 """The index that programs hold."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import date, datetime
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from time import monotonic
 from types import TracebackType
@@ -21,19 +21,24 @@ from odmiana.engines.query import Filters
 from odmiana.errors import InputError
 from odmiana.indexer.enriched_reader import EnrichedReader
 from odmiana.indexer.jobs.adding import Added, Adding
-from odmiana.indexer.readers import parse_date, read_lines
+from odmiana.indexer.readers import read_lines
 from odmiana.labels import LabelSource, read_labels
-from odmiana.model import Document, Kind, Rejection, field_tags
+from odmiana.model import Document, Kind, Rejection
 from odmiana.namesakes.evidence import Method, Namesakes
 from odmiana.people.aliases import Aliases
 from odmiana.people.decisions import DecisionLog
 from odmiana.people.listing import people
 from odmiana.people.register import Register
 from odmiana.people.results import Entry
+from odmiana.people.rising import Rising, rising
 from odmiana.plugin.deciding import with_decided_groups, with_decided_persons
+from odmiana.plugin.exporting import ExportFormat, export_lines
+from odmiana.plugin.feeds import FEED_ENTRIES, atom
+from odmiana.plugin.filters import read_filters, read_span
 from odmiana.plugin.planner import Planner
 from odmiana.plugin.planning import Plan
-from odmiana.plugin.results import FoundAs, Results
+from odmiana.plugin.profile import PersonProfile, profile
+from odmiana.plugin.results import FoundAs, Hit, Results
 from odmiana.plugin.search import Search
 
 DEFAULT_TARGET = "odmiana.db"
@@ -156,8 +161,8 @@ class Index:
         *,
         page: int = 1,
         size: int | None = 10,
-        since: date | None = None,
-        until: date | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
         fields: Mapping[str, Any] | None = None,
         order: Order = "score",
         exact: bool = False,
@@ -169,14 +174,18 @@ class Index:
         groups: bool = False,
         group: int | None = None,
         only: FoundAs | None = None,
+        show: Sequence[str] = (),
+        facets: bool = False,
     ) -> Results:
         """Find the documents that have all the query's persons and topic words. `size=None` returns every hit.
 
-        `since` and `until` are inclusive. Each of `fields` maps to a value, or to a list of which any will do.
+        `since` and `until` are inclusive, and may be spans such as `7d`.
+        Each of `fields` maps to a value, or to a list of which any will do.
         Each hit is found as a `person` or as `words`, and `only` keeps to one of the two.
         `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
         `panel` adds a summary of all the hits, and `form` keeps to one of the forms that it lists.
         `groups` lists the first person's namesakes, and `group` keeps to one of them, counted from 1.
+        `show` names the fields that each hit carries, and `facets` counts their values over all the hits.
         """
         if order not in ("score", "date"):
             raise InputError(f"the order is 'score' or 'date', not {order!r}")
@@ -188,7 +197,7 @@ class Index:
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
         planner = self._current_planner()
         register = planner.register
-        planned, filters = planner.plan(query, exact=exact, eponyms=eponyms), _filters(since, until, fields)
+        planned, filters = planner.plan(query, exact=exact, eponyms=eponyms), read_filters(since, until, fields)
         search = Search(register.engine, query, planned, planner.kind, filters, form, only)
         found = self._namesakes(search, planned, register).groups if groups or group is not None else ()
         if group is not None:
@@ -196,12 +205,49 @@ class Index:
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
             search.narrow(found[group - 1].ids)
         results = search.results(
-            offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain
+            offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain, show=show
         )
+        if facets:
+            results = replace(results, facets=search.facets(show))
         results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
         if panel and results.total:
             results = replace(results, panel=search.panel(results.total, register))
         return with_decided_persons(results, register.decisions)
+
+    def hits(self, query: str, *, show: Sequence[str] = (), **options: Any) -> Iterator[Hit]:
+        """Stream every hit with its passages. Only the ids are held at once. `options` are those of `search`."""
+        found = self.search(query, size=None, snippets=False, **options).hits
+        planner = self._current_planner()
+        planned = planner.plan(query, exact=options.get("exact", False), eponyms=options.get("eponyms", False))
+        search = Search(planner.register.engine, query, planned, planner.kind, Filters(), options.get("form", ""), None)
+        return search.filled(found, show)
+
+    def export(
+        self, query: str, format: ExportFormat = "csv", *, show: Sequence[str] = (), **options: Any
+    ) -> Iterator[bytes]:
+        """Stream every hit as the lines of a file. `options` are those of `search`."""
+        return export_lines(self.hits(query, show=show, **options), format, show)
+
+    def feed(self, query: str, **options: Any) -> bytes:
+        """The newest hits as an Atom feed. `options` are those of `search`, but for the size and the order."""
+        results = self.search(query, size=FEED_ENTRIES, order="date", **options)
+        return atom(results, repr((query, sorted((name, own) for name, own in options.items() if own))))
+
+    def person(self, person_id: str) -> PersonProfile:
+        """All that the archive says of one listed person. Raises UnknownPersonError if the id is nobody's."""
+        return profile(self._current_register(), person_id)
+
+    def rising(
+        self,
+        period: str = "7d",
+        prefix: str = "",
+        *,
+        limit: int | None = 20,
+        until: date | str | None = None,
+        fields: Mapping[str, Any] | None = None,
+    ) -> Rising:
+        """Who gained most against the period before. It ends on `until`, or with the newest document."""
+        return rising(self._current_register(), read_span(period), prefix, read_filters(None, until, fields), limit)
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
@@ -239,8 +285,8 @@ class Index:
         prefix: str = "",
         *,
         limit: int | None = 20,
-        since: date | None = None,
-        until: date | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
         fields: Mapping[str, Any] | None = None,
         brief: bool = False,
     ) -> list[Entry]:
@@ -248,7 +294,7 @@ class Index:
 
         `brief` leaves out their forms and companions, and is fast enough to complete a name as it is typed.
         """
-        return people(self._current_register(), prefix, _filters(since, until, fields), limit=limit, brief=brief)
+        return people(self._current_register(), prefix, read_filters(since, until, fields), limit=limit, brief=brief)
 
     def _current_aliases(self) -> Aliases:
         lines = [] if self._alias_file is None else read_lines(self._alias_file)
@@ -281,13 +327,3 @@ class Index:
     def documents(self) -> Iterator[Document]:
         """Stream every document of the index, in bounded memory."""
         return self._engine.scan()
-
-
-def _filters(since: date | None, until: date | None, fields: Mapping[str, Any] | None) -> Filters:
-    tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
-    return Filters(_day(since), _day(until), tags)
-
-
-def _day(moment: date | str | None) -> date | None:
-    moment = parse_date(moment) if isinstance(moment, str) else moment
-    return moment.date() if isinstance(moment, datetime) else moment

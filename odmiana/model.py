@@ -1,7 +1,7 @@
 """The frozen types that the layers pass to each other."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any, Literal
 
@@ -46,16 +46,36 @@ class Document(Struct, frozen=True, omit_defaults=True):
         return "\n".join(filter(None, (self.title, self.snippet, self.text)))
 
 
+class FieldValue(Struct, frozen=True, gc=False):
+    """One value of a document's field."""
+
+    key: str
+    """The field's name, as `field_key` gives it."""
+    text: str
+    tag: str
+
+
+def field_key(name: str) -> str:
+    """A field's name as its tags begin, without regard to letter case or the kind of spaces."""
+    return _folded_tag(f"{name}=")[:-1]
+
+
+def tagged_values(fields: Mapping[str, Any]) -> Iterator[FieldValue]:
+    """The values that can be filtered by: each plain value, or each item of a list."""
+    for name, value in fields.items():
+        for item in value if isinstance(value, list | tuple | set) else [value]:
+            if isinstance(item, int | float) or (isinstance(item, str) and len(name) + len(item) <= LONGEST_TAG):
+                text = _tag_value(item)
+                yield FieldValue(field_key(name), text, _folded_tag(f"{name}={text}"))
+
+
 def field_tags(fields: Mapping[str, Any]) -> tuple[str, ...]:
-    """What field filters match, such as `division=kultura`: each plain value, or each item of a list."""
-    return tuple(
-        dict.fromkeys(
-            " ".join(f"{name}={_tag_value(item)}".casefold().split())
-            for name, value in fields.items()
-            for item in (value if isinstance(value, list | tuple | set) else [value])
-            if isinstance(item, int | float) or (isinstance(item, str) and len(name) + len(item) <= LONGEST_TAG)
-        )
-    )
+    """What field filters match, such as `division=kultura`."""
+    return tuple(dict.fromkeys(value.tag for value in tagged_values(fields)))
+
+
+def _folded_tag(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def _tag_value(value: str | float) -> str:

@@ -11,6 +11,7 @@ LONGEST_QUERY = 1000
 APOSTROPHES = "'’ʼ‘`´"
 HYPHENS = "-‐‑"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 _TIDY = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-") | dict.fromkeys(INVISIBLE, ""))
@@ -97,3 +98,8 @@ def phrase_places(content: str, phrases: Collection[str]) -> list[tuple[int, int
             if length <= last and words[last - 1] in last_words and " ".join(words[last - length : last]) in phrases
         ]
     return found
+
+
+def printable(text: str) -> str:
+    """Replace control characters with spaces. The length stays the same, so offsets still hold."""
+    return _CONTROL.sub(" ", text)

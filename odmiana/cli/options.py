@@ -63,6 +63,7 @@ until = click.option("--until", metavar="DATE", callback=_date, help="Up to and 
 fields = click.option(
     "--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field."
 )
+show = click.option("--show", metavar="FIELD", multiple=True, help="Give this field with each hit.")
 
 _ROW_FIELDS = ("id", "text", "html", "title", "snippet", "url", "date", "lang")
 

@@ -1,6 +1,5 @@
 """Printing. Text from documents stays text: it cannot drive the terminal."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,16 +11,11 @@ import msgspec
 
 from odmiana.model import Rejection
 from odmiana.text import SURROGATE
+from odmiana.text import printable as printable
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _CLEAR_LINE = "\r\x1b[K"
 _BAR_WIDTH, _REDRAW_SECONDS = 20, 0.1
 _encode = msgspec.json.Encoder().encode
-
-
-def printable(text: str) -> str:
-    """Replace control characters with spaces. The length stays the same, so offsets still hold."""
-    return _CONTROL.sub(" ", text)
 
 
 def decoded(argument: str) -> str:

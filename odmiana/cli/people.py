@@ -1,7 +1,6 @@
 """The people command."""
 
-import csv
-import io
+import sys
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -9,7 +8,7 @@ import click
 
 import odmiana
 from odmiana.cli import options
-from odmiana.cli.output import decoded, print_json, print_table, printable, warn
+from odmiana.cli.output import decoded, print_json, print_table, warn
 
 if TYPE_CHECKING:
     from odmiana.people.results import Entry
@@ -61,7 +60,9 @@ def people(
         for entry in entries:
             print_json(entry)
     elif as_csv:
-        _print_csv([header, *(_cells(entry, None)[: len(header)] for entry in entries)])
+        from odmiana.plugin.exporting import csv_lines
+
+        sys.stdout.buffer.writelines(csv_lines([header, *(_cells(entry, None)[: len(header)] for entry in entries)]))
     elif entries:
         print_table(
             [tuple(map(str.upper, header)), *(_cells(entry, SHOWN_IN_TABLE)[: len(header)] for entry in entries)]
@@ -78,17 +79,3 @@ def _cells(entry: "Entry", most: int | None) -> tuple[str, ...]:
         f"{other.name} ({other.documents}, PMI {other.pmi:.1f})" for other in entry.companions[:most]
     )
     return entry.name, str(entry.documents), forms, companions, entry.id, " ".join(entry.imported_ids)
-
-
-def _print_csv(rows: list[tuple[str, ...]]) -> None:
-    text = io.StringIO()
-    # Every cell is quoted, so a spreadsheet that splits at semicolons cannot start a new one inside it.
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([map(_inert, row) for row in rows])
-    # Excel reads UTF-8 only after a byte-order mark.
-    click.echo(text.getvalue().encode("utf-8-sig"), nl=False)
-
-
-def _inert(cell: str) -> str:
-    """Keep a cell as text, since a spreadsheet would run one that begins like a formula."""
-    cell = printable(cell)
-    return "'" + cell if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

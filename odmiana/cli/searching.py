@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 @options.since
 @options.until
 @options.fields
+@options.show
 @click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
 @click.option("--only", type=click.Choice(["person", "words"]), help="Keep to the hits that are found so.")
 @click.option("--exact", is_flag=True, help="Search for the words as they are.")
@@ -46,6 +47,7 @@ def search(
     since: datetime | None,
     until: datetime | None,
     fields: dict[str, list[str]],
+    show: tuple[str, ...],
     order: Literal["score", "date"],
     only: Literal["person", "words"] | None,
     exact: bool,
@@ -88,6 +90,7 @@ def search(
                     groups=groups,
                     group=group,
                     only=only,
+                    show=show,
                 )
             except InputError as error:
                 if queries is None:

@@ -145,6 +145,9 @@ class Engine(Protocol):
     def count(self, query: Query, parts: Sequence[Clause]) -> Counts:
         """How many documents match, and how many of those match each of the clauses too."""
 
+    def count_values(self, query: Query, fields: Sequence[str], limit: int) -> list[dict[str, int]]:
+        """For each field, its commonest values in the matching documents, as one of them writes each."""
+
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         """The matching documents by day, by their `limit` commonest names, and by the forms of some names."""
 

@@ -38,6 +38,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     companions: tuple[Companion, ...] | None = None
     imported_ids: tuple[str, ...] = ()
     """The person's ids in imported lists."""
+    before: int | None = None
+    """In a list of who is rising: their documents in the period before."""
 
 
 class Period(Struct, frozen=True):

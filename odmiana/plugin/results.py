@@ -79,6 +79,22 @@ class Hit(Struct, frozen=True, omit_defaults=True):
     date: datetime | None = None
     url: str = ""
     explanation: tuple[Reason, ...] = ()
+    fields: dict[str, tuple[str, ...]] = {}
+    """Its values for the fields that were asked to be shown."""
+
+
+class FacetValue(Struct, frozen=True):
+    """A value, with the total of the same search when its field is kept to this value alone."""
+
+    value: str
+    documents: int
+
+
+class Facet(Struct, frozen=True):
+    """A field's commonest values in a search's hits."""
+
+    field: str
+    values: tuple[FacetValue, ...]
 
 
 class HitCounts(Struct, frozen=True):
@@ -109,3 +125,5 @@ class Results(Struct, frozen=True):
     """True if the query has an `OR`, so that a hit need not have all the persons and topics."""
     excluded: tuple[str, ...] = ()
     """The names and words that no hit has."""
+    facets: tuple[Facet, ...] = ()
+    """One for each shown field, if they were asked for."""

@@ -1,7 +1,7 @@
 """From a planned query to its hits, with one engine query."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 
 from msgspec.structs import replace
@@ -22,8 +22,11 @@ from odmiana.people.results import Panel
 from odmiana.people.which_person import bearers_of
 from odmiana.plugin import highlighting
 from odmiana.plugin.explaining import PERSON_FIRST, context_bonuses, explain
+from odmiana.plugin.facets import count_facets, shown_fields
 from odmiana.plugin.planning import Plan
-from odmiana.plugin.results import AcceptedName, FoundAs, Hit, HitCounts, Person, Results
+from odmiana.plugin.results import AcceptedName, Facet, FoundAs, Hit, HitCounts, Person, Results
+
+STREAMED_AT_ONCE = 200
 
 
 class Search:
@@ -71,8 +74,10 @@ class Search:
         """Keep to these of the hits from now on."""
         self._narrowing.append(IdClause(ids))
 
-    def results(self, *, offset: int, limit: int | None, order: Order, snippets: bool, explained: bool) -> Results:
-        detail: Detail = "document" if snippets else "names" if explained else "id"
+    def results(
+        self, *, offset: int, limit: int | None, order: Order, snippets: bool, explained: bool, show: Sequence[str] = ()
+    ) -> Results:
+        detail: Detail = "document" if snippets or show else "names" if explained else "id"
 
         def fetch() -> EnginePage:
             return self._engine.search(self.query, offset=offset, limit=limit, detail=detail, order=order)
@@ -85,7 +90,7 @@ class Search:
         return Results(
             self._text,
             page.total,
-            [self._hit(hit, explained=explained) for hit in page.hits],
+            [self._hit(hit, show, explained=explained) for hit in page.hits],
             tuple(map(_person, self._persons)),
             tuple(topic for term in terms for topic in term.topics),
             kind=self._kind,
@@ -94,6 +99,28 @@ class Search:
             either=self._plan.is_either,
             excluded=tuple(term.label for term in self._plan.excluded),
         )
+
+    def filled(self, hits: Sequence[Hit], show: Sequence[str]) -> Iterator[Hit]:
+        """These hits with their passages and fields, fetched a few at a time. One deleted meanwhile is left out."""
+        for start in range(0, len(hits), STREAMED_AT_ONCE):
+            batch = hits[start : start + STREAMED_AT_ONCE]
+            query = Query(IdClause([hit.id for hit in batch]))
+            page = self._engine.search(query, offset=0, limit=len(batch), detail="document")
+            found = {hit.id: self._hit(hit, show, explained=False) for hit in page.hits}
+            yield from (
+                replace(found[hit.id], score=hit.score, found_as=hit.found_as) for hit in batch if hit.id in found
+            )
+
+    def facets(self, show: Sequence[str]) -> tuple[Facet, ...]:
+        return count_facets(self._engine, self._within, self._filters, show)
+
+    def _within(self, filters: Filters) -> Query:
+        """The query as it would be with wider filters, under which the name may find something after all."""
+        wider = copy(self)
+        wider._filters = filters
+        if self._is_scattered and filters != self._filters:
+            wider._is_scattered = not self._engine.count(Query(self._plan.clause, filters, typed=self._text), []).total
+        return wider.query
 
     def panel(self, total: int, register: Register) -> Panel:
         return panel(register, self.query, self._persons, total)
@@ -114,7 +141,7 @@ class Search:
         found = bearers_of(name, hits, spellings, register.languages, register.head_of)
         return replace(found, name=self._text)
 
-    def _hit(self, hit: EngineHit, *, explained: bool) -> Hit:
+    def _hit(self, hit: EngineHit, show: Sequence[str], *, explained: bool) -> Hit:
         found_as: FoundAs = "person" if hit.is_marked else "words"
         score, explanation = round(hit.score, 3), explain(hit, self._plan.terms) if explained else ()
         if hit.document is None:
@@ -122,7 +149,8 @@ class Search:
         content = hit.document.content
         marks = highlighting.marks(content, hit.mentions, self._plan.terms, self._form)
         title, snippets = highlighting.passages(hit.document, content, marks)
-        return Hit(hit.id, score, found_as, title, snippets, hit.document.date, hit.document.url, explanation)
+        fields = shown_fields(hit.document, show)
+        return Hit(hit.id, score, found_as, title, snippets, hit.document.date, hit.document.url, explanation, fields)
 
 
 def _person(person: Found) -> Person:

@@ -26,5 +26,5 @@ def site_index(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site(site_index):
     """The address of a server with the demo's articles."""
-    with serving(site_index, "--allow-host", "Search.Example.org") as address:
+    with serving(site_index, "--allow-host", "Search.Example.org", "--show", "section") as address:
         yield address

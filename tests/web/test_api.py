@@ -29,7 +29,7 @@ def request(site, path, method="GET", **headers):
     [{}, {"page": "2", "size": "3", "order": "date"}, {"since": "01.03.2026", "field": "section=Samorząd"}],
 )
 def test_search_answers_as_the_command_does(site, site_index, options):
-    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags = [f"--{name}={value}" for name, value in options.items()] + ["--show=section"]
     printed = CliRunner().invoke(main, ["search", "Janowi Kowalskiemu", "--index", str(site_index), "--json", *flags])
     status, answer, _ = request(site, "/api/search?" + urlencode({"q": "Janowi Kowalskiemu", **options}))
     assert (status, answer) == (200, json.loads(printed.stdout))
@@ -40,14 +40,20 @@ def test_people_and_health(site):
     assert request(site, "/api/people?q=czap&brief=1")[1] == {
         "people": [{"id": "zenon-czapla", "name": "Zenon Czapla", "documents": 2}]
     }
-    assert request(site, "/api/health")[1] == {"status": "ok", "documents": 42, "lang": "pl", "kind": "person"}
+    assert request(site, "/api/health")[1] == {
+        "status": "ok",
+        "documents": 42,
+        "lang": "pl",
+        "kind": "person",
+        "fields": ["section"],
+    }
     assert request(site, "/api/health", "HEAD")[0] == 200
 
 
 def test_the_description_is_complete(site):
     description = request(site, "/api/openapi.json")[1]
     assert {path: list(methods) for path, methods in description["paths"].items()} == {
-        f"/api/{name}": ["get"] for name in ("search", "people", "health")
+        f"/api/{name}": ["get"] for name in ("search", "feed", "export", "people", "person", "health")
     }
     referred = set(re.findall(r"#/components/schemas/(\w+)", json.dumps(description)))
     assert {"Results", "Panel", "Entry", "Failure"} <= referred <= set(description["components"]["schemas"])
@@ -99,7 +105,7 @@ def test_only_known_host_names_are_answered(site, host, status):
 
 def test_it_follows_the_index_as_it_appears_and_changes(target):
     with serving(target, "--allow-missing") as site, odmiana.Index(target) as index:
-        assert request(site, "/api/health")[:2] == (503, {"error": "there is no index yet"})
+        assert request(site, "/api/health")[:2] == (503, {"error": "there is no index yet", "code": "no_index"})
         index.add([{"id": 1, "text": "Rozmowa z Janem Kowalskim."}])
         assert request(site, "/api/people?q=kow")[1]["people"][0]["name"] == "Jan Kowalski"
         index.delete([1])
@@ -111,7 +117,7 @@ def test_visitors_do_not_learn_where_the_index_is(tmp_path):
         (tmp_path / "index.db").write_text("not an index")
         assert request(site, "/api/health")[:2] == (
             503,
-            {"error": "the index cannot be read: the server's log has the cause"},
+            {"error": "the index cannot be read: the server's log has the cause", "code": "index_unreadable"},
         )
 
 
@@ -125,7 +131,7 @@ def test_it_does_not_start_without_an_index_or_a_port(site, site_index, tmp_path
 
 def test_the_asgi_application_answers_alike_when_a_framework_mounts_it(site, site_index):
     with odmiana.Index(site_index) as index:
-        app = create_app(index)
+        app = create_app(index, show=["section"])
         mounted = Starlette(routes=[Mount("/people", app)])
         for served, prefix in ((app, ""), (mounted, "/people")):
             with TestClient(served, base_url="http://localhost") as client:

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from odmiana.engines.common import MAX_TERM_LENGTH
+from odmiana.engines.common import MAX_TERM_LENGTH, bounded_term
 from odmiana.engines.protocol import Counts, Survey
 from odmiana.engines.query import Clause, Filters, Query
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.documents import SEPARATOR
 from odmiana.engines.server.names import MAX_BUCKETS, aggregate, names_under, pattern_chunks, starting_with
 from odmiana.engines.server.queries import Translator, to_filters
+from odmiana.model import field_key, tagged_values
 
 KEYS_PER_NAME = 3
 """How many of one name's keys are expected to share a prefix. Each takes a bucket."""
@@ -76,6 +77,26 @@ def survey(connection: Connection, translator: Translator, query: Query, forms_o
             by_form[term.partition(SEPARATOR)[2]] += documents
     by_day = {int(day): documents for day, documents in counted["days"]}
     return Survey(by_day, dict(counted["names"][:limit]), dict(by_form))
+
+
+def count_values(connection: Connection, query: Json, fields: Sequence[str], limit: int) -> list[dict[str, int]]:
+    """Tags are in lower case, so each value's spelling is taken from one document that has it."""
+    example = {"aggs": {"example": {"top_hits": {"size": 1, "_source": ["fields"], "sort": ["_doc"]}}}}
+    keys = list(map(field_key, fields))
+    each = {
+        str(at): _terms("tags", limit, include=starting_with([f"{key}="[:MAX_TERM_LENGTH]])) | example
+        for at, key in enumerate(keys)
+    }
+    counted = _ask(connection, query, each).get("aggregations", {})
+    return [
+        {text: bucket["doc_count"] for bucket in counted[str(at)]["buckets"] for text in _spelling(key, bucket)}
+        for at, key in enumerate(keys)
+    ]
+
+
+def _spelling(key: str, bucket: Json) -> list[str]:
+    values = tagged_values(bucket["example"]["hits"]["hits"][0].get("_source", {}).get("fields", {}))
+    return [own.text for own in values if own.key == key and bounded_term(own.tag) == bucket["key"]][:1]
 
 
 def _terms(field: str, size: int, **options: str) -> Json:

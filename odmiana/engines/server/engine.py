@@ -157,6 +157,12 @@ class ServerEngine:
         return counting.count(self._connection, self._translator(query), well_formed(query), well_formed(list(parts)))
 
     @_across_a_swap
+    def count_values(self, query: Query, fields: Sequence[str], limit: int) -> list[dict[str, int]]:
+        self._check_ours()
+        translated = self._translator(query).query(well_formed(query))
+        return counting.count_values(self._connection, translated, well_formed(list(fields)), limit)
+
+    @_across_a_swap
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         self._check_ours()
         return counting.survey(self._connection, self._translator(query), well_formed(query), forms_of, limit)

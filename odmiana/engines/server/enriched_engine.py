@@ -78,6 +78,9 @@ class EnrichedEngine(ServerEngine):
         refuse_filters(filters)
         return super().commonest_under(prefix, filters, limit)
 
+    def count_values(self, query: Query, fields: Sequence[str], limit: int) -> list[dict[str, int]]:
+        raise not_served("counted by field")
+
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         """It has no days and no forms, which our fields do not record."""
         return super().survey(query, (), limit)

@@ -25,7 +25,7 @@ def commonest_under(connection: Connection, prefix: str, filters: Filters, limit
 
 def count_names(connection: Connection, query: Query, limit: int) -> dict[str, int]:
     statement = "SELECT json_group_array(name_id) FROM json_each(?) CROSS JOIN postings ON doc = value"
-    (name_ids,) = connection.execute(statement, [_matching_list(connection, query)]).fetchone()
+    (name_ids,) = connection.execute(statement, [matching_list(connection, query)]).fetchone()
     return _commonest(connection, Counter(_numbers(name_ids)), limit)
 
 
@@ -40,7 +40,8 @@ def count(connection: Connection, query: Query, parts: Sequence[Clause]) -> Coun
     return Counts(len(found), [len(found and found & matching.matches(part)) for part in parts])
 
 
-def _matching_list(connection: Connection, query: Query) -> str:
+def matching_list(connection: Connection, query: Query) -> str:
+    """The numbers of the matching documents, as one SQL parameter."""
     return json_list(list(Matching(connection).documents(kept_clause(query), query.filters)))
 
 
@@ -52,7 +53,7 @@ def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit:
             SELECT name_id FROM json_each(?2) CROSS JOIN names ON name = value
         ))
         FROM json_each(?1) CROSS JOIN postings ON doc = value""",
-        [_matching_list(connection, query), json_list(list(forms_of))],
+        [matching_list(connection, query), json_list(list(forms_of))],
     ).fetchone()
     by_form: Counter[str] = Counter()
     for joined, documents in Counter(_strings(forms)).items():

@@ -10,6 +10,7 @@ from odmiana.engines.protocol import Counts, Detail, EngineInfo, EnginePage, Ord
 from odmiana.engines.query import Clause, Filters, Query
 from odmiana.engines.sqlite import counting, paging, queries, writing
 from odmiana.engines.sqlite.database import Database
+from odmiana.engines.sqlite.facets import ValueCounter
 from odmiana.engines.sqlite.schema import decode_body
 from odmiana.model import Document, Rejection
 
@@ -17,6 +18,7 @@ from odmiana.model import Document, Rejection
 class SqliteEngine:
     def __init__(self, path: Path) -> None:
         self.database = Database(path)
+        self._values = ValueCounter()
 
     @property
     def location(self) -> str:
@@ -87,6 +89,10 @@ class SqliteEngine:
     def count(self, query: Query, parts: Sequence[Clause]) -> Counts:
         with self.database.transaction() as connection:
             return counting.count(connection, well_formed(query), well_formed(list(parts)))
+
+    def count_values(self, query: Query, fields: Sequence[str], limit: int) -> list[dict[str, int]]:
+        with self.database.transaction() as connection:
+            return self._values.count(connection, well_formed(query), fields, limit)
 
     def survey(self, query: Query, forms_of: Sequence[str], limit: int) -> Survey:
         with self.database.transaction() as connection:

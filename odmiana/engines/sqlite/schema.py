@@ -67,6 +67,10 @@ def decode_body(document_id: str, stored: bytes) -> tuple[Document, tuple[Mentio
     return document, unpack_mentions(body.mentions, document)
 
 
+def decode_fields(stored: bytes) -> dict[str, Any]:
+    return _BODY_DECODER.decode(zlib.decompress(stored)).fields
+
+
 def tag_number(tag: str) -> int:
     """Tags are only ever compared, so 64 bits stand for one of any length."""
     return int.from_bytes(blake2b(tag.encode(), digest_size=8).digest(), signed=True)

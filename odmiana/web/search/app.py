@@ -12,10 +12,13 @@ Send = Callable[[AsgiMessage], Awaitable[None]]
 
 
 def create_app(
-    index: Index, *, allow_hosts: Iterable[str] = ()
+    index: Index, *, allow_hosts: Iterable[str] = (), show: Iterable[str] = ()
 ) -> Callable[[AsgiMessage, Receive, Send], Awaitable[None]]:
-    """A read-only ASGI application. It answers to IP addresses, `localhost` and the names in `allow_hosts`."""
-    site = Site(index, allow_hosts)
+    """A read-only ASGI application. It answers to IP addresses, `localhost` and the names in `allow_hosts`.
+
+    `show` names the only fields that visitors may see and filter by.
+    """
+    site = Site(index, allow_hosts, show)
 
     async def app(scope: AsgiMessage, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -37,7 +40,12 @@ async def _answer(site: Site, scope: AsgiMessage, send: Send) -> None:
     if f"{path}/".startswith(f"{mount}/"):
         path = path.removeprefix(mount) or "/"
     reply = await site.answer(scope["method"], host, path, scope["query_string"].decode(errors="replace"))
-    headers = reply.headers | {"Content-Length": str(len(reply.body))}
+    headers = reply.headers | ({} if reply.rest else {"Content-Length": str(len(reply.body))})
     encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
     await send({"type": "http.response.start", "status": reply.status, "headers": encoded})
-    await send({"type": "http.response.body", "body": b"" if scope["method"] == "HEAD" else reply.body})
+    body = b"" if scope["method"] == "HEAD" else reply.body
+    if body and reply.rest:
+        async for part in reply.rest:
+            await send({"type": "http.response.body", "body": body, "more_body": True})
+            body = part
+    await send({"type": "http.response.body", "body": body})

@@ -6,14 +6,15 @@ from typing import Any
 
 import msgspec
 
-from odmiana.web.search.api import ApiRoute, Failure
+from odmiana.web.search.api import ApiRoute
+from odmiana.web.search.failures import Failure
 
 _REFERENCE = "#/components/schemas/{name}"
 
 
 def describe(routes: Mapping[str, ApiRoute]) -> dict[str, Any]:
     """An OpenAPI 3.1 document for the routes, which are given by path."""
-    bodies = [Failure, *(route.body for route in routes.values())]
+    bodies = [Failure, *(route.body for route in routes.values() if not route.media_types)]
     return {
         "openapi": "3.1.0",
         "info": {"title": "Odmiana", "version": version("odmiana")},
@@ -38,11 +39,15 @@ def _operation(route: ApiRoute) -> dict[str, Any]:
             for name, schema in declared["properties"].items()
         ],
         "responses": {
-            "200": _response("The answer", route.body),
+            "200": _download(route) if route.media_types else _response("The answer", route.body),
             "4XX": _response("A bad request", Failure),
             "503": _response("No usable index", Failure),
         },
     }
+
+
+def _download(route: ApiRoute) -> dict[str, Any]:
+    return {"description": "The answer", "content": {media_type: {} for media_type in route.media_types}}
 
 
 def _response(description: str, body: type) -> dict[str, Any]:

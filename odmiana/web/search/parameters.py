@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 import msgspec
 from msgspec.structs import FieldInfo
 
-from odmiana.errors import InputError
+from odmiana.web.search.failures import BadParameterError
 
 Parameters = TypeVar("Parameters", bound=msgspec.Struct)
 
@@ -28,7 +28,7 @@ def read_parameters(query: str, declared: type[Parameters]) -> Parameters:
         if field.name in given:
             values[field.name] = _value(field, given[field.name])
         elif field.required:
-            raise InputError(f"{field.name}: field required")
+            raise BadParameterError(f"{field.name}: field required")
     return declared(**values)
 
 
@@ -43,4 +43,4 @@ def _value(field: FieldInfo, texts: list[str]) -> object:
         return msgspec.convert(texts if field.default_factory is list else last, field.type, strict=False)
     except msgspec.ValidationError as error:
         cause = str(error).replace("`", "").removesuffix(", got str")
-        raise InputError(f"{field.name}: {cause[0].lower()}{cause[1:]}") from error
+        raise BadParameterError(f"{field.name}: {cause[0].lower()}{cause[1:]}") from error

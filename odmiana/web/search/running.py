@@ -18,20 +18,34 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     allow_hosts: Iterable[str] = (),
+    show: Iterable[str] = (),
     allow_missing: bool = False,
     on_start: Callable[[str], None] | None = None,
 ) -> None:
-    """Serve the search page and its API until interrupted. `on_start` gets the page's address."""
+    """Serve the search page and its API until interrupted. `on_start` gets the page's address.
+
+    `show` names the only fields that visitors may see and filter by.
+    """
     with suppress(*[MissingIndexError] * allow_missing):
         # A bad target fails here, and the first visitor does not wait for the language to load.
         index.search("Odmiana", size=1)
-    site = Site(index, [host, *allow_hosts])
+    site = Site(index, [host, *allow_hosts], show)
 
-    async def handle(request: web.Request) -> web.Response:
+    async def handle(request: web.Request) -> web.StreamResponse:
         url = request.rel_url
         reply = await site.answer(request.method, request.headers.get("host", ""), url.path, url.raw_query_string)
         # Without a value of ours, aiohttp would name its own version and Python's.
-        return web.Response(body=reply.body, status=reply.status, headers=reply.headers | {"Server": "Odmiana"})
+        headers = reply.headers | {"Server": "Odmiana"}
+        if reply.rest is None:
+            return web.Response(body=reply.body, status=reply.status, headers=headers)
+        response = web.StreamResponse(status=reply.status, headers=headers)
+        with suppress(ConnectionError):  # The visitor cancelled the download.
+            await response.prepare(request)
+            if request.method != "HEAD":
+                await response.write(reply.body)
+                async for part in reply.rest:
+                    await response.write(part)
+        return response
 
     async def listen() -> None:
         app = web.Application()
