@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from odmiana.namesakes.evidence import Group, Namesakes
     from odmiana.people.bearers import group_namesakes
     from odmiana.people.matcher import Match, Matcher, match
+    from odmiana.plugin.replay.replaying import replay
+    from odmiana.plugin.replay.report import ReplayReport
     from odmiana.plugin.results import Hit, Results
     from odmiana.plugin.rewriting.rewriter import Rewriter
     from odmiana.plugin.rewriting.synonyms import synonyms
@@ -53,6 +55,7 @@ __all__ = [
     "PackError",
     "Reading",
     "Rejection",
+    "ReplayReport",
     "Results",
     "Review",
     "Rewriter",
@@ -67,6 +70,7 @@ __all__ = [
     "proxy",
     "read",
     "reindex",
+    "replay",
     "serve",
     "synonyms",
     "train",
@@ -89,6 +93,8 @@ _HOMES = {
     "namesakes.evidence": ("Group", "Namesakes"),
     "people.bearers": ("group_namesakes",),
     "people.matcher": ("Match", "Matcher", "match"),
+    "plugin.replay.replaying": ("replay",),
+    "plugin.replay.report": ("ReplayReport",),
     "plugin.results": ("Hit", "Results"),
     "plugin.rewriting.rewriter": ("Rewriter",),
     "plugin.rewriting.synonyms": ("synonyms",),

@@ -16,7 +16,7 @@ from odmiana.errors import InputError
 LARGEST_BODY = 1 << 20
 
 
-def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
+def rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         click.option(
             "--max-clauses",
@@ -51,15 +51,25 @@ def _rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _rewriter(aliases: str | None, settings: dict[str, Any]) -> "odmiana.Rewriter":
+def build_rewriter(aliases: str | None, settings: dict[str, Any]) -> "odmiana.Rewriter":
     from odmiana.indexer.readers import read_lines
 
     return odmiana.Rewriter(aliases=read_lines(aliases) if aliases else (), **settings)
 
 
+def read_body(body: IO[bytes]) -> Any:
+    data = body.read(LARGEST_BODY + 1)
+    if len(data) > LARGEST_BODY:
+        raise InputError(f"the search body is too large: the limit is {LARGEST_BODY:,} bytes")
+    try:
+        return msgspec.json.decode(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the search body is not valid JSON: {error}") from None
+
+
 @click.command()
 @click.argument("body", type=click.File("rb"), default="-")
-@_rewriter_options
+@rewriter_options
 @click.option("--index", metavar="URL", help="The index, to learn which fields hold prose and to use its name fields.")
 @options.as_json
 def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any) -> None:
@@ -69,14 +79,8 @@ def rewrite(body: IO[bytes], as_json: bool, aliases: str | None, **settings: Any
     Example:
       echo '{"query": {"match": {"text": "Jan Kowalski"}}}' | odmiana rewrite
     """
-    data = body.read(LARGEST_BODY + 1)
-    if len(data) > LARGEST_BODY:
-        raise InputError(f"the search body is too large: the limit is {LARGEST_BODY:,} bytes")
-    try:
-        original = msgspec.json.decode(data)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"the search body is not valid JSON: {error}") from None
-    plan = _rewriter(aliases, settings).plan(original, window=False)
+    original = read_body(body)
+    plan = build_rewriter(aliases, settings).plan(original, window=False)
     rewritten = plan.body
     if plan.reason:
         click.echo(f"Left alone: {plan.reason}", err=True)
@@ -120,7 +124,7 @@ def _index_langs(_context: click.Context, _option: click.Parameter, pairs: tuple
 @click.option("--shadow", is_flag=True, help="Send every request as it came, and log what would have been sent.")
 @click.option("--record", type=click.Path(dir_okay=False), help="Append each search's body to this file, for `replay`.")
 @click.option("--rerank/--no-rerank", default=True, show_default=True, help="Move namesakes down among the best hits.")
-@_rewriter_options
+@rewriter_options
 def proxy(
     upstream: tuple[str, ...],
     index_langs: dict[str, str],
@@ -148,7 +152,7 @@ def proxy(
         lacks = "login" if tls_cert else "login or TLS"
         warn(f"The proxy has no {lacks}: whoever can reach this address can reach the upstream.")
     rewriters = {
-        lang: _rewriter(aliases, settings | {"lang": lang}) for lang in {settings["lang"], *index_langs.values()}
+        lang: build_rewriter(aliases, settings | {"lang": lang}) for lang in {settings["lang"], *index_langs.values()}
     }
     by_index = {pattern: rewriters[lang] for pattern, lang in index_langs.items()}
     odmiana.proxy(

@@ -74,7 +74,7 @@ def read_people(
     files = find_files(source)
     if len(files) != 1 or not isinstance(file := files[0], File) or file.in_folder:
         raise InputError(f"{source}: a list of people is one file")
-    text = _text(file, encoding)
+    text = read_list_text(file, encoding)
     is_json = text.lstrip().startswith("{")
     names: dict[str, dict[str, None]] = {}
     rows = _rows(text, file.place, id_column, name_column, needs_ids or bool(id_column))
@@ -85,7 +85,8 @@ def read_people(
     return [ListedPerson(person_id, _without_parts(list(own))) for person_id, own in names.items() if own]
 
 
-def _text(file: File, encoding: str | None) -> str:
+def read_list_text(file: File, encoding: str | None) -> str:
+    """The whole text of a list, unpacked and decoded."""
     try:
         with open_stream(file, encoding) as stream:
             if stream.head.startswith(b"PK\x03\x04"):
@@ -152,13 +153,13 @@ def _rows(
 
 
 def _columns(header: Sequence[str], id_column: str | None, name_column: str | None, needs_ids: bool) -> _Columns | None:
-    headings = list(map(_heading, header))
+    headings = list(map(heading_key, header))
 
     def positions(wanted: Sequence[str]) -> list[int]:
         return [headings.index(heading) for heading in wanted if heading in headings]
 
-    ids = positions([_heading(id_column)] if id_column else _IDS)
-    named = positions([_heading(name_column)] if name_column else _NAMES)
+    ids = positions([heading_key(id_column)] if id_column else _IDS)
+    named = positions([heading_key(name_column)] if name_column else _NAMES)
     parts = [] if name_column else positions(_GIVEN)[:1] + positions(_SURNAMES)[:1]
     if not name_column and len(parts) == 1 and positions(_SURNAMES) and "name" in headings:
         parts, named = [headings.index("name"), *parts], []  # Beside a surname, "name" is the given name.
@@ -170,7 +171,8 @@ def _columns(header: Sequence[str], id_column: str | None, name_column: str | No
     return _Columns(ids[0] if ids else None, names, parts, positions(_OTHERS))
 
 
-def _heading(cell: str) -> str:
+def heading_key(cell: str) -> str:
+    """A column's heading without its letter case, diacritics and spacing."""
     return folded_words(cell[:LONGEST_NAME].replace("_", " ")).replace(" ", "")
 
 

@@ -45,6 +45,12 @@ def no_header(rows: Sequence[Sequence[str]]) -> InputError:
     )
 
 
+def is_total(cells: Sequence[str]) -> bool:
+    """Whether a row only sums up the others."""
+    first, *rest = [cell.strip() for cell in cells if cell.strip()] or [""]
+    return bool(_TOTAL.fullmatch(first)) and all(map(_FIGURE.fullmatch, rest))
+
+
 class ColumnNames:
     """A table's header, which turns the cells of each later row into named values."""
 
@@ -67,8 +73,7 @@ class ColumnNames:
     def row(self, cells: Sequence[str], place: str) -> Row | Rejection | None:
         """Name a row's cells. An empty row, a repeated header or a row of totals gives None."""
         trimmed = [cell.strip() for cell in cells]
-        first, *rest = [cell for cell in trimmed if cell] or [""]
-        if not first or cells == self._header or (_TOTAL.fullmatch(first) and all(map(_FIGURE.fullmatch, rest))):
+        if not any(trimmed) or cells == self._header or is_total(cells):
             return None
         if len(cells) < self.width or any(trimmed[len(self._names) :]):
             return Rejection(
