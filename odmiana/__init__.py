@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from odmiana.plugin.rewriting.rewriter import Rewriter
     from odmiana.plugin.rewriting.synonyms import synonyms
     from odmiana.review import Review
+    from odmiana.watching import watch
     from odmiana.web.proxy import proxy
     from odmiana.web.search import serve
 
@@ -74,6 +75,7 @@ __all__ = [
     "serve",
     "synonyms",
     "train",
+    "watch",
 ]
 
 # Imported on first use, so that a command pays only for what it runs.
@@ -98,6 +100,7 @@ _HOMES = {
     "plugin.results": ("Hit", "Results"),
     "plugin.rewriting.rewriter": ("Rewriter",),
     "plugin.rewriting.synonyms": ("synonyms",),
+    "watching": ("watch",),
     "web.proxy": ("proxy",),
     "web.search": ("serve",),
 }

@@ -1,6 +1,6 @@
 """The index that programs hold."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from time import monotonic
@@ -33,6 +33,7 @@ from odmiana.people.results import Entry
 from odmiana.people.rising import Rising, rising
 from odmiana.plugin.deciding import with_decided_groups, with_decided_persons
 from odmiana.plugin.exporting import ExportFormat, export_lines
+from odmiana.plugin.facets import check_fields
 from odmiana.plugin.feeds import FEED_ENTRIES, atom
 from odmiana.plugin.filters import read_filters, read_span
 from odmiana.plugin.planner import Planner
@@ -207,6 +208,8 @@ class Index:
         results = search.results(
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain, show=show
         )
+        if not results.total:
+            self.check_fields(fields or ())
         if facets:
             results = replace(results, facets=search.facets(show))
         results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
@@ -214,13 +217,19 @@ class Index:
             results = replace(results, panel=search.panel(results.total, register))
         return with_decided_persons(results, register.decisions)
 
-    def hits(self, query: str, *, show: Sequence[str] = (), **options: Any) -> Iterator[Hit]:
-        """Stream every hit with its passages. Only the ids are held at once. `options` are those of `search`."""
+    def check_fields(self, names: Iterable[str]) -> None:
+        """Raise UnknownFieldError if no document has one of these fields."""
+        check_fields(self._engine, names)
+
+    def hits(
+        self, query: str, *, ids: Container[str] | None = None, show: Sequence[str] = (), **options: Any
+    ) -> Iterator[Hit]:
+        """Stream every hit with its passages, or those among `ids`. `options` are those of `search`."""
         found = self.search(query, size=None, snippets=False, **options).hits
         planner = self._current_planner()
         planned = planner.plan(query, exact=options.get("exact", False), eponyms=options.get("eponyms", False))
         search = Search(planner.register.engine, query, planned, planner.kind, Filters(), options.get("form", ""), None)
-        return search.filled(found, show)
+        return search.filled([hit for hit in found if ids is None or hit.id in ids], show)
 
     def export(
         self, query: str, format: ExportFormat = "csv", *, show: Sequence[str] = (), **options: Any
@@ -240,14 +249,14 @@ class Index:
     def rising(
         self,
         period: str = "7d",
-        prefix: str = "",
         *,
         limit: int | None = 20,
         until: date | str | None = None,
         fields: Mapping[str, Any] | None = None,
     ) -> Rising:
         """Who gained most against the period before. It ends on `until`, or with the newest document."""
-        return rising(self._current_register(), read_span(period), prefix, read_filters(None, until, fields), limit)
+        self.check_fields(fields or ())
+        return rising(self._current_register(), read_span(period), read_filters(None, until, fields), limit)
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
@@ -294,7 +303,10 @@ class Index:
 
         `brief` leaves out their forms and companions, and is fast enough to complete a name as it is typed.
         """
-        return people(self._current_register(), prefix, read_filters(since, until, fields), limit=limit, brief=brief)
+        found = people(self._current_register(), prefix, read_filters(since, until, fields), limit=limit, brief=brief)
+        if not found:
+            self.check_fields(fields or ())
+        return found
 
     def _current_aliases(self) -> Aliases:
         lines = [] if self._alias_file is None else read_lines(self._alias_file)

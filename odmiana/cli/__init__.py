@@ -13,6 +13,7 @@ import click
 from odmiana.cli import (
     correcting,
     evaluation,
+    following,
     indexing,
     maintenance,
     matching,
@@ -76,6 +77,8 @@ for command in (
     indexing.index,
     searching.search,
     people.people,
+    people.person,
+    *following.COMMANDS,
     namesakes,
     serving.serve,
     indexing.delete,

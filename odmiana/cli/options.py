@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from datetime import datetime
 from functools import wraps
 from typing import Any
 
@@ -39,13 +38,20 @@ labels = click.option(
 kind = click.option("--kind", type=click.Choice(KINDS), help="What to find.  [default: as the index has it, or person]")
 
 
-def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> datetime | None:
-    from odmiana.indexer.readers import parse_date
+def _day(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    """Check a date, but leave it as written, so that a feed with `--since 7d` keeps its id from day to day."""
+    from odmiana.plugin.filters import read_day
 
     try:
-        return None if text is None else parse_date(text)
+        read_day(text)
     except InputError as error:
         raise click.BadParameter(str(error)) from error
+    return text
+
+
+def day(name: str, description: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """An option that takes a date, or a span back from today."""
+    return click.option(name, metavar="DATE", callback=_day, help=description)
 
 
 def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, list[str]]:
@@ -55,14 +61,18 @@ def _fields(_context: click.Context, _option: click.Parameter, pairs: tuple[str,
         if not (name and equals):
             raise click.BadParameter(f"{pair!r} is not NAME=VALUE")
         fields[name].append(value)
-    return fields
+    return dict(fields)
 
 
-since = click.option("--since", metavar="DATE", callback=_date, help="From this day on.")
-until = click.option("--until", metavar="DATE", callback=_date, help="Up to and including this day.")
+since = day("--since", "From this day on, such as 2026-04-21, or 7d for a week ago.")
+until = day("--until", "Up to and including this day.")
 fields = click.option(
     "--field", "fields", metavar="NAME=VALUE", multiple=True, callback=_fields, help="Filter by a field."
 )
+order = click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
+only = click.option("--only", type=click.Choice(["person", "words"]), help="Keep to the hits that are found so.")
+exact = click.option("--exact", is_flag=True, help="Search for the words as they are.")
+eponyms = click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
 show = click.option("--show", metavar="FIELD", multiple=True, help="Give this field with each hit.")
 
 _ROW_FIELDS = ("id", "text", "html", "title", "snippet", "url", "date", "lang")

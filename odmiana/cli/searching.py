@@ -1,7 +1,6 @@
 """The search command."""
 
 import sys
-from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 import click
@@ -28,10 +27,11 @@ if TYPE_CHECKING:
 @options.until
 @options.fields
 @options.show
-@click.option("--order", type=click.Choice(["score", "date"]), default="score", help="Best or newest first.")
-@click.option("--only", type=click.Choice(["person", "words"]), help="Keep to the hits that are found so.")
-@click.option("--exact", is_flag=True, help="Search for the words as they are.")
-@click.option("--eponyms", is_flag=True, help="Also find streets, prizes and the like named after a person.")
+@click.option("--facets", is_flag=True, help="Count the values of the shown fields over all the hits.")
+@options.order
+@options.only
+@options.exact
+@options.eponyms
 @click.option("--group", "groups", is_flag=True, help="Also list the people who may share the first person's name.")
 @click.option("--in-group", "group", metavar="N", type=click.IntRange(1), help="Only the hits of that list's Nth.")
 @options.aliases
@@ -44,10 +44,11 @@ def search(
     page: int,
     size: int,
     every_hit: bool,
-    since: datetime | None,
-    until: datetime | None,
+    since: str | None,
+    until: str | None,
     fields: dict[str, list[str]],
     show: tuple[str, ...],
+    facets: bool,
     order: Literal["score", "date"],
     only: Literal["person", "words"] | None,
     exact: bool,
@@ -71,8 +72,11 @@ def search(
         raise click.UsageError("Give either a query or --queries FILE.")
     if every_hit and page > 1:
         raise click.UsageError("--all has no pages.")
+    if facets and not show:
+        raise click.UsageError("--facets counts the fields that --show names.")
     rejections = Rejections()
     with odmiana.Index(target, aliases=aliases) as index:
+        index.check_fields(show)
         for number, query in enumerate([decoded(" ".join(words))] if queries is None else read_lines(queries), start=1):
             try:
                 results = index.search(
@@ -91,6 +95,7 @@ def search(
                     group=group,
                     only=only,
                     show=show,
+                    facets=facets,
                 )
             except InputError as error:
                 if queries is None:
@@ -136,16 +141,20 @@ def _show(results: "Results", *, first: int, explain: bool, group: int | None) -
     elif results.groups:
         click.echo("Who it may be; choose with --in-group N:")
         show_groups(results.groups)
+    for facet in results.facets:
+        click.echo(printable(f"{facet.field}: {', '.join(f'{own.value} ({own.documents})' for own in facet.values)}"))
     for rank, hit in enumerate(results.hits, start=first):
-        _show_hit(rank, hit, is_mixed=bool(results.persons))
+        show_hit(f"{rank}.", hit, is_mixed=bool(results.persons))
     click.echo()
 
 
-def _show_hit(rank: int, hit: "Hit", *, is_mixed: bool) -> None:
-    click.echo(f"\n{rank}. {_highlighted(hit.title) if hit.title else printable(hit.id)}")
+def show_hit(label: str, hit: "Hit", *, is_mixed: bool) -> None:
+    """Print a hit for a person to read, after a label such as its rank."""
+    click.echo(f"\n{printable(label)} {_highlighted(hit.title) if hit.title else printable(hit.id)}")
     day = f"{hit.date:%Y-%m-%d}" if hit.date else ""
     found_as = "found as words" if is_mixed and hit.found_as == "words" else ""
-    if facts := " · ".join(filter(None, (day, hit.id if hit.title else "", hit.url, found_as))):
+    shown = map(", ".join, hit.fields.values())
+    if facts := " · ".join(filter(None, (day, *shown, hit.id if hit.title else "", hit.url, found_as))):
         click.secho(f"   {printable(facts)}", dim=True)
     for snippet in hit.snippets:
         click.echo(f"   {_highlighted(snippet)}")

@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from odmiana.engines.query import Filters, Query
 from odmiana.errors import InputError
-from odmiana.people.listing import people
+from odmiana.names.name import name_of
+from odmiana.people.choosing import Choice, commonest_people
 from odmiana.people.register import Register
 from odmiana.people.results import Entry, Period
 
-CANDIDATES = 60
-"""How many of the period's commonest people are compared, on top of the number that is asked for."""
+SPELLINGS = 2000
+"""How many of each period's commonest spellings are compared."""
+SPARE = 5
+"""A person's other spellings may change the order, so a few more people are counted than were asked for."""
 FEWEST_DOCUMENTS = 2
 
 
@@ -26,7 +29,7 @@ class Rising(Struct, frozen=True):
     """Both are None if no document has a date."""
 
 
-def rising(register: Register, days: int, prefix: str, filters: Filters, limit: int | None) -> Rising:
+def rising(register: Register, days: int, filters: Filters, limit: int | None) -> Rising:
     """The period ends on the filters' last day, or else on that of the newest document up to today."""
     if days < 1:
         raise InputError("the period must be a day or longer")
@@ -41,21 +44,34 @@ def rising(register: Register, days: int, prefix: str, filters: Filters, limit: 
         replace(filters, since=date.fromordinal(own - days + 1), until=date.fromordinal(own))
         for own in (end, end - days)
     )
-    listed = people(register, prefix, now, limit=limit and limit + CANDIDATES, brief=True)
-    found = [
-        (own, person) for own in listed if own.documents >= FEWEST_DOCUMENTS and (person := register.by_id(own.id))
+    chosen = _candidates(register, now, before, limit)
+    clauses = [choice.person.clause for choice in chosen]
+    later, earlier = (register.engine.count(Query(filters=own), clauses) for own in (now, before))
+    entries = [
+        Entry(choice.id, choice.name, documents, before=had)
+        for choice, documents, had in zip(chosen, later.parts, earlier.parts, strict=True)
+        if _rise(documents, had) > 0
     ]
-    earlier = register.engine.count(Query(filters=before), [person.clause for _, person in found])
-    compared = [replace(entry, before=count) for (entry, _), count in zip(found, earlier.parts, strict=True)]
-    risen = sorted((entry for entry in compared if _rise(entry) > 0), key=lambda entry: (-_rise(entry), entry.name))
-    total = register.engine.count(Query(filters=now), []).total
-    return Rising(risen[:limit], _period(now, total), _period(before, earlier.total))
+    entries.sort(key=lambda entry: (-_rise(entry.documents, entry.before or 0), entry.name))
+    return Rising(entries[:limit], _period(now, later.total), _period(before, earlier.total))
 
 
-def _rise(entry: Entry) -> float:
+def _candidates(register: Register, now: Filters, before: Filters, limit: int | None) -> list[Choice]:
+    """Spellings are quick to count, and only those that rose most are resolved to people."""
+    later, earlier = register.engine.count_names([Query(filters=now), Query(filters=before)], SPELLINGS)
+    rises = {spelling: _rise(documents, earlier.get(spelling, 0)) for spelling, documents in later.items()}
+    ranked = sorted((own for own in rises if rises[own] > 0), key=lambda own: (-rises[own], own))
+    wanted = 2 * limit + SPARE if limit else len(ranked)
+    while True:
+        chosen = commonest_people(register, {name_of(own): later[own] for own in ranked[:wanted]}, None, True)
+        if wanted >= len(ranked) or len(chosen) >= (limit or 0):
+            return chosen
+        wanted *= 2
+
+
+def _rise(documents: int, before: int) -> float:
     """The gain, measured against how much such counts vary by chance. So 0 to 10 comes before 100 to 120."""
-    before = entry.before or 0
-    return (entry.documents - before) / sqrt(entry.documents + before)
+    return (documents - before) / sqrt(documents + before) if documents >= FEWEST_DOCUMENTS else 0
 
 
 def _period(filters: Filters, documents: int) -> Period:

@@ -1,15 +1,17 @@
 """The fields that a search shows: their values in each hit, and their counts over all the hits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from odmiana.engines.protocol import Engine
-from odmiana.engines.query import Filters, Query
+from odmiana.engines.query import Filters, IdClause, Query
+from odmiana.errors import UnknownFieldError
 from odmiana.model import Document, field_key, tagged_values
 from odmiana.plugin.results import Facet, FacetValue
 
 MOST_VALUES = 30
+SAMPLED_DOCUMENTS = 50
 
 
 def shown_fields(document: Document, show: Sequence[str]) -> dict[str, tuple[str, ...]]:
@@ -29,6 +31,18 @@ def count_facets(
         names = [name for name in lifted if lifted[name] == own]
         counted.update(zip(names, engine.count_values(query_within(own), names, MOST_VALUES), strict=True))
     return tuple(Facet(name, tuple(FacetValue(*row) for row in counted[name].items() if row[0])) for name in lifted)
+
+
+def check_fields(engine: Engine, names: Iterable[str]) -> None:
+    """Refuse a field that no document has. A few documents are tried first, since most fields are in all."""
+    if not (missing := list(names)):
+        return
+    sample = engine.search(Query(), offset=0, limit=SAMPLED_DOCUMENTS, detail="id").hits
+    for query in (Query(IdClause([hit.id for hit in sample])), Query()):
+        counted = engine.count_values(query, missing, 1)
+        if not (missing := [name for name, values in zip(missing, counted, strict=True) if not values]):
+            return
+    raise UnknownFieldError(f"no document has the field {missing[0]!r}")
 
 
 def _without(field: str, filters: Filters) -> Filters:

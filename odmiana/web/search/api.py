@@ -148,9 +148,9 @@ def people(archive: Archive, asked: PeopleParameters) -> People:
     filters = _filters(archive, asked)
     if not asked.rising:
         return People(archive.index.people(asked.q, limit=asked.limit, brief=asked.brief, **filters))
-    if filters.pop("since"):
-        raise BadParameterError("since: it does not go with rising, whose period ends on until")
-    found = archive.index.rising(asked.rising, asked.q, limit=asked.limit, **filters)
+    if filters.pop("since") or asked.q:
+        raise BadParameterError("rising: it takes no q and no since, and its period ends on until")
+    found = archive.index.rising(asked.rising, limit=asked.limit, **filters)
     return People(found.people, found.period, found.previous)
 
 

@@ -1,7 +1,7 @@
 """The search page on a port of its own."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 
 from aiohttp import web
@@ -18,7 +18,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     allow_hosts: Iterable[str] = (),
-    show: Iterable[str] = (),
+    show: Sequence[str] = (),
     allow_missing: bool = False,
     on_start: Callable[[str], None] | None = None,
 ) -> None:
@@ -29,6 +29,8 @@ def serve(
     with suppress(*[MissingIndexError] * allow_missing):
         # A bad target fails here, and the first visitor does not wait for the language to load.
         index.search("Odmiana", size=1)
+        if not allow_missing:
+            index.check_fields(show)
     site = Site(index, [host, *allow_hosts], show)
 
     async def handle(request: web.Request) -> web.StreamResponse:
