@@ -7,9 +7,9 @@ from datetime import datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from odmiana.engines.protocol import EngineHit
+from odmiana.engines.protocol import EngineHit, EnginePage
 from odmiana.engines.query import Query
-from odmiana.errors import UnknownPersonError
+from odmiana.errors import InputError, UnknownPersonError
 from odmiana.people.choosing import Choice, commonest_people
 from odmiana.people.decisions import NAMESAKE_MARK
 from odmiana.people.descriptions import commonest, described_in
@@ -67,15 +67,12 @@ class PersonProfile(Struct, frozen=True):
 def profile(register: Register, person_id: str) -> PersonProfile:
     """A forgotten person is refused in the same words as one who never was in the index."""
     person = register.by_id(person_id.removeprefix("person:")) if len(person_id) <= LONGEST_QUERY else None
-    total = register.engine.count(Query(person.clause), []).total if person else 0
-    if not (person and total):
+    page = _newest(register, Query(person.clause)) if person else None
+    if not (person and page and page.total):
         raise UnknownPersonError(f"nobody has the id {person_id[:100]!r}")
-    query, name = Query(person.clause), person.chosen_name or str(person.name)
+    query, name, total, newest = Query(person.clause), person.chosen_name or str(person.name), page.total, page.hits
     summary = panel(register, query, [person.found], total)
     periods = summary.timeline.periods
-    newest = register.engine.search(
-        query, offset=0, limit=DOCUMENTS_READ, detail="document", order="date" if periods else "score"
-    ).hits
     description, *others = _descriptions(register, person, newest) or [""]
     spellings = (str(member.group.name) for member in person.members if not is_glued(member, person.name))
     return PersonProfile(
@@ -104,6 +101,13 @@ def link(imported_id: str) -> Link:
     if re.fullmatch(r"Q[1-9][0-9]*", imported_id):
         return Link(imported_id, f"https://www.wikidata.org/wiki/{imported_id}")
     return Link(imported_id, imported_id if re.fullmatch(r"https?://\S+", imported_id) else "")
+
+
+def _newest(register: Register, query: Query) -> EnginePage:
+    try:
+        return register.engine.search(query, offset=0, limit=DOCUMENTS_READ, detail="document", order="date")
+    except InputError:  # An enriched index has no dates.
+        return register.engine.search(query, offset=0, limit=DOCUMENTS_READ, detail="document")
 
 
 def _descriptions(register: Register, person: RegisteredPerson, hits: Sequence[EngineHit]) -> list[str]:

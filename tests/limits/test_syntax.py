@@ -41,7 +41,8 @@ def test_the_library_the_command_and_the_api(target):
         index.add([{"id": name, "text": text} for name, text in TEXTS.items()])
         assert {query: {hit.id for hit in index.search(query).hits} for query in FOUND} == FOUND
         assert not any(index.people(prefix) for prefix in ("%", "_", "*", "k*i", "k%i", "k?w", ".*"))
-        assert not index.search("most", fields={"a' OR 1 --": "*"}).total
+        with pytest.raises(odmiana.InputError, match="no document has the field"):
+            index.search("most", fields={"a' OR 1 --": "*"})
     arguments = ["search", "--index", target, "--json", "--queries", "-"]
     printed = map(json.loads, CliRunner().invoke(main, arguments, "\n".join(FOUND)).stdout.splitlines())
     with serving(target) as site:
