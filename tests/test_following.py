@@ -138,6 +138,15 @@ def test_a_profile(index, client, module_target):
     assert "wiceminister finansów" in run("person", "piotr-nowak", "--index", module_target).stdout
 
 
+def test_a_stray_description_does_not_describe_a_well_known_person(tmp_path):
+    with odmiana.Index(tmp_path / "index.db", lang="pl") as index:
+        plain = [article(number, "Wczoraj Zenon Czapla odwiedził szkołę.", 5) for number in range(14)]
+        index.add([*plain, article(20, CZAPLA, 1)])
+        assert index.person("zenon-czapla").description == ""
+        index.add([article(21, CZAPLA, 0)])
+        assert index.person("zenon-czapla").description == "poseł"
+
+
 def test_who_is_rising(index, client, module_target):
     answer = client.get("/api/people?rising=7d").json()
     assert answer["people"] == [{"id": "zenon-czapla", "name": "Zenon Czapla", "documents": 4, "before": 0}]

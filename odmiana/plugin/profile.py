@@ -1,15 +1,17 @@
 """All that the archive says of one person."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from odmiana.engines.protocol import EngineHit, EnginePage
-from odmiana.engines.query import Query
-from odmiana.errors import InputError, UnknownPersonError
+from odmiana.engines.protocol import EngineHit
+from odmiana.engines.query import Filters, Query
+from odmiana.errors import UnknownPersonError
+from odmiana.names.likeness import Relation
 from odmiana.people.choosing import Choice, commonest_people
 from odmiana.people.decisions import NAMESAKE_MARK
 from odmiana.people.descriptions import commonest, described_in
@@ -19,8 +21,10 @@ from odmiana.people.results import Companion, Entry, Form, Period, Timeline
 from odmiana.plugin.forgetting import with_surname_in
 from odmiana.text import LONGEST_QUERY
 
-DOCUMENTS_READ, MENTIONS_READ = 10, 2
-"""Descriptions come from the newest documents, since people change their offices."""
+DOCUMENTS_READ, MENTIONS_READ = 12, 2
+"""Descriptions come from the best hits. A text that is about a person introduces them, and others often do not."""
+LEAST_SHARE = 0.25
+"""A further description needs this share of the main one's uses."""
 MOST_DESCRIPTIONS, MOST_NAMESAKES = 3, 5
 
 
@@ -67,14 +71,24 @@ class PersonProfile(Struct, frozen=True):
 def profile(register: Register, person_id: str) -> PersonProfile:
     """A forgotten person is refused in the same words as one who never was in the index."""
     person = register.by_id(person_id.removeprefix("person:")) if len(person_id) <= LONGEST_QUERY else None
-    page = _newest(register, Query(person.clause)) if person else None
+    page = (
+        register.engine.search(Query(person.clause), offset=0, limit=DOCUMENTS_READ, detail="document")
+        if person
+        else None
+    )
     if not (person and page and page.total):
         raise UnknownPersonError(f"nobody has the id {person_id[:100]!r}")
-    query, name, total, newest = Query(person.clause), person.chosen_name or str(person.name), page.total, page.hits
+    query, name, total = Query(person.clause), person.chosen_name or str(person.name), page.total
     summary = panel(register, query, [person.found], total)
     periods = summary.timeline.periods
-    description, *others = _descriptions(register, person, newest) or [""]
-    spellings = (str(member.group.name) for member in person.members if not is_glued(member, person.name))
+    description, *others = _descriptions(register, person, page.hits) or [""]
+    # A name that differs only in its endings is a case form that was taken for the base form.
+    members = (own for own in person.members if own.likeness.relation is not Relation.OTHER_ENDINGS)
+    spellings = (
+        str(member.group.name)
+        for member in members
+        if register.vote.is_attested(member.group) and not is_glued(member, person.name)
+    )
     return PersonProfile(
         person.id,
         name,
@@ -82,8 +96,8 @@ def profile(register: Register, person_id: str) -> PersonProfile:
         description,
         tuple(others),
         tuple(own for own in dict.fromkeys(spellings) if own != name),
-        _first(register, query, periods, newest),
-        _article(newest[:1]) if periods else None,
+        _appearance(register, query, periods[0], periods[0].documents - 1) if periods else None,
+        _appearance(register, query, periods[-1], 0) if periods else None,
         summary.forms,
         summary.timeline,
         summary.companions,
@@ -103,13 +117,6 @@ def link(imported_id: str) -> Link:
     return Link(imported_id, imported_id if re.fullmatch(r"https?://\S+", imported_id) else "")
 
 
-def _newest(register: Register, query: Query) -> EnginePage:
-    try:
-        return register.engine.search(query, offset=0, limit=DOCUMENTS_READ, detail="document", order="date")
-    except InputError:  # An enriched index has no dates.
-        return register.engine.search(query, offset=0, limit=DOCUMENTS_READ, detail="document")
-
-
 def _descriptions(register: Register, person: RegisteredPerson, hits: Sequence[EngineHit]) -> list[str]:
     if person.name.is_taxon:
         return []
@@ -117,21 +124,16 @@ def _descriptions(register: Register, person: RegisteredPerson, hits: Sequence[E
     found = [own for hit in hits for own in described_in(hit, spellings, language, MENTIONS_READ)]
     if register.decisions.hides_names:
         found = [own for own in found if not with_surname_in([own.text], register.decisions)]
-    return [own.text for own in commonest(found)[:MOST_DESCRIPTIONS]]
+    uses = Counter(own.noun for own in found)
+    # One use may be a misreading, so it is believed only of someone whom few documents mention.
+    least = max(1 if len(hits) < DOCUMENTS_READ else 2, LEAST_SHARE * max(uses.values(), default=0))
+    return [own.text for own in commonest(found) if uses[own.noun] >= least][:MOST_DESCRIPTIONS]
 
 
-def _first(
-    register: Register, query: Query, periods: Sequence[Period], newest: Sequence[EngineHit]
-) -> Appearance | None:
-    dated = sum(period.documents for period in periods)
-    if dated <= len(newest):
-        return _article(newest[:dated][-1:])
-    earliest = replace(query, filters=replace(query.filters, until=periods[0].until))
-    offset = periods[0].documents - 1
-    return _article(register.engine.search(earliest, offset=offset, limit=1, detail="document", order="date").hits)
-
-
-def _article(hits: Sequence[EngineHit]) -> Appearance | None:
+def _appearance(register: Register, query: Query, period: Period, offset: int) -> Appearance | None:
+    """One of the period's documents, counted from the newest."""
+    within = replace(query, filters=Filters(period.since, period.until))
+    hits = register.engine.search(within, offset=offset, limit=1, detail="document", order="date").hits
     document = hits[0].document if hits else None
     return Appearance(document.id, document.title, document.date, document.url) if document else None
 
