@@ -142,9 +142,11 @@ class Index:
         *,
         on_reject: Callable[[Rejection], None] | None = None,
         workers: int | None = None,
+        replace: bool = False,
     ) -> Added:
         """Index documents, or rows such as a JSON Lines file has. A known id replaces its document.
 
+        InputError stops the call before it replaces many unrelated documents, unless `replace` is true.
         A document that cannot be indexed goes to `on_reject`. Without that, the others are indexed
         all the same, and then InputError names the first.
         Many documents are analysed by `workers` processes: by default one for each core, up to four.
@@ -152,7 +154,9 @@ class Index:
         if isinstance(documents, str | Mapping | Document):
             raise InputError("add takes several documents: pass a list, or odmiana.read(path)")
         try:
-            return Adding(self._engine, self._lang, self._kind, self._labels, on_reject).run(documents, workers)
+            return Adding(self._engine, self._lang, self._kind, self._labels, on_reject, replace).run(
+                documents, workers
+            )
         finally:
             self._saved_expires = 0.0
 

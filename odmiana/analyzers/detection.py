@@ -17,6 +17,10 @@ TELLTALE, TELLTALE_CHARACTERS = 15.0, 2000
 """Log odds for each of a pack's telltales in a text. A language that has such a list starts one behind."""
 CLOSE = 60.0
 """Telltales are looked for only if such a language is within these log odds of the likeliest."""
+DECLARED_LEAD = 30.0
+"""Log odds by which the text must favour a language with a pack to overrule a declared one. Templates often lie."""
+LATER_SAMPLES = 4
+"""Where the opening is in a language with no pack, so many later parts of the text have a vote."""
 _WORD = re.compile(r"\w+")
 
 
@@ -33,16 +37,32 @@ def _identifier() -> Any:
 
 
 def language_code(document: Document, known: Iterable[str]) -> str:
-    """A document's language: its `lang` field, such as `pl` or `pl-PL`, or else a guess from its text."""
+    """A document's language: its `lang` field, such as `pl-PL`, unless the text is clearly in another known one."""
     declared = packs.code_of(str(document.fields.get("lang") or ""))
-    if len(declared) == 2:
-        return declared
-    sample = document.content[:DETECTION_CHARACTERS]
+    text, codes = document.content, set(known)
+    code = _language_of(text, declared if len(declared) == 2 else "", codes)
+    if code in codes or len(text) <= DETECTION_CHARACTERS:
+        return code
+    last = len(text) - DETECTION_CHARACTERS
+    starts = [last * part // LATER_SAMPLES for part in range(1, LATER_SAMPLES + 1)]
+    votes = [_language_of(text[start : start + TELLTALE_CHARACTERS], code, codes) for start in starts]
+    best = max(votes, key=lambda vote: (vote in codes, votes.count(vote)))
+    return best if 2 * votes.count(best) >= LATER_SAMPLES else code
+
+
+def _language_of(text: str, presumed: str, known: set[str]) -> str:
+    sample = text[:DETECTION_CHARACTERS]
     scores: dict[str, float] = dict(_identifier().rank(sample.capitalize() if sample.isupper() else sample))
+    if presumed:
+        likeliest = max(scores, key=scores.__getitem__)
+        # A pack of the user's own may be for a language that the identifier has never seen.
+        lead = scores[likeliest] - scores.get(presumed, inf if presumed in known else -inf)
+        if likeliest not in known or lead < DECLARED_LEAD or _telltales(likeliest) & _telltales(presumed):
+            return presumed
     codes = sorted(scores.keys() & known)
     told, least = list(filter(_telltales, codes)), max(scores.values()) - CLOSE
     if any(scores[code] > least for code in told):
-        _weigh_telltales(document.content, told, scores)
+        _weigh_telltales(text, told, scores)
     for code in codes:
         scores[code] += FOREIGN_LEAD + HEAD_START * (code in (USUAL, USUAL_IN_CYRILLIC))
     return max(scores, key=scores.__getitem__)

@@ -1,5 +1,7 @@
 """Commands that change or describe an index."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import click
@@ -7,7 +9,9 @@ import click
 import odmiana
 from odmiana.cli import options
 from odmiana.cli.output import Rejections, decoded, plural, print_json, print_table, progress_bar, warn
-from odmiana.model import Kind
+from odmiana.model import Document, Kind
+
+DRY_RUN_ROWS, DRY_RUN_WIDTH = 5, 100
 
 
 @click.command()
@@ -17,6 +21,9 @@ from odmiana.model import Kind
 @options.kind
 @options.labels
 @click.option("--workers", type=click.IntRange(min=1), help="Processes that analyse.  [default: the cores, up to 4]")
+@click.option("--id-prefix", default="", metavar="TEXT", help="Put this before each id, to keep sources apart.")
+@click.option("--replace", is_flag=True, help="Replace documents with the same id even if many are unrelated.")
+@click.option("--dry-run", is_flag=True, help="Show how the first rows are understood, and write nothing.")
 @options.reading
 def index(
     sources: tuple[str, ...],
@@ -25,12 +32,15 @@ def index(
     kind: Kind | None,
     labels: str | None,
     workers: int | None,
+    id_prefix: str,
+    replace: bool,
+    dry_run: bool,
     reading: dict[str, Any],
 ) -> None:
     """Add documents to an index, replacing those with the same id.
 
-    A SOURCE is a file, a folder, or - for standard input: JSON, JSON Lines, CSV, xlsx, text, Markdown,
-    HTML, RSS, Atom, a WordPress export, WARC or PDF, plain or in zip, gzip or xz.
+    A SOURCE is a file, a folder, or - for standard input: JSON, JSON Lines, CSV, xlsx, docx, text, Markdown,
+    HTML, RSS, Atom, a WordPress export, NITF, NewsML-G2, WARC or PDF, plain or in zip, tar, gzip, bz2, xz or zstd.
     Bad rows are reported and the rest are indexed; the exit status is then 1.
 
     \b
@@ -38,11 +48,48 @@ def index(
       odmiana index articles.jsonl.xz --index http://localhost:9200/news
     """
     rejections = Rejections()
+    reading |= {"on_reject": rejections, "on_notice": lambda notice: warn(str(notice))}
+    reading |= {"lang": lang, "id_prefix": decoded(id_prefix)}
+    if dry_run:
+        _show_understood(islice(odmiana.read(*sources, **reading), DRY_RUN_ROWS), lang, kind, labels)
+        warn("This was a dry run: nothing was written")
+        rejections.fail_if_any()
+        return
     with odmiana.Index(target, lang=lang, kind=kind, labels=labels) as opened, progress_bar("Indexing") as show:
-        documents = odmiana.read(*sources, on_reject=rejections, on_progress=show, lang=lang, **reading)
-        added = opened.add(documents, on_reject=rejections, workers=workers)
-    warn(f"Indexed {plural(added.written, 'document')} into {opened.location}")
+        documents = odmiana.read(*sources, on_progress=show, **reading)
+        added = opened.add(documents, on_reject=rejections, workers=workers, replace=replace)
+    if added.without_pack:
+        counts = ", ".join(f"{code} {count:,}" for code, count in sorted(added.without_pack.items()))
+        warn(
+            f"{plural(sum(added.without_pack.values()), 'document')} read with no language pack ({counts}): "
+            "names there are found only as written. If the language is wrong, pass --lang."
+        )
+    parts = f"{added.added:,} added, {added.replaced:,} replaced"
+    warn(f"Indexed {plural(added.written, 'document')} into {opened.location}: {parts}")
     rejections.fail_if_any()
+
+
+def _show_understood(documents: Iterable[Document], lang: str | None, kind: Kind | None, labels: str | None) -> None:
+    from odmiana.analyzers.analysis import Analysis
+
+    for document, code, mentions in Analysis(lang=lang, kind=kind, labels=labels).mentions(documents, whole=True):
+        parts = {
+            "Id": document.id,
+            "Title": document.title,
+            "Snippet": document.snippet,
+            "Text": document.text,
+            "Date": str(document.date or ""),
+            "URL": document.url,
+            "Language": code + " (no pack)" * (mentions is None),
+            "Names": ", ".join(dict.fromkeys(mention.base for mention in mentions or ())),
+            "Not searched": ", ".join(document.fields),
+        }
+        print_table((name, _shortened(value) or "-") for name, value in parts.items())
+        click.echo()
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= DRY_RUN_WIDTH else f"{text[:DRY_RUN_WIDTH]}… ({len(text):,} characters)"
 
 
 @click.command()

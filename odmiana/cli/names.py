@@ -39,7 +39,9 @@ def extract(
     from odmiana.analyzers.analysis import Analysis
 
     rejections, analysis = Rejections(), Analysis(lang=lang, kind=kind, labels=labels)
-    documents = odmiana.read(*sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), **reading)
+    documents = odmiana.read(
+        *sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), keep_text=True, **reading
+    )
     for document, code, mentions in analysis.mentions(documents, whole=False):
         if mentions is None:
             warn(f"{document.id}: no pack for its language, {code!r}")

@@ -1,5 +1,6 @@
 """How readers and jobs tell their caller of progress, and of the documents that they leave out."""
 
+import logging
 from collections.abc import Callable
 
 from odmiana.errors import InputError
@@ -9,6 +10,15 @@ OnReject = Callable[[Rejection], object]
 """Called with each row or document that is left out."""
 OnProgress = Callable[[int, int | None], object]
 """Called with the work done and the total, which is None where it is unknown."""
+
+
+class Notice(Rejection, frozen=True):
+    """Something that the user should know of an input, though no article was lost: an unreadable date, say."""
+
+
+def log_warning(notice: object) -> None:
+    """Where a notice goes if the caller gave no function for it. Unless logging is set up, that is standard error."""
+    logging.getLogger("odmiana").warning("%s", "".join(filter(str.isprintable, str(notice))))
 
 
 class RejectionLog:

@@ -29,7 +29,9 @@ def test_two_processes_in_two_languages_with_a_reader_beside_them(start, home, t
     seen = [total(home)]
     while any(writer.poll() is None for writer in writers):
         seen.append(total(home))
-    assert [ending(writer) for writer in writers] == [(0, f"Indexed 1,500 documents into {home}")] * 2
+    assert [ending(writer) for writer in writers] == [
+        (0, f"Indexed 1,500 documents into {home}: 1,500 added, 0 replaced")
+    ] * 2
     assert seen == sorted(seen)
     assert (total(home), total(home, "Petr Novák"), sorted(info(home).lang.split())) == (1500, 1500, ["cs", "pl"])
 

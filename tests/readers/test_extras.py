@@ -13,6 +13,7 @@ NEEDING_THE_EXTRA = {
     "book.xlsx": zipped({"xl/workbook.xml": "<workbook/>"}),
     "packed.zip": zipped({"a.pdf": "%PDF-1.4"}),
     "crawl.warc": b"WARC/1.0\r\n",
+    "letter.docx": zipped({"word/document.xml": "<document/>"}),
     "scan.pdf": b"%PDF-1.4",
 }
 PLAIN = {"a.jsonl": b'{"html": "<p>Jan Kowalski</p>"}', "b.md": b"# Anna Nowak\n\nTekst.", "c.csv": b"id,text\n1,Ala\n"}
@@ -20,7 +21,9 @@ PLAIN = {"a.jsonl": b'{"html": "<p>Jan Kowalski</p>"}', "b.md": b"# Anna Nowak\n
 
 def test_the_list_of_modules_is_the_extra():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
-    assert {re.split(r"\W", line)[0] for line in project["optional-dependencies"]["files"]} == FILES_EXTRA
+    assert {
+        re.split(r"\W", line.removeprefix("python-"))[0] for line in project["optional-dependencies"]["files"]
+    } == FILES_EXTRA
 
 
 def test_without_the_extra_each_such_file_says_what_to_install_and_the_rest_are_read(tmp_path):

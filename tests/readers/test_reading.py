@@ -64,7 +64,6 @@ def test_rows_that_exporters_write(line, expected):
         (b"[1]", "not a JSON object"),
         (b'{"text": "x", "n": 1e999}', "too large"),
         ('{"text": "Żółć'.encode() + b'\xb9"}', "not valid UTF-8"),
-        (b'{"text": "x", "date": "01/02/2024"}', "'01/02/2024' is ambiguous"),
         (b'{"text": "", "n": ' + b"[" * (MAX_NESTING + 1) + b"]" * (MAX_NESTING + 1) + b"}", "nested deeper"),
         (b'{"text": "", "n": ' + b"[" * 100_000, "nested deeper"),
         (b'{"text": "' + b"x" * (MAX_DOCUMENT_SIZE + 3_000_000) + b'"}', "longer than 20,000,000"),

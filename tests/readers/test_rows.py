@@ -45,8 +45,7 @@ def test_fields(row, expected):
         ({"url": "http://a.example", "story": "x"}, "no text field"),
         ({"id": True, "text": "x"}, "id must be a string or a number"),
         ({"id": "ż" * 257, "text": "x"}, "longer than 512 bytes"),
-        ({"text": ["x"]}, "text must be a string"),
-        ({"text": "x", "date": "jutro"}, "'jutro'"),
+        ({"text": [{"x": 1}]}, "text must be a string"),
         ({"html": "<b>" * 3000 + "x"}, "nested too deeply"),
     ],
 )

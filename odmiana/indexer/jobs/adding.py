@@ -1,5 +1,6 @@
 """Adding documents to our own index, beside other writers and rebuilds."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -14,8 +15,9 @@ from odmiana.analyzers.settings import IndexSettings
 from odmiana.batching import batches
 from odmiana.engines.protocol import Engine, Record
 from odmiana.errors import InputError, MissingIndexError
+from odmiana.indexer.jobs.replacing import Replacing
 from odmiana.indexer.readers.rows import to_document
-from odmiana.indexer.reporting import OnReject, RejectionLog
+from odmiana.indexer.reporting import Notice, OnReject, RejectionLog, log_warning
 from odmiana.indexer.workers import parallel_records
 from odmiana.labels import Labels
 from odmiana.model import Document, Kind, Rejection
@@ -30,6 +32,15 @@ class Added(Struct, frozen=True):
 
     written: int
     rejected: int
+    replaced: int = 0
+    """Those of the written that took the place of a document with their id."""
+    without_pack: dict[str, int] = {}
+    """Those of the written whose language has no pack, by its code. Their names are found only as written."""
+
+    @property
+    def added(self) -> int:
+        """Those of the written whose id was new."""
+        return self.written - self.replaced
 
 
 class Adding:
@@ -42,6 +53,7 @@ class Adding:
         kind: Kind | None,
         labels: Labels | None,
         on_reject: OnReject | None,
+        replace: bool = False,
     ) -> None:
         saved: dict[str, str] = {}
         with suppress(MissingIndexError):
@@ -52,7 +64,9 @@ class Adding:
         self._rejections = RejectionLog(on_reject)
         self._failure: InputError | None = None
         self._codes: list[str] = []
-        self._written = 0
+        self._replacing = Replacing(engine, allows_unrelated=replace)
+        self._without_pack: Counter[str] = Counter()
+        self._written = self._replaced = 0
 
     def run(self, rows: Rows, workers: int | None) -> Added:
         self._engine.update_settings(self._settings)
@@ -66,26 +80,34 @@ class Adding:
         if self._failure:
             raise self._failure
         self._rejections.raise_if_unreported(f"{self._written} indexed")
-        return Added(self._written, self._rejections.count)
+        return Added(self._written, self._rejections.count, self._replaced, dict(self._without_pack))
 
     def _documents(self, rows: Rows) -> Iterator[Document]:
         """A reader's error ends the stream, and is raised only after the earlier documents are written."""
         try:
             for number, row in enumerate(rows, start=1):
+                notices: list[str] = []
                 try:
-                    yield row if isinstance(row, Document) else to_document(row)
+                    yield row if isinstance(row, Document) else to_document(row, on_notice=notices.append)
                 except InputError as error:
                     self._rejections.add(Rejection(f"row {number}", str(error)))
+                for notice in notices:
+                    log_warning(Notice(f"row {number}", notice))
         except InputError as error:
             self._failure = error
 
     def _write(self, batch: list[Record]) -> None:
+        replaced = self._replacing.check([record.document for record in batch], self._written)
         if new := [code for code in dict.fromkeys(record.lang for record in batch) if code not in self._codes]:
             self._codes += new
             self._engine.update_settings(self._settings)  # First, in case the process is killed while it writes.
         refused = self._engine.write(batch)
         self._engine.update_settings(self._settings)  # a reindex or another writer may have replaced them
         self._written += len(batch) - len(refused)
+        refused_ids = {rejection.place for rejection in refused}
+        self._replaced += sum(own not in refused_ids for own in replaced)
+        codes = (record.lang for record in batch if record.document.id not in refused_ids)
+        self._without_pack.update(code for code in codes if not self._analysis.analyzer_of(code))
         for rejection in refused:
             self._rejections.add(rejection)
 

@@ -18,7 +18,7 @@ _TIME = (
     r"(?:[ ,|t–-]+(?:(?:(?:o|at|v|ve|ob|u|в|о|об|у) )?(?:godz\.? ?)?)"
     r"(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.(?P<fraction>\d{1,9}))?)?"
     r"(?: ?ч\.)? ?(?P<half>[ap]m)?"
-    rf" ?(?P<zone>{'|'.join(_ZONES)}|[+-]\d\d:?\d\d)?(?: \(\w+\))?)?"
+    rf" ?(?:(?:gmt|utc)(?=[+-]))?(?P<zone>{'|'.join(_ZONES)}|[+-]\d\d:?\d\d)?(?: \([\w ]+\))?)?"
 )
 _LAYOUTS = tuple(
     re.compile(_WEEKDAY + day + _TIME)
@@ -30,11 +30,13 @@ _LAYOUTS = tuple(
         r"(?P<day>\d\d?)(?P<either_order>[/-])(?P<month>\d\d?)[/-](?P<year>\d{4})",
     )
 )
-# Seconds or milliseconds from 2001 to 2033. Other runs of digits, like 2018042114, may be compact dates.
-_UNIX_TIME = re.compile(r"(1\d{9})(\d{3})?(?:\.\d+)?")
+# Seconds from 1973 or milliseconds from 2001, to 2033. Other runs of digits, like 2018042114, may be compact dates.
+_UNIX_TIME = re.compile(r"(1\d{9}|[1-9]\d{8}$)(\d{3})?(?:\.\d+)?")
 _ISO_START = re.compile(r"\d{4}-?(?:\d\d-?\d\d|W\d\d-?\d)(?:[Tt ]|$)")
 _PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 _MAX_LENGTH = 100
+# Excel counts days, and these numbers are the years 1954 to 2064.
+_EXCEL_SERIAL, _EXCEL_EPOCH = re.compile(r"[2-5]\d{4}(?:[.,]\d+)?", re.ASCII), datetime(1899, 12, 30)
 
 _quoting = reprlib.Repr()
 _quoting.maxstring = _MAX_LENGTH
@@ -55,6 +57,17 @@ def parse_date(text: str, order: DateOrder | None = None, lang: str = "") -> dat
         f"cannot read the date {_quoting.repr(text)}; write it like 2018-04-21, 21.04.2018 "
         "or 21 kwietnia 2018, with an optional time"
     )
+
+
+def excel_date(text: str) -> datetime | None:
+    """Read a date that a spreadsheet saved as its number of days.
+
+    >>> excel_date("45365.5")
+    datetime.datetime(2024, 3, 14, 12, 0)
+    """
+    if not _EXCEL_SERIAL.fullmatch(text):
+        return None
+    return _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * timedelta(days=1).total_seconds()))
 
 
 def _parse(text: str, order: DateOrder | None, lang: str) -> datetime | None:

@@ -31,5 +31,5 @@ class SeenIds:
         if earlier is None or earlier[0] == content:
             return None
         return Rejection(
-            earlier[1], f"a different row at {place} has the same id {document.id!r}; an index keeps that one"
+            earlier[1], f"a different row at {place} has the same id {document.id!r}; an index holds only one"
         )

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from odmiana.errors import InputError
 
-FILES_EXTRA = frozenset({"feedparser", "ftfy", "openpyxl", "pypdfium2", "trafilatura", "warcio"})
+FILES_EXTRA = frozenset({"backports", "docx", "feedparser", "ftfy", "openpyxl", "pypdfium2", "trafilatura", "warcio"})
 """The modules that the extra installs."""
 
 

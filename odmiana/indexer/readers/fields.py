@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.exports import plain_row
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -14,15 +15,17 @@ ALIASES = {
     "id": ("id", "_id", "doc_id", "document_id", "article_id", "guid", "uuid", "identyfikator"),
     "text": (
         *("text", "content", "body", "article_body", "article_text", "content_text", "full_text", "maintext"),
-        *("treść", "tekst", "treść_artykułu"),
+        *("treść", "tekst", "treść_artykułu", "artykuł", "post_content", "body_text", "paragraphs"),
     ),
     "html": ("html", "content_html", "body_html"),
-    "title": ("title", "headline", "tytuł", "nagłówek"),
-    "snippet": ("snippet", "highlight", "lead", "summary", "description", "excerpt", "zajawka", "opis"),
+    "title": ("title", "headline", "tytuł", "nagłówek", "post_title"),
+    "snippet": ("snippet", "highlight", "lead", "summary", "description", "excerpt", "zajawka", "opis", "post_excerpt"),
     "url": ("url", "link", "permalink"),
     "date": (
         *("date", "pub_date", "published", "published_at", "date_published", "publish_date", "published_date"),
         *("publication_date", "published_time", "date_publish", "time_released", "data_publikacji", "data"),
+        *("post_date", "created_at", "date_created", "created", "creation_date", "datetime", "timestamp"),
+        *("data_dodania", "data_utworzenia"),
     ),
     "lang": ("lang", "language", "język"),
 }
@@ -38,6 +41,11 @@ class RowLayout(NamedTuple):
     keeps_html: bool = False
     lang: str = ""
     """The code or the pack of the language that all the rows are in, if that is known."""
+    keeps_text: bool = False
+    """Whether markup stays in a field named `text`, so that offsets point into it as it was given."""
+    is_plain: bool = False
+    """Whether a reader has already made plain text of every field."""
+    id_prefix: str = ""
 
 
 USUAL = RowLayout()
@@ -85,13 +93,21 @@ def _ranked_names(layout: RowLayout) -> dict[str, tuple[int, str]]:
 
 
 def with_nested(row: Mapping[str, Any], layout: RowLayout) -> dict[str, Any]:
-    """A copy of the row, in which a named path such as `content.rendered` is a key of its own."""
+    """A plain copy of the row, in which a named path such as `content.rendered` is a key of its own."""
+    # A path may start outside an export's wrapper or inside it.
+    return _with_paths(plain_row(_with_paths(row, layout)), layout) if layout.names else plain_row(row)
+
+
+def _with_paths(row: Mapping[str, Any], layout: RowLayout) -> dict[str, Any]:
     flat = dict(row)
     for _, name in layout.names:
         path = name.split(".")
         value: Any = row
         for step in path:
-            value = value.get(step) if isinstance(value, Mapping) else None
+            if isinstance(value, list):
+                value = [item[step] for item in value if isinstance(item, Mapping) and step in item] or None
+            else:
+                value = value.get(step) if isinstance(value, Mapping) else None
         if len(path) > 1 and value is not None:
             flat[name] = value
     return flat

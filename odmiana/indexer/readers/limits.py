@@ -10,7 +10,7 @@ MAX_NESTING = 50
 """Levels of lists and objects in one field."""
 
 MAX_ARCHIVE_NESTING = 3
-"""Zip archives inside one another."""
+"""Archives inside one another."""
 
 FREE_UNPACKED_SIZE = 200_000_000
 MAX_UNPACKED_RATIO = 200

@@ -7,7 +7,7 @@ from importlib import import_module
 from odmiana.errors import InputError
 from odmiana.indexer.readers.extras import needing_files_extra
 from odmiana.indexer.readers.fields import RowLayout
-from odmiana.indexer.readers.formats.archives import read_zip
+from odmiana.indexer.readers.formats.archives import read_tar, read_zip
 from odmiana.indexer.readers.formats.delimited import find_dialect, read_delimited
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import Stream
@@ -21,6 +21,7 @@ _READERS = {
     "page": ("pages", "read_page"),
     "feed": ("feeds", "read_feed"),
     "wordpress": ("wordpress", "read_wordpress"),
+    "newswire": ("newswire", "read_newswire"),
     "warc": ("warc", "read_warc"),
     "pdf": ("pdf", "read_pdf"),
 }
@@ -40,10 +41,13 @@ _ROOT_TAG = re.compile(
     r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?!html)[^\[>]*(?:\[.*?\])?\s*>)*+<([^\s>]+)", re.I | re.S
 )
 _ROOTS = {"rss": "feed", "feed": "feed", "rdf": "feed", "html": "page", "!doctype": "page"}
+_ROOTS |= dict.fromkeys(("nitf", "newsitem", "newsmessage"), "newswire")
+_TAR = re.compile(rb".{257}ustar(?:\x0000|  \x00)", re.S)
 _WORDPRESS = re.compile(r"""xmlns:wp=["']https?://wordpress\.org/export/""")
 _UNKNOWN = (
     "not a type of file that we read "
-    "(JSON, JSON Lines, CSV, TSV, xlsx, text, Markdown, HTML, RSS, Atom, WordPress, WARC, PDF; zip, gzip or xz)"
+    "(JSON, JSON Lines, CSV, TSV, xlsx, docx, text, Markdown, HTML, RSS, Atom, WordPress, NITF, NewsML-G2, WARC, PDF; "
+    "zip, tar, gzip, bz2, xz or zstd)"
 )
 
 
@@ -53,6 +57,8 @@ def read_rows(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
     with needing_files_extra():
         if kind == "zip":
             yield from read_zip(stream, layout, read_rows)
+        elif kind == "tar":
+            yield from read_tar(stream, layout, read_rows)
         elif kind == "table":
             yield from read_delimited(stream, layout)
         else:
@@ -62,6 +68,8 @@ def read_rows(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
 
 def _recognise(stream: Stream, layout: RowLayout) -> str:
     """Content counts before the name, because a pipe has none and a download often has the wrong one."""
+    if _TAR.match(stream.head):
+        return "tar"
     for signature, kind in _SIGNATURES.items():
         if stream.head.startswith(signature):
             return kind

@@ -1,13 +1,17 @@
 """From a row of named values, in whatever format it came, to a Document."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from odmiana import packs
 from odmiana.errors import InputError
-from odmiana.indexer.readers.dates import parse_date
+from odmiana.indexer.readers.bodies import likely_body
+from odmiana.indexer.readers.dates import excel_date, parse_date
+from odmiana.indexer.readers.exports import check_published
 from odmiana.indexer.readers.fields import (
     ALIASES,
     TEXT_FIELDS,
@@ -21,9 +25,18 @@ from odmiana.indexer.readers.fields import (
 )
 from odmiana.indexer.readers.ids import given_id, with_content_id
 from odmiana.indexer.readers.limits import MAX_NESTING
+from odmiana.indexer.readers.markup import visible_text
+from odmiana.indexer.readers.wrapping import mend_words
+from odmiana.indexer.reporting import log_warning
 from odmiana.model import Document
 
 _NO_TEXT = "no text field; we read " + ", ".join(name for field in TEXT_FIELDS for name in ALIASES[field])
+UNREAD_DATE = "unread_date"
+"""The field that keeps a date which could not be read."""
+
+
+class UnknownBodyError(InputError):
+    """A row has no text that we know of, and another of its fields looks like the article."""
 
 
 class Row(NamedTuple):
@@ -35,8 +48,11 @@ class Row(NamedTuple):
     """True where the file names the fields, as JSON and tables do, so that the user's layout applies."""
 
 
-def to_document(row: Mapping[str, Any], layout: RowLayout = USUAL) -> Document:
-    """Build a Document from a row. An InputError names only the cause, and the caller adds the place."""
+def to_document(
+    row: Mapping[str, Any], layout: RowLayout = USUAL, on_notice: Callable[[str], object] = log_warning
+) -> Document:
+    """Build a Document from a row. An InputError or a notice names only the cause, and the caller adds the place."""
+    check_published(row)
     others = with_nested(row, layout)
     found: dict[str, Any] = {}
     for field, key in known_keys(tuple(others), layout):
@@ -49,7 +65,9 @@ def to_document(row: Mapping[str, Any], layout: RowLayout = USUAL) -> Document:
     if found.get("lang") not in (None, ""):
         others["lang"] = found["lang"]
 
-    text = _string(found, "text")
+    is_verbatim = layout.is_plain or (layout.keeps_text and found.get("text") is row.get("text"))
+    shown = str if layout.is_plain else visible_text
+    text = mend_words(_string(found, "text") if is_verbatim else shown(_string(found, "text")))
     if layout.keeps_html and (html := _string(found, "html")):
         others["html"] = html
     elif not text and (html := _string(found, "html")):
@@ -59,16 +77,28 @@ def to_document(row: Mapping[str, Any], layout: RowLayout = USUAL) -> Document:
     for key, value in others.items():
         if isinstance(value, dict | list) and _deeper_than(value, MAX_NESTING):
             raise InputError(f"the field {key[:50]!r} is nested deeper than {MAX_NESTING} levels")
+    if not (text or found.get("html") or layout.is_plain) and (body := likely_body(others)):
+        advice = f"the field {body[:50]!r} looks like the article; to read it, pass --text-field {body[:50]!r}"
+        if found.keys().isdisjoint(("text", "html")):
+            raise UnknownBodyError(f"no text field, but {advice}, or else name the field that is the text")
+        on_notice(f"the text is empty, but {advice}")
+    date = None
+    try:
+        date = _date(found.get("date"), layout.date_order, layout.lang or _bundled(str(found.get("lang") or "")[:20]))
+    except InputError as error:
+        others[UNREAD_DATE] = str(found["date"])
+        on_notice(f"read with no date: {error}")
     document = Document(
         id=given_id(found.get("id")),
         text=text,
-        title=_string(found, "title"),
-        snippet=_string(found, "snippet"),
+        title=shown(_string(found, "title")),
+        snippet=shown(_string(found, "snippet")),
         url=_string(found, "url"),
-        date=_date(found.get("date"), layout.date_order, layout.lang or _bundled(str(found.get("lang") or "")[:20])),
+        date=date,
         fields=others,
     )
-    return document if document.id else with_content_id(document)
+    document = document if document.id else with_content_id(document)
+    return replace(document, id=given_id(layout.id_prefix + document.id)) if layout.id_prefix else document
 
 
 def _is_homonym(field: str, key: str, value: object) -> bool:
@@ -81,7 +111,8 @@ def _check_has_text(found: Mapping[str, Any], others: Mapping[str, Any]) -> None
         return
     # A bare link is a document, but a link beside unknown strings is likelier an article we would lose.
     if "url" not in found or any(isinstance(value, str) for value in others.values()):
-        raise InputError(f"{_NO_TEXT}; name another with --text-field")
+        body = likely_body(others)
+        raise InputError(f"{_NO_TEXT}; name another with --text-field" + (f", such as {body[:50]!r}" if body else ""))
 
 
 def _string(found: Mapping[str, Any], field: str) -> str:
@@ -90,6 +121,8 @@ def _string(found: Mapping[str, Any], field: str) -> str:
         return value
     if value is None:
         return ""
+    if field != "url" and isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n\n".join(value)
     if isinstance(value, bool | dict | list):
         raise InputError(f"the {field} must be a string")
     return str(value)
@@ -104,7 +137,7 @@ def _bundled(declared: str) -> str:
 
 def _date(value: object, order: DateOrder | None, lang: str) -> datetime | None:
     text = "" if value is None else str(value)
-    return parse_date(text, order, lang) if text.strip() else None
+    return (excel_date(text) or parse_date(text, order, lang)) if text.strip() else None
 
 
 def _deeper_than(value: object, levels: int) -> bool:

@@ -1,7 +1,5 @@
 """From an application's document to its text, and on to our fields."""
 
-import html
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
@@ -15,14 +13,12 @@ from odmiana.engines.server import enriched
 from odmiana.errors import InputError
 from odmiana.indexer.readers.fields import ALIASES
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
+from odmiana.indexer.readers.markup import visible_text
 from odmiana.indexer.records import records
 from odmiana.labels import LabelSource
 from odmiana.model import Document
 
 LANG = "lang"
-# Only sure signs, since plain text read as HTML would lose what it has in angle brackets: <Jan Kowalski>.
-_MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<(?:p|br|hr|div|li) ?/?>|<[a-z][a-z0-9]* [a-z-]+=|<!--", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w+;")
 
 
 def enrich_document(
@@ -91,8 +87,4 @@ def _strings(value: object, path: str) -> Iterator[str]:
 def _plain(value: str) -> str:
     if len(value) > MAX_DOCUMENT_SIZE:
         raise InputError(f"a field is longer than {MAX_DOCUMENT_SIZE:,} characters")
-    if _MARKUP.search(value):
-        from odmiana.indexer.readers.formats.html import html_to_text
-
-        return html_to_text(value)
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+    return visible_text(value)

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from odmiana.engines import is_server
 from odmiana.engines.rebuilding import DocumentSource, Generations
 from odmiana.errors import InputError
+from odmiana.indexer.readers.bodies import likely_body
 from odmiana.indexer.readers.dates import parse_date
 from odmiana.indexer.readers.fields import ALIASES
 from odmiana.indexer.reporting import OnReject
 from odmiana.model import Document, Rejection
 
-_DATE_NAMES = (*ALIASES["date"], "post_date", "created_at", "@timestamp")
+_DATE_NAMES = (*ALIASES["date"], "@timestamp")
 
 
 def open_generations(target: str | Path, client: object | None) -> Generations:
@@ -82,6 +83,9 @@ def _open_foreign(
     for index in indexes:
         foreign.check_readable(index, paths)
 
+    # Fields that the user chose, now or for `enrich`, are not doubted.
+    is_body_unknown = not (fields or enrichment or any(role_of(name) in ("text", "html") for name in names))
+
     def convert(document_id: str, row: Mapping[str, Any]) -> Document | None:
         try:
             document = read_text(document_id, row, paths)
@@ -89,6 +93,11 @@ def _open_foreign(
             reject(Rejection(document_id, str(error)))
             return None
         others = {name: value for name, value in row.items() if name not in (*paths, enriched.FIELD)}
+        if is_body_unknown and (body := likely_body(others)):
+            raise InputError(
+                f"{location} has no text field that we know, but {body[:50]!r} looks like the article; "
+                f"name each field to read with --field, such as {', '.join([*names, body[:50]])}"
+            )
         return replace(document, url=_url(others), date=_date(others), fields=others)
 
     return ForeignSource(connection, paths, convert)

@@ -75,7 +75,7 @@ def _text(detail: Any) -> str:
     return html_to_text(detail.value) if "html" in detail.type else str(detail.value)
 
 
-def _date(entry: Any) -> datetime | None:
+def _date(entry: Any) -> datetime | str | None:
     key = next((key for key in ("published", "created", "updated") if dict.get(entry, key)), None)
     if key is None:
         return None
@@ -84,6 +84,6 @@ def _date(entry: Any) -> datetime | None:
     except InputError:
         # The library knows more of RFC 822, such as two-digit years, but drops the zone.
         if not (parsed := entry.get(f"{key}_parsed")):
-            raise
+            return str(entry[key])  # It is reported when the row is converted.
         year, month, day, hour, minute, second = parsed[:6]
         return datetime(year, month, day, hour, minute, min(second, 59), tzinfo=UTC)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import msgspec
 
 from odmiana.errors import InputError
-from odmiana.indexer.readers.fields import USUAL, known_keys
+from odmiana.indexer.readers.exports import plain_row, with_server_id
+from odmiana.indexer.readers.fields import TEXT_FIELDS, USUAL, known_keys
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE, MAX_NESTING
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, UNDECODED, Stream, bounded_lines, describe
@@ -17,11 +18,42 @@ TOO_DEEP = f"the row is nested deeper than {MAX_NESTING} levels"
 # What real exporters write though JSON forbids it: NaN, raw tabs and half of an emoji.
 LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
-_LIST_NAMES = ("articles", "artykuły", "artykuly", "data", "documents", "entries", "items", "posts", "results", "rows")
+_LIST_NAMES = (
+    *("articles", "artykuły", "artykuly", "data", "docs", "documents", "entries", "hits", "items", "posts"),
+    *("results", "rows"),
+)
+_WRAPPER_LEVELS = 3
+_BULK_ACTIONS = ("index", "create", "update", "delete")
 
 
 def read_jsonl(stream: Stream) -> Iterator[Row | Rejection]:
-    """Yield a row or a rejection for each line."""
+    """Yield a row or a rejection for each line. In a file for the bulk API, a line of action gives the next its id."""
+    action: Row | None = None
+    for row in _read_lines(stream):
+        if isinstance(row, Row) and _is_bulk_action(row):
+            if action:
+                yield Rejection(action.place, "no document follows this bulk action")
+            action = None if "delete" in row.values else row
+            if not action:
+                yield Rejection(row.place, "a bulk delete is not carried out; use `odmiana delete`")
+            continue
+        if action and isinstance(row, Row):
+            ((verb, details),) = action.values.items()
+            if verb == "update":
+                row = Rejection(action.place, "a bulk update holds only part of a document; export whole ones")
+            else:
+                row = row._replace(values=with_server_id(row.values, details.get("_id")))
+        action = None
+        yield row
+    if action:
+        yield Rejection(action.place, "no document follows this bulk action")
+
+
+def _is_bulk_action(row: Row) -> bool:
+    return len(row.values) == 1 and any(isinstance(row.values.get(verb), dict) for verb in _BULK_ACTIONS)
+
+
+def _read_lines(stream: Stream) -> Iterator[Row | Rejection]:
     place, number = stream.file.place, 0
     try:
         for number, line in enumerate(bounded_lines(stream.text(newline=None)), 1):
@@ -43,9 +75,18 @@ def read_value(source: str, place: str, stream: Stream) -> list[Row | Rejection]
         return [Rejection(place, TOO_DEEP)]
     except InputError as error:
         return [Rejection(place, str(error))]
-    if wrapped := _wrapped_rows(value):
-        return [_row(item, f"{place}, item {number}") for number, item in enumerate(wrapped, 1)]
-    return [_row(value, place)]
+    lists = dict(_wrapped_lists(value, "", _WRAPPER_LEVELS))
+    usual = [path for path in lists if path.rpartition(".")[2] in _LIST_NAMES]
+    if not usual and not (lists and _fields_of(value).isdisjoint(TEXT_FIELDS) and len(lists) == 1):
+        return [_row(value, place)]
+    rows: list[Row | Rejection] = []
+    for path, items in lists.items():
+        if usual and path not in usual:  # It may be articles, but also their comments or categories.
+            rows.append(Rejection(place, f"the list {path[:50]!r} is not read; if it holds articles, save it apart"))
+        else:
+            label = "item" if len(lists) == 1 else f"{path[:50]} item"
+            rows += (_row(item, f"{place}, {label} {number}") for number, item in enumerate(items, 1))
+    return rows
 
 
 def _row(value: object, place: str) -> Row | Rejection:
@@ -54,14 +95,21 @@ def _row(value: object, place: str) -> Row | Rejection:
     return Rejection(place, 'the row is not a JSON object, such as {"id": "1", "text": "…"}')
 
 
-def _wrapped_rows(value: object) -> list[object]:
+def _wrapped_lists(value: object, path: str, levels: int) -> Iterator[tuple[str, list[object]]]:
     """APIs answer with `{"articles": […]}`. An object with an id or a text of its own is a row, whatever it lists."""
-    if isinstance(value, dict):
-        for name in _LIST_NAMES:
-            if isinstance(items := value.get(name), list) and items and isinstance(items[0], dict):
-                own = {field for field, _ in known_keys(tuple(value), USUAL)}
-                return items if own.isdisjoint(("id", "text", "html")) else []
-    return []
+    if not (levels and isinstance(value, dict)):
+        return
+    if not _fields_of(value).isdisjoint(("id", "text", "html")):
+        return
+    for name, inner in value.items():
+        if not isinstance(inner, list):
+            yield from _wrapped_lists(inner, f"{path}{name}.", levels - 1)
+        elif inner and isinstance(inner[0], dict) and (name in _LIST_NAMES or _fields_of(inner[0]) & {*TEXT_FIELDS}):
+            yield path + name, inner
+
+
+def _fields_of(value: object) -> set[str]:
+    return {field for field, _ in known_keys(tuple(plain_row(value)), USUAL)} if isinstance(value, dict) else set()
 
 
 def _decode(source: str) -> object:

@@ -11,16 +11,17 @@ from odmiana.indexer.readers.ids import file_id
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE, MAX_WHOLE_FILE_SIZE
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import Stream
+from odmiana.indexer.readers.wrapping import SOFT_HYPHEN, mend_words, unwrap
+from odmiana.indexer.reporting import Notice
+from odmiana.model import Rejection
 
 # PDFium's marks for a hyphen that broke a word at the end of a line.
-_WORD_BREAKS = dict.fromkeys((0x02, 0xFFFE))
-# A line this near the longest was ended by the margin, not by its writer.
-_FULL_LINE = 0.7
+_WORD_BREAKS = dict.fromkeys((0x02, 0xFFFE), "-\n")
 # Two threads in PDFium crash the process, even with a document each.
 _ONE_AT_A_TIME = Lock()
 
 
-def read_pdf(stream: Stream) -> Iterator[Row]:
+def read_pdf(stream: Stream) -> Iterator[Row | Rejection]:
     """Yield a PDF's text as one row."""
     content = stream.whole(MAX_WHOLE_FILE_SIZE)
     title, pages, length = "", [], 0
@@ -36,19 +37,13 @@ def read_pdf(stream: Stream) -> Iterator[Row]:
                     raise InputError(f"the text is longer than {MAX_DOCUMENT_SIZE:,} characters; split the PDF")
     except pypdfium2.PdfiumError as error:
         raise InputError(f"the PDF is damaged or needs a password: {error}") from None
-    text = "\n".join(pages).strip()
+    text = mend_words("\n".join(pages)).replace(SOFT_HYPHEN, "").strip()
     if not text:
         raise InputError("the PDF holds no text; if it is a scan, run OCR on it first")
+    if empty := pages.count(""):
+        yield Notice(stream.file.place, f"no text on {empty} of {len(pages)} pages; if they are scans, run OCR first")
     yield Row(stream.file.place, {"id": file_id(stream.file), "title": title, "text": text})
 
 
 def _unwrap(page: str) -> str:
-    """Joins the lines of a paragraph, so that a name split between two stays one name."""
-    lines = [line.strip() for line in page.splitlines()]
-    # Lines that a broken word joined are twice as long as the page is wide.
-    widest = max((len(part) for line in lines for part in line.replace("\x02", "\ufffe").split("\ufffe")), default=0)
-    joined = "".join(
-        line + (" " if len(line) >= _FULL_LINE * widest and not line.endswith((".", "!", "?")) else "\n")
-        for line in lines
-    )
-    return joined.translate(_WORD_BREAKS).strip()
+    return unwrap("\n".join(line.strip() for line in page.translate(_WORD_BREAKS).splitlines())).strip()

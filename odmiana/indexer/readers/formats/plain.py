@@ -9,6 +9,7 @@ from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.decoding import choose_encoding
 from odmiana.indexer.readers.transport.streams import UNDECODED, Stream
+from odmiana.indexer.readers.wrapping import is_wrapped, unwrap
 from odmiana.model import Rejection
 
 # Not str.splitlines: it also breaks at U+2028 and form feeds, which would shift answers against lines.
@@ -21,7 +22,7 @@ def read_plain(stream: Stream) -> Iterator[Row | Rejection]:
     if isinstance(text, Rejection):
         yield text
     elif (name := file_id(stream.file)) or text:  # An empty pipe is a filter that let no row through.
-        yield Row(stream.file.place, {"id": name, "text": text})
+        yield Row(stream.file.place, {"id": name, "text": unwrap(text) if is_wrapped(text) else text})
 
 
 def split_lines(text: str) -> list[str]:

@@ -70,6 +70,10 @@ class ColumnNames:
         self._known = [key for _, key in known]
         self._ids = [key for field, key in known if field == "id"]
 
+    def read_columns(self) -> dict[int, str]:
+        """The names of the columns that become a document's own parts, by their positions."""
+        return {self._names.index(name): name for name in self._known}
+
     def row(self, cells: Sequence[str], place: str) -> Row | Rejection | None:
         """Name a row's cells. An empty row, a repeated header or a row of totals gives None."""
         trimmed = [cell.strip() for cell in cells]

@@ -7,20 +7,19 @@ from typing import Any
 from lxml import etree
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.exports import is_public_post, without_shortcodes
 from odmiana.indexer.readers.formats.html import html_to_text
 from odmiana.indexer.readers.ids import short_id
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
+from odmiana.indexer.readers.markup import with_paragraphs
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import UNDECODED, Stream
 from odmiana.model import Rejection
 
 _PIECE_SIZE = 1 << 16
 _WANTED = ("item", "language", "{*}base_blog_url")
-# A site's own types of post are articles as often as not, so list those that never are.
-_MACHINERY = re.compile(r"attachment|nav_menu_item|revision|custom_css|customize_changeset|oembed_cache|wp_.*|acf-.*")
 # XML forbids these, and WordPress exports whatever was pasted into a post.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_SHORTCODE = re.compile(r"\[/?(?:(?:caption|gallery|embed|audio|video|playlist)\b|[\w-]+ [\w-]+=)[^\[\]]*\]")
 
 
 def read_wordpress(stream: Stream) -> Iterator[Row | Rejection]:
@@ -74,8 +73,7 @@ def _name(element: Any) -> str:
 
 
 def _is_public_article(item: dict[str, str]) -> bool:
-    is_public = item.get("wp:status", "publish") == "publish" and not item.get("wp:post_password")
-    return is_public and not _MACHINERY.fullmatch(item.get("wp:post_type", "post"))
+    return is_public_post(item.get("wp:status"), item.get("wp:post_type"), bool(item.get("wp:post_password")))
 
 
 def _article(item: dict[str, str], site: dict[str, str]) -> dict[str, Any]:
@@ -88,8 +86,7 @@ def _article(item: dict[str, str], site: dict[str, str]) -> dict[str, Any]:
         "id": short_id(name.strip()),
         "title": html_to_text(item.get("title", "")),
         "snippet": html_to_text(item.get("excerpt:encoded", "")),
-        # WordPress stores paragraphs as blank lines, and adds the tags when it shows them.
-        "html": _SHORTCODE.sub(" ", item.get("content:encoded", "")).replace("\n\n", "\n<p>"),
+        "html": with_paragraphs(without_shortcodes(item.get("content:encoded", ""))),
         "url": item.get("link", "").strip(),
         "date": next((date for date in dates if date and " -0001 " not in date and not date.startswith("0000")), None),
         "author": item.get("dc:creator", ""),

@@ -2,15 +2,23 @@
 
 import codecs
 import json
+import re
 from typing import NamedTuple
 
 from odmiana.errors import InputError
 
 # Offered every encoding, the detector takes short Polish texts for Baltic or Turkish ones.
-_LEGACY = ("windows-1250", "iso-8859-2", "windows-1251", "koi8-r", "koi8-u", "windows-1252")
+_LEGACY = (
+    *("windows-1250", "iso-8859-2", "cp852", "mac-latin2", "windows-1252"),
+    *("windows-1251", "koi8-r", "koi8-u", "cp866", "iso-8859-5"),
+)
 # Windows-1250 and ISO-8859-2 differ in few letters, and a wrong guess turns Bąk into Bšk.
 # The detector's mistakes between them are ties, so a small lead is enough.
 _CLEAR_LEAD = 1.02
+# What letters become under a wrong encoding: control codes, and signs or pieces of frames inside a word.
+_GARBLED = re.compile(r"[\x80-\x9f\ufffd]|(?<=[^\W\d])[¤¦§¨©¬®°±¶¸×÷ˇ˘˙˛˝†‡‰‹›™\u2500-\u25a0](?=[^\W\d])")
+_MOST_GARBLED = 0.03
+"""The share of a sound text's characters outside ASCII that may look garbled."""
 
 
 class Encoding(NamedTuple):
@@ -57,8 +65,12 @@ def choose_encoding(sample: bytes, named: str | None) -> Encoding:
     for guess in guesses:
         if (name := guess["encoding"]) and guess["confidence"] * _CLEAR_LEAD >= guesses[0]["confidence"]:
             readings.setdefault(sample.decode(name, "replace"), name.lower())
-    names = tuple(readings.values())
+    names = tuple(name for text, name in readings.items() if not _is_garbled(text))
     return Encoding(names[0]) if len(names) == 1 else Encoding("utf-8", names)
+
+
+def _is_garbled(text: str) -> bool:
+    return len(_GARBLED.findall(text)) > _MOST_GARBLED * (len(text) - len(text.encode("ascii", "ignore")))
 
 
 def is_utf8(sample: bytes) -> bool:
@@ -71,6 +83,6 @@ def is_utf8(sample: bytes) -> bool:
 def decode_markup(content: bytes, named: str | None) -> str:
     """As in a browser, a damaged letter costs only itself: sites cut their teasers in mid-character."""
     encoding = choose_encoding(content, named)
-    if encoding.rivals:
+    if encoding.rivals or (encoding.name == "utf-8" and not named and not is_utf8(content)):
         raise InputError(encoding.complaint)
     return content.decode(encoding.name, "replace")

@@ -11,7 +11,7 @@ from odmiana.model import Rejection
 
 SourcePath = str | os.PathLike[str]
 
-_ARCHIVE_SUFFIXES = (".gz", ".xz")
+_ARCHIVE_SUFFIXES = (".gz", ".xz", ".bz2", ".zst", ".zstd")
 
 
 class File(NamedTuple):
@@ -23,7 +23,7 @@ class File(NamedTuple):
     """Bytes on disk; None for a pipe."""
     in_folder: bool = False
     members: tuple[str, ...] = ()
-    """The way to it through the zip archives at `path`."""
+    """The way to it through the archives at `path`."""
 
     @property
     def place(self) -> str:

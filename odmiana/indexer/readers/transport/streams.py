@@ -1,27 +1,43 @@
 """From a file to a stream of bytes or text: opening and unpacking."""
 
+import bz2
 import gzip
 import io
 import lzma
 import re
 import sys
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from importlib import import_module
 from typing import Any, TextIO, cast
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers import limits
+from odmiana.indexer.readers.extras import needing_files_extra
 from odmiana.indexer.readers.transport.decoding import Encoding, choose_encoding
 from odmiana.indexer.readers.transport.sources import File
 
-READ_ERRORS = (InputError, OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
+READ_ERRORS = (
+    InputError,
+    OSError,
+    EOFError,
+    UnicodeError,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 _BUFFER_SIZE = 1 << 16
 _PREVIEW_SIZE = 1 << 17
+_BZIP2 = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
+# A frame of data, or one of the skippable frames with which parallel packers begin.
+_ZSTD = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 
 
 class Meter(io.RawIOBase):
@@ -81,7 +97,7 @@ class _Previewed(io.RawIOBase):
 
 
 class Stream:
-    """An open file, or a member of an archive, with gzip or xz removed."""
+    """An open file, or a member of an archive, with its compression removed."""
 
     def __init__(self, file: File, raw: Any, named_encoding: str | None, meter: Meter) -> None:
         self.file = file
@@ -153,9 +169,31 @@ def describe(error: Exception) -> str:
 
 def _unpack(packed: "io.BufferedReader[Any]") -> io.BufferedIOBase:
     """Goes by the first bytes, because a pipe has no name and a download often has the wrong one."""
-    head = packed.peek(6)
+    head = packed.peek(10)
     if head.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=packed)
     if head.startswith(b"\xfd7zXZ\0"):
         return lzma.LZMAFile(packed)
+    if _BZIP2.match(head):
+        return bz2.BZ2File(packed)
+    if _ZSTD.match(head):
+        return io.BufferedReader(_Zstandard(packed))
     return packed
+
+
+class _Zstandard(io.RawIOBase):
+    """Unpacks zstd, and turns its library's error into one of READ_ERRORS."""
+
+    def __init__(self, packed: io.BufferedIOBase) -> None:
+        with needing_files_extra():
+            self._zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+        self._file = self._zstd.ZstdFile(packed)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return int(self._file.readinto1(buffer))
+        except self._zstd.ZstdError as error:
+            raise OSError(str(error)) from None

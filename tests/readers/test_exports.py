@@ -1,0 +1,127 @@
+"""Rows as other programs export them, and fields that hold something else than their names say."""
+
+import json
+from datetime import UTC, datetime
+
+import openpyxl
+import pytest
+
+from odmiana.indexer.readers.wrapping import SOFT_HYPHEN
+from odmiana.model import Document
+from tests.readers.files import read_all, write
+
+TEXT = "Bibliotekę otworzyła Ewa Wójcik."
+
+
+def read_lines_of(*rows, **options):
+    notices = []
+    name = write("a.jsonl", "\n".join(map(json.dumps, rows)))
+    return *read_all(name, on_notice=notices.append, **options), list(map(str, notices))
+
+
+@pytest.mark.parametrize("body", [{"artykuł": TEXT}, {"paragraphs": [TEXT]}, {"content": {"rendered": f"<p>{TEXT}"}}])
+def test_a_body_under_a_known_name_is_read(body):
+    assert read_lines_of({"id": 1, "title": "A", **body}) == ([Document("1", TEXT, "A")], [], [])
+
+
+@pytest.mark.parametrize(
+    ("body", "name"), [({"story": TEXT}, "story"), ({"a": {"pl": TEXT}}, "a.pl"), ({"b": [{"v": TEXT}]}, "b.v")]
+)
+def test_a_body_under_an_unknown_name_is_named_and_the_advice_works(body, name):
+    rows = [{"id": number, "title": "A", "author": "Jan Maria Kot", **body} for number in range(3)]
+    documents, (first, summary), _ = read_lines_of(*rows)
+    assert not documents
+    assert f"--text-field {name!r}" in first
+    assert "3 rows in all" in summary
+    assert [document.text for document in read_lines_of(*rows, fields={"text": name})[0]] == [TEXT] * 3
+
+
+def test_html_in_a_text_field_gives_its_visible_text():
+    markup = "<b>Ewa</b> W&oacute;jcik <Jan Kot><!-- Adam Lis --><script>'Olga Bem'</script>"
+    row = {"id": 1, "title": "A &#8211; B", "text": markup}
+    assert read_lines_of(row)[0] == [Document("1", "Ewa Wójcik <Jan Kot>", "A – B")]
+    assert read_lines_of(row, keep_text=True)[0][0].text == markup
+
+
+def test_exports_of_servers_keep_their_ids():
+    documents, rejections, _ = read_lines_of(
+        {"_index": "n", "_id": "a", "_source": {"id": 9, "text": TEXT}},
+        {"index": {"_id": "b"}},
+        {"text": TEXT},
+        {"delete": {"_id": "z"}},
+        {"_id": {"$oid": "c"}, "text": TEXT, "date": {"$date": {"$numberLong": "86400000"}}},
+        {"took": 1, "hits": {"hits": [{"_id": "d", "_source": {"text": TEXT}}]}},
+    )
+    assert [(document.id, document.text) for document in documents] == [(own, TEXT) for own in "abcd"]
+    assert (documents[0].fields, documents[2].date) == ({"source_id": 9}, datetime(1970, 1, 2, tzinfo=UTC))
+    assert rejections == ["a.jsonl:4: a bulk delete is not carried out; use `odmiana delete`"]
+
+
+def test_wordpress_shows_only_what_is_published():
+    post = {"id": 1, "status": "publish", "content": {"rendered": TEXT}}
+    hidden = [post | {"status": "draft"}, post | {"content": {"rendered": TEXT, "protected": True}}]
+    documents, rejections, (notice,) = read_lines_of(post, *hidden)
+    assert (len(documents), rejections, notice[-3:]) == (1, [], ": 2")
+    table = "ID,post_content,post_status,post_type,post_password\n"
+    table += "1,Ewa [gallery],publish,post,\n2,b,draft,post,\n3,c,publish,nav_menu_item,\n4,d,publish,post,x\n"
+    assert [(own.id, own.text.strip()) for own in read_all(write("wp.csv", table))[0]] == [("1", "Ewa")]
+
+
+def test_each_list_of_an_answer_is_read_or_reported():
+    lists = {name: [{"id": name, "text": TEXT}] for name in ("articles", "items", "comments")}
+    documents, (rejection,), _ = read_lines_of(lists)
+    assert [document.id for document in documents] == ["articles", "items"]
+    assert "'comments' is not read" in rejection
+
+
+@pytest.mark.parametrize("value", ["0000-00-00", "brak", "01/02/2024"])
+def test_an_unreadable_date_costs_only_itself(value):
+    documents, rejections, (notice,) = read_lines_of({"id": 1, "text": TEXT, "date": value})
+    assert (documents, rejections) == ([Document("1", TEXT, fields={"unread_date": value})], [])
+    assert notice.startswith("a.jsonl:1: read with no date")
+    assert repr(value) in notice
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (45365, "2024-03-14T00:00:00"),
+        (946684800, "2000-01-01T00:00:00+00:00"),
+        ("Thu Mar 14 2024 10:00:00 GMT+0100 (Central European Time)", "2024-03-14T10:00:00+01:00"),
+    ],
+)
+def test_dates_of_other_programs(value, expected):
+    assert read_lines_of({"text": TEXT, "created_at": value})[0][0].date.isoformat() == expected
+
+
+def test_a_formula_with_no_result_is_reported_and_an_empty_cell_is_not():
+    workbook = openpyxl.Workbook()
+    for row in (["id", "text", "title"], [1, None, "A"], [2, '=A3&"x"', "B"], [3, TEXT, "C"]):
+        workbook.active.append(row)
+    workbook.save("a.xlsx")
+    documents, (rejection,) = read_all("a.xlsx")
+    assert [document.id for document in documents] == ["1", "3"]
+    assert ":3: the column 'text' holds a formula" in rejection
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_wrapped_text_is_mended_in_place(end):
+    lines = [
+        "Na polsko-",
+        "niemieckim spotkaniu w ratuszu mówił Adam Wiśniew-",
+        "ski, a po nim o budżecie gminy mówiła Ewa",
+    ]
+    text = end.join([*lines, "Wójcik oraz zaproszona radna Olga Nowak-", "-Lis."])
+    (document,), _ = read_all(write("a.txt", text))
+    shown = " ".join(filter(None, document.text.replace(SOFT_HYPHEN, "").split(" ")))
+    assert len(document.text) == len(text)
+    assert all(part in shown for part in ("polsko-niemieckim", "Adam Wiśniewski", "Ewa Wójcik", "Olga Nowak-Lis"))
+
+
+def test_a_dos_code_page_is_read_and_an_unknown_one_is_refused():
+    text = "Książkę o Łodzi wręczył pani Małgorzacie Żółkiewskiej sędzia Michał Dąbrowski."
+    for encoding in ("cp852", "mac-latin2"):
+        assert read_all(write("a.txt", text.encode(encoding)))[0][0].text == text
+    mazovia = dict(zip("ąćęłńóśźżŁŻ", b"\x86\x8d\x91\x92\xa4\xa2\x9e\xa6\xa7\x9c\xa1", strict=True))
+    documents, (rejection,) = read_all(write("b.txt", bytes(mazovia.get(letter, ord(letter)) for letter in text)))
+    assert (documents, "--encoding" in rejection) == ([], True)
