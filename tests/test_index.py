@@ -23,9 +23,9 @@ def test_a_deleted_person_leaves_no_trace(target):
 
 
 def test_a_bad_row_costs_no_good_one(target):
-    rows = [{"id": "a", "text": "Jan Kowalski"}, {"id": "b", "text": "x", "date": "wczoraj"}, {"id": "c", "text": ""}]
+    rows = [{"id": "a", "text": "Jan Kowalski"}, {"id": "b", "text": True}, {"id": "c", "text": ""}]
     with odmiana.Index(target) as index:
-        with pytest.raises(odmiana.InputError, match=r"row 2: .*wczoraj.*1 left out, 2 indexed"):
+        with pytest.raises(odmiana.InputError, match=r"row 2: .*must be a string.*1 left out, 2 indexed"):
             index.add(rows)
         assert index.info().documents == 2
 

@@ -152,3 +152,12 @@ def test_a_fault_leaves_the_live_index_as_it_was_and_writable(site, intercept, m
     monkeypatch.undo()
     assert (contents(site), aliases(site)[""]) == (before, [])
     edit(site, {"new": NOWAK})
+
+
+def test_a_body_under_an_unknown_name_stops_the_copy(site):
+    posts = f"{site}-posts"
+    create(posts, {"a": {"title": "Medal", "story": "Medal wręczono wczoraj Ewie Wójcik."}})
+    with pytest.raises(odmiana.InputError, match="'story' looks like the article"):
+        odmiana.reindex(site, posts)
+    odmiana.reindex(site, posts, fields=["title", "story"])
+    assert finding(site, "Ewa Wójcik") == ["a"]

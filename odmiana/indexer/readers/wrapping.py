@@ -28,7 +28,7 @@ def mend_words(text: str) -> str:
 def _mended(match: re.Match[str]) -> str:
     half = _COMPOUND_HALF.search(match.string[max(0, match.start() - _LONGEST_WORD) : match.start()])
     is_compound = match["repeated"] or match["next"].isupper() or (half and half[0].islower())
-    return ("-" if is_compound and match[0][0] != SOFT_HYPHEN else "").ljust(len(match[0]), SOFT_HYPHEN)
+    return ("-" if is_compound and match[0][0] != SOFT_HYPHEN else "").rjust(len(match[0]), SOFT_HYPHEN)
 
 
 def unwrap(text: str) -> str:

@@ -17,6 +17,8 @@ _LEGACY = (
 _CLEAR_LEAD = 1.02
 # What letters become under a wrong encoding: control codes, and signs or pieces of frames inside a word.
 _GARBLED = re.compile(r"[\x80-\x9f\ufffd]|(?<=[^\W\d])[¤¦§¨©¬®°±¶¸×÷ˇ˘˙˛˝†‡‰‹›™\u2500-\u25a0](?=[^\W\d])")
+# Another sign is a capital after a small letter: KsićžkĹ.
+_BEFORE_ACCENTED = re.compile(r"(?=(\w[^\W\x00-\x7f]))")
 _MOST_GARBLED = 0.03
 """The share of a sound text's characters outside ASCII that may look garbled."""
 
@@ -70,7 +72,8 @@ def choose_encoding(sample: bytes, named: str | None) -> Encoding:
 
 
 def _is_garbled(text: str) -> bool:
-    return len(_GARBLED.findall(text)) > _MOST_GARBLED * (len(text) - len(text.encode("ascii", "ignore")))
+    misplaced = sum(pair[0].islower() and pair[1].isupper() for pair in _BEFORE_ACCENTED.findall(text))
+    return misplaced + len(_GARBLED.findall(text)) > _MOST_GARBLED * (len(text) - len(text.encode("ascii", "ignore")))
 
 
 def is_utf8(sample: bytes) -> bool:
