@@ -17,6 +17,8 @@ _WORD = re.compile(r"\w+")
 _SYNTAXES = ("query_string", "simple_query_string")
 _ON_ONE_FIELD = ("match", "match_phrase", "match_phrase_prefix", "match_bool_prefix")
 _ON_MANY_FIELDS = ("multi_match", "combined_fields", *_SYNTAXES)
+_WITHOUT_ZERO_TERMS = ("match_bool_prefix", "combined_fields")
+"""The kinds on which some server refuses `zero_terms_query`."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ class Leaf:
             quoted = [f"{word}~" if is_fuzzy and word.isalpha() else f'"{word}"' for word in words.split()]
             words = f'"{words}"' if self.wording.is_phrase else " ".join(quoted)
             options |= {"lenient": True}
-        elif not self.is_phrase and self.kind != "match_bool_prefix":
+        elif not self.is_phrase and self.kind not in _WITHOUT_ZERO_TERMS:
             options["zero_terms_query"] = "all"  # what is left may be a stop word
         return self._query(options | {"query": words})
 
