@@ -21,6 +21,7 @@ from odmiana.engines.query import Filters
 from odmiana.errors import InputError
 from odmiana.indexer.enriched_reader import EnrichedReader
 from odmiana.indexer.jobs.adding import Added, Adding
+from odmiana.indexer.kept_packs import pack_copies
 from odmiana.indexer.readers import read_lines
 from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection
@@ -89,6 +90,7 @@ class Index:
         self._aliases: tuple[list[str], Aliases] | None = None
         self._saved: tuple[dict[str, str], Analysis] | None = None
         self._saved_expires = 0.0
+        self._revision: object = None
         self._planner: tuple[object, Planner] | None = None
 
     def __enter__(self) -> Self:
@@ -114,7 +116,8 @@ class Index:
         if self._saved is None or monotonic() > self._saved_expires:
             settings = self._engine.settings()
             if self._saved is None or self._saved[0] != settings:
-                self._saved = settings, Analysis(settings, labels=self._labels)
+                copies = pack_copies(self._engine, settings)
+                self._saved = settings, Analysis(settings, labels=self._labels, pack_copies=copies)
             self._saved_expires = monotonic() + SETTINGS_SECONDS
         return self._saved
 
@@ -129,7 +132,7 @@ class Index:
         settings, saved = self._as_saved()
         is_sole = len(saved.saved_languages) == 1 and not saved.saved.has_unread
         lang = self._lang or (saved.saved_languages[0].pack.reference if is_sole else None)
-        return Analysis(settings, lang=lang, kind=self._kind, labels=self._labels)
+        return Analysis(settings, lang=lang, kind=self._kind, labels=self._labels, pack_copies=saved.pack_copies)
 
     @property
     def language(self) -> Language:
@@ -282,9 +285,12 @@ class Index:
 
     def _current_planner(self) -> Planner:
         """The last planner and its register are kept for as long as the index stays as it was."""
+        revision = self._engine.revision()
+        if revision != self._revision:  # the index may have been made anew, with other settings
+            self._revision, self._saved_expires = revision, 0.0
         analysis, aliases = self._as_saved()[1], self._current_aliases()
         decisions = self._log.decisions()
-        state, kept = (self._engine.revision(), analysis, aliases, decisions), self._planner
+        state, kept = (revision, analysis, aliases, decisions), self._planner
         if kept is None or kept[0] != state or kept[1].register.is_worn:
             is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
             register = Register(
@@ -319,7 +325,10 @@ class Index:
         return self._aliases[1]
 
     def delete(self, ids: Iterable[str | int]) -> list[str]:
-        """Remove documents, and return the ids that were there."""
+        """Erase documents from the index and its kept builds, and return the ids that were there.
+
+        A file is rewritten once for each call, so pass many ids together.
+        """
         deleted = self._engine.delete([ids] if isinstance(ids, str) else list(map(str, ids)))
         self._engine.refresh()
         return deleted

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
@@ -10,10 +11,10 @@ from odmiana import packs
 from odmiana.analyzers.detection import language_code
 from odmiana.analyzers.language import RULES_VERSION, Language, load_language
 from odmiana.analyzers.overrides import Draft
-from odmiana.analyzers.settings import IndexSettings
+from odmiana.analyzers.settings import IndexSettings, pack_digest
 from odmiana.analyzers.taxa.extraction import Taxa
 from odmiana.batching import batches
-from odmiana.errors import InputError
+from odmiana.errors import InputError, PackError
 from odmiana.labels import LabelSource, dump_labels, parse_labels, read_labels, with_digest
 from odmiana.model import KINDS, Document, Kind, Mention
 from odmiana.names.morphology.readings import CACHED_NAMES
@@ -29,6 +30,7 @@ class Analysis:
     """Finds one kind of name in documents. With no `lang`, each document is read in its own language.
 
     `saved` is an index's stored settings, which supply whatever is not given.
+    `pack_copies` are the packs that it keeps, by the paths that they came from.
     """
 
     def __init__(
@@ -39,7 +41,10 @@ class Analysis:
         kind: Kind | None = None,
         labels: LabelSource = None,
         cached_names: int = CACHED_NAMES,
+        pack_copies: Mapping[str, Path] | None = None,
     ) -> None:
+        self.pack_copies = dict(pack_copies or {})
+        self._digest = cache(lambda path: pack_digest(Path(path).read_bytes()))
         self.saved = IndexSettings.from_stored(saved or {})
         self._lang, self._cached_names = lang, cached_names
         self.kind: Kind = kind or self.saved.kind
@@ -69,27 +74,47 @@ class Analysis:
             kind=self.kind,
             labels=self.labels,
             cached_names=cached_names,
+            pack_copies=self.pack_copies,
         )
 
     def _load(self, lang: str | Path) -> Language:
         return load_language(lang, self.labels, self._cached_names)
 
+    def _load_saved(self, pack: str) -> Language:
+        if pack in self.pack_copies:
+            return self._load(self.pack_copies[pack])
+        if pack in self.saved.digests and self._digest(packs.find(pack)) != self.saved.digests[pack]:
+            raise PackError(f"{pack} is not the pack that read this index: put that one back, or give --lang")
+        return self._load(pack)
+
+    def users_packs(self) -> list[Path]:
+        """The files of the packs that this may read with, other than the bundled ones."""
+        analyzers = [self.chosen]
+        for code in () if self.chosen else self._custom:
+            with suppress(PackError):  # a lost pack stops only the documents in its language
+                analyzers.append(self.analyzer_of(code))
+        return [own.pack.path for own in analyzers if isinstance(own, Language) and _is_users(own.pack)]
+
+    def _reference(self, pack: packs.Pack) -> str:
+        """A copy goes by its original's path."""
+        return next((path for path, copy in self.pack_copies.items() if copy.resolve() == pack.path), pack.reference)
+
     def _analyzer_of(self, code: str) -> Analyzer | None:
         if self.chosen or code not in self._known:
             return self.chosen
-        return self._load(self._custom.get(code, code))
+        return self._load_saved(self._custom.get(code, code))
 
     @cached_property
     def saved_languages(self) -> list[Language]:
         """The index's languages, in the order in which it met them."""
-        return [self._load(pack) for pack in self.saved.packs.values()]
+        return [self._load_saved(pack) for pack in self.saved.packs.values()]
 
     @cached_property
     def identity(self) -> str:
         """A fingerprint that is equal on any two machines that give the same results."""
         if self.chosen:
             return self.chosen.fingerprint
-        custom = (self._load(pack).pack.manifest.fingerprint for pack in self._custom.values())
+        custom = (self._load_saved(pack).pack.manifest.fingerprint for pack in self._custom.values())
         return with_digest(" ".join(["any", str(RULES_VERSION), *_bundled_fingerprints(), *custom]), self.labels)
 
     @property
@@ -103,12 +128,18 @@ class Analysis:
         found = [self.analyzer_of(code) for code in codes]
         analyzers = list(filter(None, found))
         old = IndexSettings.from_stored(before)
+        used = {own.code: own.pack for own in analyzers if isinstance(own, Language)}
+        references = old.packs | {code: self._reference(pack) for code, pack in used.items()}
+        digests = old.digests | {
+            references[code]: self._digest(own.path) for code, own in used.items() if _is_users(own)
+        }
         return IndexSettings(
             self.kind,
-            old.packs | {own.code: own.pack.reference for own in analyzers if isinstance(own, Language)},
+            references,
             old.fingerprints | {own.fingerprint for own in analyzers},
             dump_labels(self.labels),
             old.has_unread or None in found,
+            {path: digest for path, digest in digests.items() if path in references.values()},
         ).stored()
 
     def mentions(
@@ -143,6 +174,10 @@ class Analysis:
                     texts = [batch[at].content if whole else batch[at].text for at in ats]
                     found.update(zip(ats, find(analyzer, texts), strict=True))
             yield from ((document, codes[at], found.get(at)) for at, document in enumerate(batch))
+
+
+def _is_users(pack: packs.Pack) -> bool:
+    return pack.path.parent != packs.BUNDLED
 
 
 def document_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -1,10 +1,16 @@
 """What an index records of how its documents were analysed."""
 
 from collections.abc import Mapping
+from hashlib import sha256
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from odmiana.model import Kind
+
+
+def pack_digest(content: bytes) -> str:
+    """The name under which an index keeps a pack's file."""
+    return sha256(content).hexdigest()
 
 
 class IndexSettings(Struct, frozen=True):
@@ -23,6 +29,8 @@ class IndexSettings(Struct, frozen=True):
     """The labels as JSON Lines. They are parsed only where they are used."""
     has_unread: bool = False
     """Whether some document is in a language that no pack reads."""
+    digests: dict[str, str] = {}
+    """The digest of each of the user's packs, by its path. Release 0.1 recorded none."""
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, str]) -> "IndexSettings":
@@ -32,6 +40,7 @@ class IndexSettings(Struct, frozen=True):
             frozenset(stored.get("fingerprints", "").split()),
             stored.get("labels", ""),
             bool(stored.get("without_pack")),
+            json.decode(stored.get("pack_digests") or "{}", type=dict[str, str]),
         )
 
     @staticmethod
@@ -52,6 +61,7 @@ class IndexSettings(Struct, frozen=True):
             "fingerprints": " ".join(sorted(self.fingerprints)),
             "labels": self.labels,
             "without_pack": "yes" if self.has_unread else "",
+            "pack_digests": json.encode(self.digests, order="sorted").decode() if self.digests else "",
         }
 
     @property

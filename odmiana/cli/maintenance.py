@@ -114,6 +114,9 @@ def enrich(
 @options.labels
 @click.option("--rollback", is_flag=True, help="Go back to the index that the last run replaced.")
 @click.option("--discard-writes", is_flag=True, help="Let a rollback after --from drop what was written since.")
+@click.option(
+    "--allow-fewer", is_flag=True, help="Accept a --from source that is empty, or under half the index's size."
+)
 @_dry_run
 @_slice
 @options.as_json
@@ -125,6 +128,7 @@ def reindex(
     labels: str | None,
     rollback: bool,
     discard_writes: bool,
+    allow_fewer: bool,
     dry_run: bool,
     part: str | None,
     as_json: bool,
@@ -152,6 +156,7 @@ def reindex(
             dry_run=dry_run,
             rollback=rollback,
             discard_writes=discard_writes,
+            allow_fewer=allow_fewer,
             slice=part,
             on_reject=Rejections(),
             on_progress=show,

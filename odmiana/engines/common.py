@@ -28,10 +28,10 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LONG_WORD = re.compile(f" ([^ ]{{{MAX_TERM_LENGTH + 1},}})")
 
 
-def check_format(version: int, location: str) -> None:
-    if version > FORMAT_VERSION:
+def check_format(version: int, location: str, newest: int = FORMAT_VERSION) -> None:
+    if version > newest:
         raise EngineError(
-            f"{location} has index format {version}, and this Odmiana reads format {FORMAT_VERSION}: upgrade Odmiana"
+            f"{location} has index format {version}, and this Odmiana reads format {newest}: upgrade Odmiana"
         )
 
 

@@ -8,7 +8,8 @@ from msgspec import Struct
 from odmiana.engines.query import Clause, Filters, Query
 from odmiana.model import Document, Mention, Rejection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 2 keeps the user's packs, and on a server all of a document's fields in `_source`."""
 
 
 class IndexedName(Struct, frozen=True, gc=False):
@@ -118,11 +119,17 @@ class Engine(Protocol):
     def update_settings(self, change: SettingsChange) -> bool:
         """Save what `change` makes of the settings, beside other writers that do so too. False if nothing changed."""
 
+    def attach(self, digest: str, content: bytes) -> None:
+        """Keep a file with the index, under its content's digest."""
+
+    def attachment(self, digest: str) -> bytes | None:
+        """The file that `attach` kept under this digest, if there is one."""
+
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         """Store the records durably, replacing by id (the last wins), and return the refused ones."""
 
     def delete(self, ids: Sequence[str]) -> list[str]:
-        """Remove documents, and return the ids that were there."""
+        """Erase documents from the index and from its other builds, and return the ids that were there."""
 
     def refresh(self) -> None:
         """Make all writes and deletes visible to searches."""

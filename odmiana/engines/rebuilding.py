@@ -1,7 +1,7 @@
 """What a rebuild needs of an engine: a source to copy from, and a draft to put in the live index's place."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from odmiana.engines.changes import Checkpoint, Slice
 from odmiana.engines.protocol import Engine
@@ -31,6 +31,7 @@ class DocumentSource(Protocol):
     def count(self) -> int: ...
 
 
+@runtime_checkable
 class Generation(DocumentSource, Protocol):
     """One build of our own index."""
 

@@ -77,6 +77,16 @@ class Connection:
             return EngineError(f"{self.location} has a write block; if `odmiana reindex` was cut short, run it again")
         if _is_lasting_block(status, error):
             return EngineError(f"{self.location} is blocked (is the server's disk full?): {describe(error)}")
+        if kind == "index_create_block_exception":
+            return EngineError(
+                f"{self.location} cannot be created, as happens above the server's disk watermark: {describe(error)}"
+            )
+        if status == 503 and any(sign in str(error) for sign in ("no_shard_available", "unavailable_shards")):
+            return RefusedError(
+                f"{self.location} has a shard that is not running: a node is down, or its disk is above the watermark",
+                status,
+                kind,
+            )
         if status == 401:
             return AuthenticationError(
                 f"{self.location} wants valid credentials: "

@@ -45,7 +45,7 @@ INDEX_DEFINITION: Json = {
     "mappings": {
         "_meta": {"odmiana": {"format_version": FORMAT_VERSION, "settings": {}}},
         "dynamic": False,
-        "_source": {"excludes": [f"odmiana.{field}" for field in _SEARCH_FIELDS]},
+        # Nothing is left out of `_source`, since the server's `_update` and `_reindex` index only what is there.
         "properties": {
             "id": {"type": "keyword"},
             "title": _SHOWN,

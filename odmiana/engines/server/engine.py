@@ -18,7 +18,7 @@ from odmiana.engines.protocol import (
     Survey,
 )
 from odmiana.engines.query import Clause, Filters, Query
-from odmiana.engines.server import bulk, counting, documents, paging
+from odmiana.engines.server import allocation, attachments, bulk, counting, documents, erasing, paging
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
 from odmiana.engines.server.names import names_under, names_with_both
 from odmiana.engines.server.queries import SORTS, Translator
@@ -58,13 +58,9 @@ class ServerEngine:
 
     def create(self) -> None:
         with suppress(MissingIndexError):
-            self._metadata()
+            allocation.check_room(self._concrete())
             return
-        try:
-            self._request("PUT", "", documents.INDEX_DEFINITION)
-        except RefusedError as error:
-            if error.kind != "resource_already_exists_exception":  # another process was quicker
-                raise
+        allocation.create_index(self._connection, documents.INDEX_DEFINITION)
         self._metadata()
 
     def settings(self) -> dict[str, str]:
@@ -91,6 +87,12 @@ class ServerEngine:
             held = counting.languages(self._connection)
         return True
 
+    def attach(self, digest: str, content: bytes) -> None:
+        attachments.attach(self._concrete(), digest, content)
+
+    def attachment(self, digest: str) -> bytes | None:
+        return attachments.attachment(self._concrete(), digest)
+
     @_across_a_swap
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         accepted, rejections = screen(records)
@@ -105,12 +107,8 @@ class ServerEngine:
 
     @_across_a_swap
     def delete(self, ids: Sequence[str]) -> list[str]:
-        self._metadata()
-        results = bulk.run(self._connection, map(bulk.delete_action, dict.fromkeys(well_formed(list(ids)))))
-        for result in results.values():
-            if "error" in result:
-                raise self._connection.failure(result["status"], result["error"])
-        return [document_id for document_id, result in results.items() if result["result"] == "deleted"]
+        distinct = list(dict.fromkeys(well_formed(list(ids))))
+        return erasing.delete_everywhere(self._connection, self._metadata_by_index(), distinct)
 
     @_across_a_swap
     def refresh(self) -> None:
@@ -213,18 +211,24 @@ class ServerEngine:
         if not self._known_ours:
             self._metadata()
 
+    def _concrete(self) -> Connection:
+        return self._connection.to(next(iter(self._metadata_by_index())))
+
     def _metadata(self) -> Json:
+        return next(iter(self._metadata_by_index().values()))
+
+    def _metadata_by_index(self) -> dict[str, Json]:
         """The mapping's `_meta`, once the index (or each one behind an alias) has proved to be ours."""
-        found: list[Json] = [
-            index.get("mappings", {}).get("_meta", {}) if isinstance(index, dict) else {}
-            for index in self._request("GET", "/_mapping").values()
-        ]
-        for metadata in found or [{}]:
+        found: dict[str, Json] = {
+            name: index.get("mappings", {}).get("_meta", {}) if isinstance(index, dict) else {}
+            for name, index in self._request("GET", "/_mapping").items()
+        }
+        for metadata in found.values() or [{}]:
             if "format_version" not in metadata.get("odmiana", {}):
                 raise EngineError(f"{self.location} is not an Odmiana index")
             check_format(metadata["odmiana"]["format_version"], self.location)
         self._known_ours = True
-        return found[0]
+        return found
 
     def _size(self) -> int | None:
         try:

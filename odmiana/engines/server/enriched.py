@@ -19,11 +19,12 @@ import msgspec
 from msgspec import Struct
 
 from odmiana.engines.common import check_format
-from odmiana.engines.protocol import FORMAT_VERSION, Record
+from odmiana.engines.protocol import Record
 from odmiana.engines.server.connection import Connection, Json
 from odmiana.engines.server.documents import NAME_MAPPING, name_fields
 from odmiana.errors import EngineError
 
+FORMAT_VERSION = 1
 FIELD = "odmiana"
 META_KEY = "odmiana_enriched"
 PROPERTIES: Json = {**NAME_MAPPING, "stamp": {"type": "keyword"}, "digest": {"type": "object", "enabled": False}}
@@ -58,7 +59,7 @@ def enrichment_of(mappings: Json, location: str) -> Enrichment | None:
         enrichment = msgspec.convert(saved, Enrichment)
     except msgspec.ValidationError as error:
         raise EngineError(f"{location} has a damaged _meta.{META_KEY}: {error}") from None
-    check_format(enrichment.format_version, location)
+    check_format(enrichment.format_version, location, FORMAT_VERSION)
     return enrichment
 
 

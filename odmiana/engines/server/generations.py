@@ -7,7 +7,7 @@
     news.odmiana-copy          a clone of `news`, while that is still an index and not an alias
 
 A draft is written only through its alias. So a process that has lost it, to a swap or to another process,
-cannot write any more.
+cannot write any more. Every build but the live one is hidden, so that a search of `news*` does not reach it.
 """
 
 import re
@@ -15,7 +15,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
-from odmiana.engines.server import documents, foreign, shards
+from odmiana.engines.server import allocation, documents, foreign, shards
 from odmiana.engines.server.connection import Connection, Json, RefusedError
 from odmiana.engines.server.journal import ServerJournal, mark_corrected
 from odmiana.engines.server.shards import ConcreteIndex
@@ -23,6 +23,7 @@ from odmiana.engines.server.sources import ServerGeneration
 from odmiana.errors import EngineError, MissingIndexError
 
 _KEPT_SETTINGS = ("number_of_shards", "number_of_replicas", "auto_expand_replicas", "refresh_interval")
+_HIDDEN: Json = {"is_hidden": True}
 
 
 class ServerGenerations:
@@ -50,7 +51,8 @@ class ServerGenerations:
         if found is None:
             kept = {f"index.{name}" for name in _KEPT_SETTINGS}
             settings = {name: value for name, value in (live.settings if live else {}).items() if name in kept}
-            definition = {"settings": documents.INDEX_DEFINITION["settings"] | settings, "aliases": {wanted: {}}}
+            settings = documents.INDEX_DEFINITION["settings"] | settings | {"index.hidden": True}
+            definition = {"settings": settings, "aliases": {wanted: _HIDDEN}}
             found = self._create(wanted, documents.INDEX_DEFINITION | definition)
         return self._claim(found, wanted if shared else f"{wanted}-{secrets.token_hex(4)}", live)
 
@@ -65,7 +67,7 @@ class ServerGenerations:
             if unfinished.name != index.name and self._draft_aliases(unfinished):
                 self._change_aliases(self._discarding(unfinished))
         draft = self._claim(index, f"{self._next}back-{secrets.token_hex(4)}", self._live_index())
-        _unblock(index)
+        shards.block_writes(index, False)
         return draft
 
     def swap(self, finish: Callable[[], None]) -> None:
@@ -77,13 +79,17 @@ class ServerGenerations:
             finish()
             if ServerJournal(self._connection).entries():
                 mark_corrected(self._connection.to(self._draft_alias))
-            self._change_aliases(self._swapping(live))
+            actions = self._swapping(live)
+            _hide(self._connection.to(self._draft_index), False)
+            self._change_aliases(actions)
         except BaseException:
             # If this fails too, the next run lifts the block.
             with suppress(EngineError):
                 if live and self._behind(self._draft_alias):  # the swap has not happened
                     self._resume(self._behind(live.name)[0])
             raise
+        if live and live.name != self._name:
+            _hide(live.connection, True)
 
     def close(self) -> None:
         self._connection.sender.close()
@@ -104,7 +110,7 @@ class ServerGenerations:
 
     def _builds(self) -> list[ConcreteIndex]:
         """Every index whose name or alias has our prefix, and so may be a draft or an earlier build."""
-        found = self._connection.request("GET", f"{self._connection.to(self._prefix).index_path}*/_alias")
+        found = shards.names_starting(self._connection.to(self._prefix))
         return [index for name in found for index in self._behind(name)]
 
     def _is_our_build(self, index: ConcreteIndex) -> bool:
@@ -118,12 +124,7 @@ class ServerGenerations:
         """Create the draft. Processes that start together choose the same name, and so share one draft."""
         builds = self._builds()
         if not any(alias in index.aliases for index in builds):
-            draft = self._connection.to(self._free_name(builds))
-            try:
-                draft.request("PUT", draft.index_path, definition)
-            except RefusedError as error:
-                if error.kind != "resource_already_exists_exception":
-                    raise
+            allocation.create_index(self._connection.to(self._free_name(builds)), definition)
         for index in self._behind(alias):
             return index
         raise EngineError(f"another process is rebuilding {self._connection.location}")
@@ -133,11 +134,12 @@ class ServerGenerations:
 
     def _claim(self, index: ConcreteIndex, alias: str, live: ConcreteIndex | None) -> ServerGeneration:
         if others := [_remove(index.name, other) for other in self._draft_aliases(index) if other != alias]:
-            self._change_aliases([*others, _add(index.name, alias)])
+            self._change_aliases([*others, _add(index.name, alias, _HIDDEN)])
         elif alias not in index.aliases:
-            self._change_aliases([_add(index.name, alias)])
+            self._change_aliases([_add(index.name, alias, _HIDDEN)])
         self._draft_index, self._draft_alias = index.name, alias
         self._resume(live)
+        allocation.check_room(index.connection)
         return ServerGeneration(self._connection.to(alias, must_be_alias=True))
 
     def _discarding(self, index: ConcreteIndex) -> list[Json]:
@@ -156,7 +158,7 @@ class ServerGenerations:
 
     def _resume(self, live: ConcreteIndex | None) -> None:
         if live and self._paused in live.aliases:
-            _unblock(live)
+            shards.block_writes(live, False)
             self._change_aliases([_remove(live.name, self._paused)])
 
     def _swapping(self, live: ConcreteIndex | None) -> list[Json]:
@@ -178,14 +180,15 @@ class ServerGenerations:
         actions += [_add(draft, alias, options) for alias, options in theirs.items() if alias != self._name]
         if live.name != self._name:
             moved = {self._name, *live.aliases}
-            return [*actions, *(_remove(live.name, alias) for alias in moved), _add(live.name, self._previous)]
+            actions += [_remove(live.name, alias) for alias in moved]
+            return [*actions, _add(live.name, self._previous, _HIDDEN)]
         # An alias cannot take an index's name while that index exists, so an exact clone is kept in its place.
         clone = self._clone(live)
         return [
             *actions,
             {"remove_index": {"index": live.name}},
             _remove(clone, self._copy),
-            _add(clone, self._previous),
+            _add(clone, self._previous, _HIDDEN),
         ]
 
     def _is_role(self, alias: str) -> bool:
@@ -196,8 +199,9 @@ class ServerGenerations:
             stale.request("DELETE", "")
         clone = self._connection.to(self._free_name(self._builds()))
         settings = {name: value for name, value in live.settings.items() if name.endswith("_replicas")}
+        definition = {"settings": settings | {"index.hidden": True}, "aliases": {self._copy: _HIDDEN}}
         try:
-            live.request("PUT", f"/_clone{clone.index_path}", {"settings": settings, "aliases": {self._copy: {}}})
+            live.request("PUT", f"/_clone{clone.index_path}", definition)
         except RefusedError as error:
             if not error.is_absent_api:
                 raise
@@ -229,5 +233,5 @@ def _remove(index: str, alias: str) -> Json:
     return {"remove": {"index": index, "alias": alias, "must_exist": True}}
 
 
-def _unblock(index: ConcreteIndex) -> None:
-    index.request("PUT", "/_settings", {"index.blocks.write": None})
+def _hide(index: Connection, is_hidden: bool) -> None:
+    index.request("PUT", f"{index.index_path}/_settings", {"index.hidden": is_hidden})

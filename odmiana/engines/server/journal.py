@@ -8,6 +8,7 @@ import re
 from contextlib import suppress
 from time import monotonic
 
+from odmiana.engines.server.allocation import create_index
 from odmiana.engines.server.connection import Connection, Json, RefusedError, attempts
 from odmiana.errors import AuthenticationError, MissingIndexError
 
@@ -48,7 +49,7 @@ class ServerJournal:
 
     def append(self, entry: str) -> None:
         log = self._connection.to(self._connection.index_name + SUFFIX)
-        _create(log)
+        create_hidden(log)
         mark_corrected(self._connection)
         known = self._known.get(log.index_name, ())
         while entry not in (known := self._read_on(log.index_name, known)):
@@ -111,14 +112,15 @@ class ServerJournal:
         return True
 
 
-def _create(log: Connection, definition: Json = _DEFINITION) -> None:
+def create_hidden(log: Connection, definition: Json = _DEFINITION) -> None:
+    """Create a small hidden index whose documents are only fetched by id, unless it exists."""
     try:
-        log.request("PUT", log.index_path, definition)
+        create_index(log, definition)
     except RefusedError as error:
         if "serverless" in str(error).removeprefix(log.location) and definition is _DEFINITION:
             # Such a service chooses the shards itself.
-            _create(log, _DEFINITION | {"settings": {"index.hidden": True}})
-        elif error.kind != "resource_already_exists_exception":
+            create_hidden(log, _DEFINITION | {"settings": {"index.hidden": True}})
+        else:
             raise
 
 

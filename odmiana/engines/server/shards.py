@@ -68,6 +68,16 @@ def indexes_behind(connection: Connection) -> list[ConcreteIndex]:
     return indexes
 
 
+def names_starting(prefix: Connection) -> list[str]:
+    """The indexes, hidden or not, whose name or alias starts with the connection's name."""
+    return list(prefix.request("GET", f"{prefix.index_path}*/_alias?expand_wildcards=open,hidden"))
+
+
+def block_writes(index: ConcreteIndex, is_blocked: bool) -> None:
+    """Close an index to writes, or open it again."""
+    index.request("PUT", "/_settings", {"index.blocks.write": is_blocked or None})
+
+
 def has_statistics(connection: Connection) -> bool:
     """Whether the service offers the statistics that `mark` needs. Serverless ones do not."""
     try:

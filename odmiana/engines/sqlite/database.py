@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from threading import Lock
+from weakref import WeakSet
 
 from odmiana.engines.common import check_format
 from odmiana.engines.sqlite.schema import APPLICATION_ID, SCHEMA
@@ -26,6 +28,15 @@ _FAILURES = {
 }
 
 
+_POOLS: WeakSet["Database"] = WeakSet()
+_POOLS_LOCK = Lock()
+
+
+class _Pooled(sqlite3.Connection):
+    inode: int | None = None
+    """Tells the file that it opened from a later one at the same path."""
+
+
 class Database:
     """One index's SQLite file, with a pool of connections to it."""
 
@@ -33,7 +44,9 @@ class Database:
         self.path = path
         self._file = path.absolute()
         # Threads share a pool of connections, since web servers may start a new thread for each request.
-        self._idle: deque[sqlite3.Connection] = deque()
+        self._idle: deque[_Pooled] = deque()
+        with _POOLS_LOCK:
+            _POOLS.add(self)
 
     def create(self) -> None:
         """Create the file and its tables, unless it holds an index already."""
@@ -57,9 +70,8 @@ class Database:
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         """Lend a connection that sees one snapshot of the index. Its writes are stored whole or not at all."""
         with self.explained():
-            try:
-                connection = self._idle.pop()
-            except IndexError:
+            connection = self._idle_connection()
+            if connection is None:
                 if not write and self._is_read_only() and self._log_size() is None:
                     yield from self._without_locks()
                     return
@@ -72,6 +84,40 @@ class Database:
                     yield connection
             finally:
                 self._idle.append(connection)
+
+    def _idle_connection(self) -> _Pooled | None:
+        """A pooled connection, unless the file was deleted or replaced since it was opened."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            return None
+        if connection.inode == self._inode():
+            return connection
+        connection.close()
+        # While any connection to the old file is open, SQLite would take that file's shared memory for the new one's.
+        with _POOLS_LOCK:
+            for pool in _POOLS:
+                if pool._file == self._file:
+                    pool.close()
+        return None
+
+    def _inode(self) -> int | None:
+        with suppress(FileNotFoundError):
+            return self._file.stat().st_ino
+        return None
+
+    def empty_log(self, *, wait: bool) -> bool:
+        """Move the write-ahead log into the file and cut it to nothing. False if others were using it."""
+        deadline = time.monotonic() + (LOCK_WAIT_SECONDS if wait else 0)
+        with self.explained(), closing(self.connect("rw")) as connection:
+            # SQLite's own waiting would hold the other writers back.
+            connection.execute("SELECT 1 FROM sqlite_master").fetchall()
+            connection.execute("PRAGMA busy_timeout = 0")
+            while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(0.01)
+        return True
 
     def close(self) -> None:
         """Close the idle connections. A later transaction opens a new one."""
@@ -113,7 +159,12 @@ class Database:
             if (before.st_mtime_ns, before.st_size) != (after.st_mtime_ns, after.st_size):
                 raise EngineError(f"{self.path} was written while this user, who cannot lock it, read it: try again")
 
-    def _connect_to_write(self, mode: str) -> sqlite3.Connection:
+    def _connect_to_write(self, mode: str) -> _Pooled:
+        # A reader of a deleted file keeps that file's log in place, and a new file would take it for its own.
+        logs = [log for end in ("-wal", "-shm") if (log := Path(f"{self._file.resolve()}{end}")).exists()]
+        if mode == "rwc" and not self._file.exists():
+            for log in logs:
+                log.unlink(missing_ok=True)
         if self._log_size() is None:
             if self._is_read_only():
                 raise EngineError(_FAILURES[sqlite3.SQLITE_READONLY].format(path=self.path))
@@ -123,22 +174,24 @@ class Database:
                 self._holds_index(looking)
         return self.connect(mode)
 
-    def _open_index(self, *, unlocked: bool = False) -> sqlite3.Connection:
+    def _open_index(self, *, unlocked: bool = False) -> _Pooled:
         missing = MissingIndexError(f"there is no index at {self.path}")
-        if not self._file.exists():
+        if (inode := self._inode()) is None:
             raise missing
         connection = self.connect("ro&immutable=1") if unlocked else self._connect_to_write("rw")
+        connection.inode = inode
         try:
             if not self._holds_index(connection):
                 raise missing
             connection.execute(f"PRAGMA cache_size = -{CACHE_KIB}")
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA secure_delete = ON")  # overwrites the text of a replaced document
         except BaseException:
             connection.close()
             raise
         return connection
 
-    def connect(self, mode: str) -> sqlite3.Connection:
+    def connect(self, mode: str) -> _Pooled:
         """Open a connection outside the pool, in a mode of SQLite's such as `ro`. The file's content is not checked."""
         return sqlite3.connect(
             f"{self._file.as_uri()}?mode={mode}",
@@ -146,6 +199,7 @@ class Database:
             timeout=LOCK_WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
+            factory=_Pooled,
         )
 
     def _holds_index(self, connection: sqlite3.Connection) -> bool:

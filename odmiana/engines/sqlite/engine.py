@@ -2,17 +2,20 @@
 
 import sqlite3
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from odmiana.engines.common import screen, well_formed
 from odmiana.engines.protocol import Counts, Detail, EngineInfo, EnginePage, Order, Record, SettingsChange, Survey
 from odmiana.engines.query import Clause, Filters, Query
-from odmiana.engines.sqlite import counting, paging, queries, writing
+from odmiana.engines.sqlite import counting, erasing, paging, queries, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.facets import ValueCounter
 from odmiana.engines.sqlite.schema import decode_body
 from odmiana.model import Document, Rejection
+
+_SCAN_PAGE = 250
+# The first file creates the table, so indexes of format 1 need no upgrade.
+_ATTACHMENTS = "CREATE TABLE IF NOT EXISTS attachments (digest TEXT PRIMARY KEY, content BLOB NOT NULL)"
 
 
 class SqliteEngine:
@@ -43,6 +46,18 @@ class SqliteEngine:
             _save(connection, change(_settings(connection), ()))
         return True
 
+    def attach(self, digest: str, content: bytes) -> None:
+        with self.database.transaction(write=True) as connection:
+            connection.execute(_ATTACHMENTS)
+            connection.execute("INSERT OR IGNORE INTO attachments VALUES (?, ?)", [digest, content])
+
+    def attachment(self, digest: str) -> bytes | None:
+        with self.database.transaction() as connection:
+            if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'attachments'").fetchone():
+                return None
+            row = connection.execute("SELECT content FROM attachments WHERE digest = ?", [digest]).fetchone()
+        return row[0] if row else None
+
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         accepted, rejections = screen(records)
         with self.database.transaction(write=True) as connection:
@@ -51,16 +66,16 @@ class SqliteEngine:
         return rejections
 
     def delete(self, ids: Sequence[str]) -> list[str]:
-        with self.database.transaction(write=True) as connection:
-            return writing.remove(connection, well_formed(list(ids)))
+        return erasing.delete_everywhere(self.database, well_formed(list(ids)))
 
     def refresh(self) -> None:
-        """Writes are visible at once, so this only frees what removed documents left behind."""
+        """Writes are visible at once, so this only frees what replaced documents left behind, and the log."""
         with self.database.transaction() as connection:
             due = writing.needs_purge(connection)
         if due:
             with self.database.transaction(write=True) as connection:
-                writing.purge(connection)
+                erasing.purge(connection)
+        self.database.empty_log(wait=False)
 
     def revision(self) -> Hashable:
         # A file's time can miss a quick second write, and the numbers alone would miss a rebuild.
@@ -105,10 +120,16 @@ class SqliteEngine:
             return paging.page(connection, well_formed(query), offset, limit, detail, order)
 
     def scan(self) -> Iterator[Document]:
-        statement = "SELECT id, body FROM bodies CROSS JOIN documents USING (doc)"
-        with self.database.transaction() as connection, closing(connection.execute(statement)) as rows:
-            for document_id, body in rows:
-                yield decode_body(document_id, body)[0]
+        # Each page has its own transaction, since a delete cannot empty the log while an older one is open.
+        statement = "SELECT id, body FROM documents CROSS JOIN bodies USING (doc) WHERE id >= ? ORDER BY id LIMIT ?"
+        start = ""
+        while True:
+            with self.database.transaction() as connection:
+                rows = connection.execute(statement, [start, _SCAN_PAGE + 1]).fetchall()
+            yield from (decode_body(*row)[0] for row in rows[:_SCAN_PAGE])
+            if len(rows) <= _SCAN_PAGE:
+                return
+            start = rows[-1][0]
 
     def info(self) -> EngineInfo:
         with self.database.transaction() as connection:

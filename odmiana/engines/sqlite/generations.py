@@ -4,7 +4,6 @@ Renaming a file under its readers would leave them on the old one, and mix up th
 copies the draft's pages over the live file's, in one transaction.
 """
 
-import glob
 import secrets
 import sqlite3
 import time
@@ -17,13 +16,13 @@ from odmiana.engines.rebuilding import StoredDocument
 from odmiana.engines.sqlite import database, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.engine import SqliteEngine
+from odmiana.engines.sqlite.erasing import BUILD_BYTES, DRAFT, beside, kept_builds
 from odmiana.engines.sqlite.journal import copy_journal
 from odmiana.engines.sqlite.schema import decode_body, json_list
 from odmiana.errors import EngineError, MissingIndexError
 from odmiana.model import Document
 
 _PLAN, _BUILD = ".plan", ".build"
-_BUILD_BYTES = 4
 _PAGE = 250
 # Fewer pages than an empty index has, so that a backup's first step is never its last.
 _STEP_PAGES = 8
@@ -99,7 +98,7 @@ class SqliteGenerations:
     def draft(self, plan: str, *, shared: bool) -> SqliteGeneration:
         """Resume the draft that was begun for this plan, or start an empty one."""
         self._lock()
-        path = self._beside("next")
+        path = self._beside(DRAFT)
         draft = self._draft = SqliteGeneration(path)
         if draft.hidden(_PLAN) != plan:  # raises if the file is not our index
             draft.engine.close()
@@ -121,7 +120,7 @@ class SqliteGenerations:
 
     def swap(self, finish: Callable[[], None]) -> None:
         """Keep a copy of the live build and overwrite it with the draft. `finish` runs once writers are locked out."""
-        draft, build = self._draft, secrets.token_hex(_BUILD_BYTES)
+        draft, build = self._draft, secrets.token_hex(BUILD_BYTES)
         assert draft is not None
         current = self.live.hidden(_BUILD)
         if current is not None:
@@ -146,8 +145,9 @@ class SqliteGenerations:
                 _delete(self._beside(build))
             raise
         draft.engine.close()
-        _delete(self._beside("next"))
+        _delete(self._beside(DRAFT))
         self._delete_builds(but=build)
+        self.live.database.empty_log(wait=False)
 
     def close(self) -> None:
         for generation in filter(None, (self.live, self._draft)):
@@ -155,10 +155,10 @@ class SqliteGenerations:
         self._open.close()
 
     def _beside(self, suffix: str) -> Path:
-        return self._path.with_name(f"{self._path.name}.odmiana-{suffix}")
+        return beside(self._path, suffix)
 
     def _delete_builds(self, *, but: str) -> None:
-        for path in self._path.parent.glob(glob.escape(self._beside("").name) + "[0-9a-f]" * 2 * _BUILD_BYTES):
+        for path in kept_builds(self._path):
             if path != self._beside(but):
                 _delete(path)
 

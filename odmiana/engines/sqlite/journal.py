@@ -18,7 +18,12 @@ class SqliteJournal:
     def entries(self) -> tuple[str, ...]:
         known = self._known
         with self._database.transaction() as connection:
-            if new := _entries_after(connection, len(known)):
+            # The last known entry is read again, which shows whether the file was made anew.
+            last = known[-1:]
+            found = tuple(_entries_after(connection, len(known) - len(last)))
+            if found[: len(last)] != last:
+                known = self._known = tuple(_entries_after(connection, 0))
+            elif new := found[len(last) :]:
                 known = self._known = (*known, *new)
         return known
 

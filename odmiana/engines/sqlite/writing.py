@@ -7,7 +7,7 @@ from odmiana.engines.common import bounded_term, bounded_words, forms_by_name, i
 from odmiana.engines.protocol import Record
 from odmiana.engines.sqlite.schema import FORM_SEPARATOR, encode_body, json_list, tag_number
 
-# A purge reads the whole word index, so it waits until that cost is spread over many removals.
+# A purge reads the whole word index, so after replacements it waits until that cost is spread over many.
 PURGE_AT_SHARE = 0.2
 
 

@@ -16,6 +16,7 @@ from odmiana.batching import batches
 from odmiana.engines.protocol import Engine, Record
 from odmiana.errors import InputError, MissingIndexError
 from odmiana.indexer.jobs.replacing import Replacing
+from odmiana.indexer.kept_packs import keep_packs, pack_copies
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.reporting import Notice, OnReject, RejectionLog, log_warning
 from odmiana.indexer.workers import parallel_records
@@ -58,8 +59,9 @@ class Adding:
         saved: dict[str, str] = {}
         with suppress(MissingIndexError):
             saved = engine.settings()
-        self._analysis = Analysis(saved, lang=lang, kind=kind, labels=labels)
+        self._analysis = Analysis(saved, lang=lang, kind=kind, labels=labels, pack_copies=pack_copies(engine, saved))
         engine.create()  # only now, so that a mistyped language leaves no empty index behind
+        keep_packs(engine, self._analysis)
         self._engine, self._brings_labels = engine, labels is not None
         self._rejections = RejectionLog(on_reject)
         self._failure: InputError | None = None

@@ -43,15 +43,22 @@ class DraftCopier:
         for batch in chunks(self._source.changed(self._since, now, part), BATCH):
             held = set(map(_content, self._draft.fetch([document.id for document, _ in batch])))
             if stale := [stored for stored in batch if _content(stored.document) not in held]:
-                refused = self._draft.engine.write(self._records(stale))
-                self.written += len(stale) - len(refused)
-                for rejection in refused:
-                    self._reject(rejection)
+                self._write(self._records(stale))
             read += len(batch)
             if self._on_progress and total:
                 self._on_progress(min(read, total), total)
         self._since = now
         return read
+
+    def _write(self, analysed: list[Record]) -> None:
+        """A document that was deleted since we read it must not reach the draft, which its delete has passed."""
+        present = self._source.present([record.document.id for record in analysed])
+        refused = self._draft.engine.write([record for record in analysed if record.document.id in present])
+        self.written += len(present) - len(refused)
+        for rejection in refused:
+            self._reject(rejection)
+        if present and (gone := present - self._source.present(sorted(present))):
+            self._draft.engine.delete(sorted(gone))
 
     def _records(self, stored: list[StoredDocument]) -> list[Record]:
         """A document keeps its language, which its owner may have chosen."""
@@ -65,9 +72,10 @@ class DraftCopier:
         read = self.copy_changes(Slice())
         self._draft.mark()
         if self._draft.count() != self._source.count():
-            for ids in chunks(self._draft.ids(), 1000):
-                if gone := set(ids) - self._source.present(ids):
-                    self._draft.engine.delete(sorted(gone))
+            # They are deleted together, since each delete rewrites a file.
+            gone = [own for ids in chunks(self._draft.ids(), 1000) for own in set(ids) - self._source.present(ids)]
+            if gone:
+                self._draft.engine.delete(gone)
             self._draft.mark()
         return read
 

@@ -18,6 +18,7 @@ from odmiana.engines.rebuilding import DocumentSource, Generation, Generations
 from odmiana.errors import EngineError, InputError, MissingIndexError
 from odmiana.indexer.jobs.reindexing.copying import DraftCopier
 from odmiana.indexer.jobs.reindexing.sources import open_generations, open_source
+from odmiana.indexer.kept_packs import keep_packs, pack_copies
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.labels import LabelSource
 from odmiana.people.decisions import DecisionLog
@@ -25,6 +26,8 @@ from odmiana.people.decisions import DecisionLog
 # The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
 # Empty where there is nothing to roll back.
 _ORIGIN, _IN_PLACE = "rebuilt", "in place"
+LEAST_SHARE = 0.5
+"""A source with fewer documents than this share of the target's is more likely a mistake than meant."""
 
 
 class Reindexed(Struct, frozen=True):
@@ -49,6 +52,7 @@ def reindex(
     dry_run: bool = False,
     rollback: bool = False,
     discard_writes: bool = False,
+    allow_fewer: bool = False,
     slice: str | None = None,
     on_reject: OnReject | None = None,
     on_progress: OnProgress | None = None,
@@ -60,6 +64,7 @@ def reindex(
     `fields` are those to read in an application's index. With `client`, target and source are names on its server.
     An interrupted run is resumed by the next. `slice` is `I/N`: it copies one of N shares, and leaves the swap to a
     run without it. `rollback` undoes the last swap; `discard_writes` lets it drop writes that it cannot carry back.
+    A source that is empty, or has under half as many documents as the target, is refused without `allow_fewer`.
     A document that cannot be copied goes to `on_reject`, and then nothing is swapped.
     """
     names = [fields] if isinstance(fields, str) else list(fields)
@@ -71,7 +76,8 @@ def reindex(
         raise InputError("slices need both the source and the target on a server")
     part = None if slice is None else parse_slice(slice)
     with ExitStack() as opened:
-        job = _Reindexing(opened.enter_context(closing(open_generations(target, client))), on_reject, on_progress)
+        generations = opened.enter_context(closing(open_generations(target, client)))
+        job = _Reindexing(generations, on_reject, on_progress, allow_fewer)
         if rollback:
             return job.roll_back(dry_run, discard_writes)
         if source is None or str(source) == str(target):
@@ -94,7 +100,9 @@ class _Reindexing:
         generations: Generations,
         on_reject: OnReject | None,
         on_progress: OnProgress | None,
+        allow_fewer: bool,
     ) -> None:
+        self._allow_fewer = allow_fewer
         self._generations, self._on_progress = generations, on_progress
         self.live = generations.live
         self._location = self.live.engine.location
@@ -111,7 +119,9 @@ class _Reindexing:
     ) -> Reindexed:
         live_labels = self._live_labels()  # reading them also refuses an index that is not ours
         saved = IndexSettings.with_labels(saved, live_labels or IndexSettings.from_stored(saved).labels)
-        analysis = Analysis(saved, lang=lang, labels=labels)
+        copies = pack_copies(source.engine, saved) if isinstance(source, Generation) else {}
+        analysis = Analysis(saved, lang=lang, labels=labels, pack_copies=copies)
+        self._check_size(source)
         if dry_run:
             documents = sum(1 for _ in source.changed(Checkpoint(), source.mark(), part or Slice()))
             self._check_none_rejected()
@@ -119,6 +129,7 @@ class _Reindexing:
 
         plan = blake2b(f"{FORMAT_VERSION} {analysis.identity}".encode(), digest_size=6).hexdigest()
         draft = self._generations.draft(plan, shared=part is not None)
+        keep_packs(draft.engine, analysis)
         copy = DraftCopier(source, draft, analysis, self.rejections.add, self._on_progress)
         if part is not None:
             documents = copy.copy_changes(part)
@@ -130,6 +141,7 @@ class _Reindexing:
         self._check_none_rejected()
         if source is not self.live:
             self._settle(copy)  # a source's writers are not ours to hold back
+            self._check_size(source)
 
         def finish() -> None:
             if labels is None and self._live_labels() != live_labels:
@@ -161,7 +173,8 @@ class _Reindexing:
 
         draft = self._generations.previous()
         restored = draft.engine.settings() | {_ORIGIN: ""}
-        analysis = Analysis(IndexSettings.with_labels(saved, IndexSettings.from_stored(restored).labels))
+        labelled = IndexSettings.with_labels(saved, IndexSettings.from_stored(restored).labels)
+        analysis = Analysis(labelled, pack_copies=pack_copies(self.live.engine, saved))
         copy = DraftCopier(self.live, draft, analysis, self.rejections.add, self._on_progress)
         if origin == _IN_PLACE:
             copy.get_close()
@@ -170,6 +183,8 @@ class _Reindexing:
             check_unwritten()
             if origin == _IN_PLACE:
                 self._settle(copy)
+            if copy.written:
+                keep_packs(draft.engine, analysis)
             added = analysis.settings(_codes(draft, restored), restored) if copy.written else {}
             draft.engine.save_settings(restored | added)
 
@@ -183,6 +198,16 @@ class _Reindexing:
             raise self._stopped("the source is written without a break; pause its writers and run this again")
         if counts[0] != counts[1]:
             raise self._stopped(f"the source has {counts[0]:,} documents and the copy {counts[1]:,}; do ids repeat?")
+
+    def _check_size(self, source: DocumentSource) -> None:
+        if source is self.live or self._allow_fewer:
+            return
+        source.mark()
+        offered, held = source.count(), 0 if self._live_state() is None else self.live.count()
+        if not offered or offered < held * LEAST_SHARE:
+            raise self._stopped(
+                f"it has {held:,} documents and the source has {offered:,}; if that is meant, add --allow-fewer"
+            )
 
     def _check_none_rejected(self) -> None:
         if self.rejections.first:
