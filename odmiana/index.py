@@ -84,7 +84,7 @@ class Index:
         aliases: str | Path | None = None,
     ) -> None:
         self._labels = None if labels is None else read_labels(labels)
-        self._engine = open_engine(target, client=client, reader=EnrichedReader())
+        self._engine = open_engine(target, client=client, reader=EnrichedReader(detects=lang is None))
         self._log = DecisionLog(open_journal(target, client=client), self._engine.location)
         self._lang, self._kind, self._alias_file = lang, kind, aliases
         self._aliases: tuple[list[str], Aliases] | None = None

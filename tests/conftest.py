@@ -151,7 +151,9 @@ def _fresh_index(server_url: str) -> Iterator[str]:
     url = f"{server_url}/odmiana-test-{uuid.uuid4().hex}"
     yield url
     try:
-        call_server("DELETE", f"{url}.odmiana-corrections?ignore_unavailable=true")
+        call_server(
+            "DELETE", f"{url}.odmiana-corrections,{url.rpartition('/')[2]}.odmiana-files?ignore_unavailable=true"
+        )
         call_server("DELETE", url)
     except HTTPError as error:
         if error.code != 404:

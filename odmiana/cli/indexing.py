@@ -97,7 +97,9 @@ def _shortened(text: str) -> str:
 @options.target
 @options.as_json
 def delete(ids: tuple[str, ...], target: str, as_json: bool) -> None:
-    """Remove documents by their ids.
+    """Erase documents by their ids, from the index and its kept builds.
+
+    A file is rewritten once for each run, so give many ids together.
 
     \b
     Example:

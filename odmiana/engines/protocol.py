@@ -90,17 +90,32 @@ SettingsChange = Callable[[dict[str, str], Sequence[str]], Mapping[str, str]]
 """Takes the saved settings, and the languages of documents whose writers' settings may have been overwritten."""
 
 
+class Attachments(Protocol):
+    """The files that an index keeps, which are opaque here."""
+
+    def attach(self, digest: str, content: bytes) -> None:
+        """Keep a file with the index, under its content's digest."""
+
+    def attachment(self, digest: str) -> bytes | None:
+        """The file that `attach` kept under this digest, if there is one."""
+
+
 class SourceReader(Protocol):
     """Reads an application's documents, since an enriched index stores neither our plain text nor our mentions."""
 
     def document(self, document_id: str, source: Mapping[str, Any], paths: Sequence[str]) -> Document:
         """The text at these paths of the application's document."""
 
-    def mentions(self, documents: Sequence[Document], settings: Mapping[str, str]) -> list[tuple[Mention, ...]]:
-        """Each document's mentions, as an index with these settings reads them."""
+    def mentions(
+        self, documents: Sequence[Document], settings: Mapping[str, str], files: Attachments
+    ) -> list[tuple[Mention, ...]]:
+        """Each document's mentions, as an index with these settings and files reads them."""
+
+    def completed(self, settings: Mapping[str, str], sample: Callable[[], Sequence[Document]]) -> dict[str, str]:
+        """The settings, with the languages of a sample of the documents where they record none."""
 
 
-class Engine(Protocol):
+class Engine(Attachments, Protocol):
     """One index. Nothing but `create` makes one: the other calls raise MissingIndexError without it."""
 
     @property
@@ -118,12 +133,6 @@ class Engine(Protocol):
 
     def update_settings(self, change: SettingsChange) -> bool:
         """Save what `change` makes of the settings, beside other writers that do so too. False if nothing changed."""
-
-    def attach(self, digest: str, content: bytes) -> None:
-        """Keep a file with the index, under its content's digest."""
-
-    def attachment(self, digest: str) -> bytes | None:
-        """The file that `attach` kept under this digest, if there is one."""
 
     def write(self, records: Sequence[Record]) -> list[Rejection]:
         """Store the records durably, replacing by id (the last wins), and return the refused ones."""

@@ -60,7 +60,7 @@ def test_documents_can_be_read_and_aggregated(engine, server_target):
     written = record("a", "kowalskiego", {JAN: 1}, text=text, date=datetime(1950, 1, 2), fields={"n": 1})
     store(engine, replace(written, mentions=mentions))
     source = call_server("GET", f"{server_target}/_doc/a")["_source"]
-    assert set(source.pop("odmiana")) == {"lang", "people", "bases", "variants", "mentions"}
+    assert set(source.pop("odmiana")) >= {"lang", "people", "bases", "variants", "mentions", "words", "keys"}
     assert source == {"id": "a", "text": text, "date": "1950-01-02T00:00:00", "fields": {"n": 1}}
     aggregations = {name: {"terms": {"field": f"odmiana.{name}"}} for name in ("people", "bases", "variants")}
     body = {"query": {"range": {"date": {"lt": "1951-01-01"}}}, "aggs": aggregations}

@@ -1,5 +1,7 @@
 """A server that is busy, starting, silent or gone. `tests/maintenance/test_cluster.py` restarts a real one."""
 
+import json
+
 import pytest
 
 import odmiana
@@ -63,3 +65,33 @@ def test_a_swap_whose_answer_is_lost(site, relay):
     with pytest.raises(odmiana.EngineError, match="closed the connection"):
         odmiana.reindex(relay.before(site))
     assert add(site, rows(6)) == total(site) == odmiana.reindex(site).documents
+
+
+def answering(body):
+    return lambda _: (200, json.dumps(body).encode())
+
+
+@pytest.mark.parametrize("command", ["index", "index again", "reindex"])
+def test_a_disk_watermark_is_named_before_anything_is_sent(site, relay, command):
+    decider = {"decider": "disk_threshold", "decision": "NO", "explanation": "the node is above the high watermark"}
+    nowhere = {"current_state": "unassigned", "can_allocate": "no"}
+    if command != "index":
+        add(site, rows(5))
+    relay.faults = {
+        "?timeout=": [lambda forward: forward() and (200, b'{"acknowledged": true, "shards_acknowledged": false}')],
+        "/allocation/explain": [answering(nowhere | {"node_allocation_decisions": [{"deciders": [decider]}]})],
+        "/_bulk": [BUSY],
+    }
+    job = odmiana.reindex if command == "reindex" else lambda url: add(url, rows(5))
+    with pytest.raises(odmiana.EngineError, match="disk is above its watermark"):
+        job(relay.before(site))
+    assert relay.faults["/_bulk"]
+    job(site)
+    assert total(site) == 5
+
+
+def test_a_server_that_blocks_new_indexes_above_its_watermark(site, relay):
+    blocked = refusal(403, "index_create_block_exception", "blocked by: [FORBIDDEN/10/cluster create-index blocked]")
+    relay.faults["?timeout="] = [blocked]
+    with pytest.raises(odmiana.EngineError, match="disk watermark"):
+        add(relay.before(site), rows(5))

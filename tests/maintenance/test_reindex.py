@@ -151,9 +151,9 @@ def test_from_a_file_and_back_to_a_file(home, tmp_path):
 def test_a_rollback_after_another_source_restores_the_documents_but_drops_no_write_unasked(home, tmp_path):
     original, other = build(home), tmp_path / "other.db"
     build(other, 3)
-    odmiana.reindex(home, other)
+    odmiana.reindex(home, other, allow_fewer=True)
     assert odmiana.reindex(home, rollback=True).documents == 12
-    odmiana.reindex(home, other)
+    odmiana.reindex(home, other, allow_fewer=True)
     edit(home, {"new": LETTER})
     with pytest.raises(odmiana.EngineError, match="--discard-writes"):
         odmiana.reindex(home, rollback=True)
@@ -165,7 +165,9 @@ def test_a_write_that_the_source_would_replace_stops_the_swap(home, tmp_path):
     build(home)
     build(tmp_path / "other.db", 3)
     with pytest.raises(odmiana.EngineError, match="stays as it was: it was written meanwhile"):
-        odmiana.reindex(home, tmp_path / "other.db", on_progress=lambda *_: edit(home, {"new": LETTER}))
+        odmiana.reindex(
+            home, tmp_path / "other.db", allow_fewer=True, on_progress=lambda *_: edit(home, {"new": LETTER})
+        )
     edit(home, {"later": LETTER})
     assert len(contents(home)) == 14
 

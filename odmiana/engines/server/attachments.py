@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from contextlib import suppress
+from urllib.parse import quote
 
 from odmiana.engines.server.connection import Connection, Json, RefusedError
 from odmiana.engines.server.erasing import family_name
@@ -11,22 +12,25 @@ from odmiana.errors import MissingIndexError
 _SUFFIX = ".odmiana-files"
 
 
-def attach(index: Connection, digest: str, content: bytes) -> None:
-    """Store a file beside the concrete index, unless it is there."""
-    files = _files(index)
-    if _fetch(files, f"{digest}?_source=false") is None:
-        create_hidden(files)
-        files.request("PUT", f"{files.index_path}/_doc/{digest}", {"content": b64encode(content).decode()})
+class ServerAttachments:
+    """`Attachments` on a server. They go by the real index's name, so every alias finds them."""
 
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
-def attachment(index: Connection, digest: str) -> bytes | None:
-    """The file that was stored beside the concrete index under this digest, if any was."""
-    found = _fetch(_files(index), digest)
-    return None if found is None else b64decode(found["_source"]["content"])
+    def attach(self, digest: str, content: bytes) -> None:
+        files = self._stores()[0]
+        if _fetch(files, f"{digest}?_source=false") is None:
+            create_hidden(files)
+            files.request("PUT", f"{files.index_path}/_doc/{digest}", {"content": b64encode(content).decode()})
 
+    def attachment(self, digest: str) -> bytes | None:
+        found = next(filter(None, (_fetch(files, quote(digest, safe="")) for files in self._stores())), None)
+        return None if found is None else b64decode(found["_source"]["content"])
 
-def _files(index: Connection) -> Connection:
-    return index.to(family_name(index.index_name) + _SUFFIX)
+    def _stores(self) -> list[Connection]:
+        names = self._connection.request("GET", f"{self._connection.index_path}/_mapping")
+        return [self._connection.to(family + _SUFFIX) for family in sorted(set(map(family_name, names)))]
 
 
 def _fetch(files: Connection, place: str) -> Json | None:

@@ -18,7 +18,8 @@ from odmiana.engines.protocol import (
     Survey,
 )
 from odmiana.engines.query import Clause, Filters, Query
-from odmiana.engines.server import allocation, attachments, bulk, counting, documents, erasing, paging
+from odmiana.engines.server import allocation, bulk, counting, documents, erasing, paging
+from odmiana.engines.server.attachments import ServerAttachments
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, describe, will_pass
 from odmiana.engines.server.names import names_under, names_with_both
 from odmiana.engines.server.queries import SORTS, Translator
@@ -46,9 +47,9 @@ def _across_a_swap(call: Callable[P, T]) -> Callable[P, T]:
     return twice
 
 
-class ServerEngine:
+class ServerEngine(ServerAttachments):
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        super().__init__(connection)
         self._known_ours = False
         self._tells_revisions = True
 
@@ -58,7 +59,7 @@ class ServerEngine:
 
     def create(self) -> None:
         with suppress(MissingIndexError):
-            allocation.check_room(self._concrete())
+            allocation.check_room(self._connection.to(max(self._metadata_by_index())))
             return
         allocation.create_index(self._connection, documents.INDEX_DEFINITION)
         self._metadata()
@@ -86,12 +87,6 @@ class ServerEngine:
             self._request("POST", "/_refresh")
             held = counting.languages(self._connection)
         return True
-
-    def attach(self, digest: str, content: bytes) -> None:
-        attachments.attach(self._concrete(), digest, content)
-
-    def attachment(self, digest: str) -> bytes | None:
-        return attachments.attachment(self._concrete(), digest)
 
     @_across_a_swap
     def write(self, records: Sequence[Record]) -> list[Rejection]:
@@ -210,9 +205,6 @@ class ServerEngine:
     def _check_ours(self) -> None:
         if not self._known_ours:
             self._metadata()
-
-    def _concrete(self) -> Connection:
-        return self._connection.to(next(iter(self._metadata_by_index())))
 
     def _metadata(self) -> Json:
         return next(iter(self._metadata_by_index().values()))

@@ -20,6 +20,8 @@ from odmiana.engines.server.text_fields import TextField, text_fields_of
 from odmiana.errors import EngineError
 from odmiana.model import Document, Rejection
 
+SAMPLED_DOCUMENTS = 100
+
 
 class EnrichedMapping(Struct, frozen=True):
     """What the mappings behind one name say together."""
@@ -68,7 +70,12 @@ class EnrichedEngine(ServerEngine):
         if mapping is None:
             raise EngineError(f"{self.location} is no longer enriched: run `odmiana enrich`, or open it again")
         self._mapping = mapping
-        return dict(mapping.enrichment.settings)
+        return self._reader.completed(mapping.enrichment.settings, self._sample)
+
+    def _sample(self) -> list[Document]:
+        shuffled = {"function_score": {"random_score": {"seed": 1, "field": "_seq_no"}}}
+        body = {"query": shuffled, "size": SAMPLED_DOCUMENTS, "_source": self._source_paths()}
+        return list(map(self._document, self._request("POST", "/_search", body)["hits"]["hits"]))
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:
         refuse_filters(filters)
@@ -103,7 +110,7 @@ class EnrichedEngine(ServerEngine):
         if not any("_source" in hit for hit in hits):
             return bare
         documents = list(map(self._document, hits))
-        found = self._reader.mentions(documents, self._mapping.enrichment.settings)
+        found = self._reader.mentions(documents, self._mapping.enrichment.settings, self)
         return [
             replace(hit, document=document, mentions=mentions)
             for hit, document, mentions in zip(bare, documents, found, strict=True)

@@ -27,21 +27,23 @@ def delete_everywhere(live: Connection, index_names: Iterable[str], ids: Sequenc
     """Delete from the indexes behind `live` and from their other builds. Returns the ids that any of them had."""
     found = _delete(live, ids)
     # A draft is reached through an alias that only its rebuild knows, and its deletes are its own.
-    if others := [] if live.must_be_alias else _other_builds(live, set(index_names)):
+    if builds := [] if live.must_be_alias else _builds(live, index_names):
         live.request("POST", f"{live.index_path}/_refresh")  # a running rebuild must see them gone
-        for name in others:
+        for name in builds:
             with suppress(MissingIndexError):  # a swap has just removed it
-                found |= _delete_in_build(shards.indexes_behind(live.to(name))[0], ids)
+                build = shards.indexes_behind(live.to(name))[0]
+                if live.index_name not in (name, *build.aliases) and foreign.is_ours(build):
+                    found |= _delete_in_build(build, ids)
         found |= _delete(live, ids)  # one of them may have been swapped in before we reached it
     return [document_id for document_id in ids if document_id in found]
 
 
-def _other_builds(live: Connection, index_names: set[str]) -> list[str]:
+def _builds(live: Connection, index_names: Iterable[str]) -> list[str]:
     return [
         name
         for family in set(map(family_name, index_names))
         for name in shards.names_starting(live.to(f"{family}.odmiana-"))
-        if family_name(name) == family and name not in index_names
+        if family_name(name) == family
     ]
 
 
@@ -54,8 +56,6 @@ def _delete(connection: Connection, ids: Iterable[str]) -> set[str]:
 
 
 def _delete_in_build(build: ConcreteIndex, ids: Sequence[str]) -> set[str]:
-    if not foreign.is_ours(build):
-        return set()
     held = _held(build, ids)
     is_blocked = bool(held) and build.settings.get("index.blocks.write") == "true"
     if is_blocked:

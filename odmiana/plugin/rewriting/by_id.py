@@ -10,6 +10,7 @@ from odmiana.engines.server.connection import Connection
 from odmiana.engines.server.enriched_engine import EnrichedEngine, EnrichedMapping, read_enriched
 from odmiana.engines.server.enriched_queries import EnrichedTranslator
 from odmiana.indexer.enriched_reader import EnrichedReader
+from odmiana.indexer.kept_packs import pack_copies
 from odmiana.people.aliases import Aliases
 from odmiana.people.register import Register, RegisteredPerson
 from odmiana.plugin.query import PERSON_ID
@@ -39,8 +40,8 @@ def look_up(connection: Connection, text: str, language: Language, aliases: Alia
     """None unless the index's register knows every id in the text."""
     if (mapping := read_enriched(connection)) is None:
         return None
-    analysis = Analysis(mapping.enrichment.settings)
-    engine = EnrichedEngine(connection, mapping, EnrichedReader())
+    engine, settings = EnrichedEngine(connection, mapping, EnrichedReader()), mapping.enrichment.settings
+    analysis = Analysis(settings, pack_copies=pack_copies(engine, settings))
     register = Register(engine, analysis.saved_languages or [language], aliases, is_multilingual=False)
     pieces = _TOKEN.split(text)
     persons = [person for token in pieces[1::2] if (person := register.by_id(token.partition(":")[2]))]

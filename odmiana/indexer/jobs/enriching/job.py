@@ -14,12 +14,14 @@ from odmiana.analyzers.settings import IndexSettings
 from odmiana.engines import is_server
 from odmiana.engines.changes import Checkpoint, Slice, chunks, parse_slice
 from odmiana.engines.server import enriched, foreign, shards, updating
+from odmiana.engines.server.attachments import ServerAttachments
 from odmiana.engines.server.connection import Connection, Json, PartialError, RefusedError, connect
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.shards import ConcreteIndex
 from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
 from odmiana.errors import EngineError, InputError, MissingIndexError
 from odmiana.indexer.jobs.enriching.fields import LANG, digest, read_text
+from odmiana.indexer.kept_packs import keep_packs, pack_copies
 from odmiana.indexer.records import records
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.labels import LabelSource
@@ -136,8 +138,10 @@ class _Enriching:
         # A rebuilt index has no record of its own, so this run's stands in for it.
         known = [self._enrichment] if self._enrichment else known
         paths = self._paths(indexes, names, known)
-        before = IndexSettings.from_stored(known[0].settings if known else {})
-        analysis = Analysis(IndexSettings(labels=before.labels).stored(), lang=lang or before.first_pack, labels=labels)
+        stored, files = known[0].settings if known else {}, ServerAttachments(self._connection)
+        before, copies = IndexSettings.from_stored(stored), pack_copies(files, stored)
+        pack = lang or (before.first_pack and copies.get(before.first_pack, before.first_pack))
+        analysis = Analysis(IndexSettings(labels=before.labels).stored(), lang=pack, labels=labels, pack_copies=copies)
         settings = analysis.settings([analysis.chosen.code] if analysis.chosen else [], {})
         if self._enrichment and self._enrichment != Enrichment(paths, settings):  # as when a review has added labels
             self._since = Checkpoint()
@@ -149,6 +153,8 @@ class _Enriching:
                 foreign.check_all_versions(index, has_statistics=self.has_statistics)
         if self._on_progress and not self._since.stored:
             self._total = sum(index.count() for index in indexes) // self._part.of
+        if not (self._dry_run or self._since.stored):
+            keep_packs(files, analysis)
         body = updating.digest_request([*paths, LANG])
         for index in indexes:
             if not self._dry_run:
