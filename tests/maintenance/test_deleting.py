@@ -1,15 +1,19 @@
 """When `delete` returns, no file holds the document, no build serves it, and no rollback brings it back."""
 
 import random
+import re
 import shutil
 import sqlite3
 import zlib
+from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
 import odmiana
+from odmiana.engines import open_engine
+from odmiana.engines.protocol import Record
 from odmiana.engines.sqlite import database
 from odmiana.indexer.jobs.reindexing import copying
 from tests.conftest import call_server
@@ -130,12 +134,16 @@ def test_the_kept_build_is_closed_to_writes_again(site):
 
 
 def test_rows_that_moved_between_pages_leave_no_copy(tmp_path):
-    chance = random.Random(1)
-    ids = [f"id-{chance.getrandbits(64):016x}" for _ in range(2000)]
-    with odmiana.Index(tmp_path / "news.db", lang="pl") as index:
-        index.add(({"id": own, "text": ""} for own in ids), workers=1)
-        index.delete(ids[::2])
-        assert not traces(index.location, ids[::2])
+    chance, path = random.Random(1), tmp_path / "news.db"
+    with closing(open_engine(path)) as engine:
+        engine.create()
+        engine.write([Record(odmiana.Document(f"id-{chance.getrandbits(64):016x}"), "pl", "") for _ in range(20_000)])
+    # An id belongs in its table and in that table's index. A third copy is one that `secure_delete` would miss.
+    copies = Counter(re.findall(rb"id-[0-9a-f]{16}", path.read_bytes()))
+    moved = [own.decode() for own, count in copies.items() if count > 2]
+    with odmiana.Index(path) as index:
+        assert index.delete(moved) == moved != []
+    assert not traces(path, moved)
 
 
 def test_a_file_of_release_0_1(tmp_path):

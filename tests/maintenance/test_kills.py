@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import random
 import signal
+import sqlite3
 import sys
 
 import pytest
@@ -16,6 +17,7 @@ from tests.maintenance.indexes import build, contents, edit
 from tests.maintenance.sites import NOWAK, articles, create, sources
 
 KILLS = int(os.environ.get("ODMIANA_TEST_KILLS", "2"))
+SQLITE = (sqlite3.Connection, sqlite3.Cursor)
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +32,7 @@ def watched(job, on_step):
     def profile(frame, event, function):
         if event in ("call", "return") and frame.f_code is DirectSender.send.__code__:
             on_step(f"{event} {frame.f_locals['path']} {frame.f_locals['body']}")
-        elif event in ("c_call", "c_return") and type(getattr(function, "__self__", None)).__module__ == "sqlite3":
+        elif event in ("c_call", "c_return") and isinstance(getattr(function, "__self__", None), SQLITE):
             on_step(f"{event} {function.__name__}")
 
     sys.setprofile(profile)
