@@ -4,7 +4,7 @@ import os
 import random
 import resource
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -133,10 +133,9 @@ def test_such_a_user_sees_what_a_running_writer_has_in_its_log(shared, start):
 
 
 def test_such_a_user_is_told_of_a_write_under_a_long_read(shared):
-    with closing(open_engine(shared)) as engine:
-        documents = engine.scan()
+    with closing(open_engine(shared)) as engine, ExitStack() as reading:
         with as_a_reader(shared):
-            next(documents)
+            reading.enter_context(engine.database.transaction())
         add(shared, rows(500))
         with pytest.raises(odmiana.EngineError, match="try again"):
-            list(documents)
+            reading.close()
