@@ -22,8 +22,7 @@ check-install: .venv/.dev
 
 pack: .venv/.train
 	$(if $(DATA),,$(error Name the training data: make pack DATA=path))
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m odmiana.lab.build pl $(DATA) $(PACK_ARGS)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m odmiana.lab.build bg cs ru sl uk $(DATA) $(PACK_ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m odmiana.lab.build $(DATA) $(PACK_ARGS)
 	$(BIN)/python -m odmiana.lab.spellings $(DATA) $(PACK_ARGS)
 	$(BIN)/python -m odmiana.lab.wordlist
 

@@ -10,6 +10,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.error import HTTPError
@@ -51,6 +52,15 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     for item in items:
         if {"server_url", "secure_server"} & set(getattr(item, "fixturenames", ())):
             item.add_marker("server")
+        if "pytorch" in getattr(item, "fixturenames", ()):
+            item.add_marker("torch")
+
+
+@pytest.fixture(scope="session")
+def pytorch() -> None:
+    """For a test that trains a network."""
+    if not find_spec("torch"):
+        lacking("PyTorch", "docs/packs.md")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,8 +1,12 @@
-"""Build the bundled packs from public data: `python -m odmiana.lab.build pl DATA`."""
+"""Build the bundled packs from public data: `python -m odmiana.lab.build DATA`."""
 
 import hashlib
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+import zipfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import click
@@ -11,71 +15,99 @@ from msgspec.structs import replace
 
 from odmiana import packs
 from odmiana.errors import OdmianaError
-from odmiana.lab.packs.material import Material, Recipe
+from odmiana.lab.packs.material import RECIPES, Material, Recipe
 from odmiana.lab.packs.sources import LABELLED, gather
 from odmiana.lab.packs.tables import build_tables
-from odmiana.lab.tagger.training import Trainer, TrainingSet
+from odmiana.lab.tagger.corpus import Corpus
+from odmiana.lab.tagger.pretrained import ATTRIBUTION, needed_subwords, subword_rows
 from odmiana.packs.schema import FORMAT_VERSION, Attribution, Manifest, Models
 
+Report = Callable[[str], None]
 
-def build(
-    materials: Mapping[Path, Material],
-    teachers: Sequence[TrainingSet],
-    report: Callable[[str], None],
-    start: Models | None = None,
-) -> None:
-    """Write a pack to each path. Their extractors are trained together; with no labelled text, `start` is copied."""
-    members = {path: build_tables(material) for path, material in materials.items()}
-    report("Learned the names and their patterns")
-    # The networks' features come from the tables, through the same code that reads them in use.
+
+def build_from(start: Models, material: Material, path: Path, report: Report) -> None:
+    """Write one pack whose extractor goes on from `start`, or is a copy of it if there is no labelled text."""
+    if material.texts:  # only this needs PyTorch, whose lack must show before any long work
+        from odmiana.lab.tagger.training import Trainer
     with tempfile.TemporaryDirectory() as scratch:
-        pupils = []
-        for number, (path, material) in enumerate(materials.items()):
-            draft = Path(scratch) / f"{number}.pack"
-            packs.write(draft, _manifest(material.recipe, members[path]), members[path])
-            pupils.append((packs.Pack(draft), material.texts))
-        models = Trainer(pupils, teachers, report, start).train() if any(texts for _, texts in pupils) else [start]
-    for (path, material), own in zip(materials.items(), models, strict=True):
-        members[path]["models"] = msgspec.msgpack.encode(own)
-        packs.write(path, _manifest(material.recipe, members[path]), members[path])
-        report(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
+        draft = _draft(material, Path(scratch) / "draft.pack")
+        report("Learned the names and their patterns")
+        models = start
+        if material.texts:
+            (models,) = Trainer([Corpus(draft, material.texts, start.subwords)], report, start).train()
+        _finish(draft, models, draft.manifest.sources, path, report)
 
 
-def _manifest(recipe: Recipe, members: dict[str, bytes]) -> Manifest:
-    conventions = msgspec.json.encode(recipe.conventions, order="deterministic")
-    fingerprint = hashlib.sha256(b"".join([conventions, *members.values()])).hexdigest()[:12]
+def build_bundled(
+    recipes: Sequence[Recipe], data: Path, output: Path, drafts: Path, jobs: int, report: Report
+) -> None:
+    """Write a pack for each recipe, with one extractor trained on all their texts. Tables in `drafts` are reused."""
+    from odmiana.lab.tagger.training import Trainer
+
+    # A process for each language gives its memory back.
+    with ProcessPoolExecutor(jobs, get_context("spawn"), max_tasks_per_child=1) as pool:
+        corpora = []
+        for corpus in pool.map(partial(_corpus, data, drafts), recipes):
+            corpora.append(corpus)
+            report(f"{corpus.manifest.lang}: learned the names and their patterns")
+    for recipe, models in zip(recipes, Trainer(corpora, report).train(), strict=True):
+        name = f"{recipe.lang}.pack"
+        _finish(packs.Pack(drafts / name), models, credits_of(recipe, recipes), output / name, report)
+
+
+def credits_of(recipe: Recipe, together: Sequence[Recipe]) -> tuple[Attribution, ...]:
+    """A bundled pack's sources: its recipe's, the labelled texts of the languages trained with it, and the vectors."""
+    lent = [source for other in together for source in other.sources if source.format in LABELLED]
+    credits = (Attribution(source.name, source.credit, source.licence) for source in (*recipe.sources, *lent))
+    return (*dict.fromkeys(credits), ATTRIBUTION)
+
+
+def _corpus(data: Path, drafts: Path, recipe: Recipe) -> Corpus:
+    path = drafts / f"{recipe.lang}.pack"
+    draft = packs.Pack(path) if path.exists() else _draft(gather(recipe, data), path)
+    texts = gather(recipe, data, only=LABELLED).texts
+    return Corpus(draft, texts, needed_subwords(subword_rows(), draft, texts))
+
+
+def _draft(material: Material, path: Path) -> packs.Pack:
+    """A pack with no networks yet. Their features come from its tables, through the code that reads them in use."""
+    recipe = material.recipe
     sources = tuple(Attribution(source.name, source.credit, source.licence) for source in recipe.sources)
-    return Manifest(FORMAT_VERSION, recipe.lang, recipe.language, fingerprint, sources, recipe.conventions)
+    manifest = Manifest(FORMAT_VERSION, recipe.lang, recipe.language, "", sources, recipe.conventions)
+    packs.write(path, manifest, build_tables(material))
+    return packs.Pack(path)
+
+
+def _finish(draft: packs.Pack, models: Models, sources: tuple[Attribution, ...], path: Path, report: Report) -> None:
+    with zipfile.ZipFile(draft.path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist() if name != "manifest.json"}
+    members["models"] = msgspec.msgpack.encode(models)
+    conventions = msgspec.json.encode(draft.manifest.conventions, order="deterministic")
+    fingerprint = hashlib.sha256(b"".join([conventions, *members.values()])).hexdigest()[:12]
+    packs.write(path, replace(draft.manifest, fingerprint=fingerprint, sources=sources), members)
+    report(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")
 
 
 def _licensed(recipe: Recipe) -> Recipe:
     return replace(recipe, sources=tuple(source for source in recipe.sources if source.licence))
 
 
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
 @click.command()
-@click.argument("langs", metavar="LANG...", nargs=-1, required=True)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--output", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder for the packs.")
+@click.argument("data", type=_FOLDER)
+@click.option("--output", type=_FOLDER, default=packs.BUNDLED, help="A folder for the packs.")
+@click.option("--tables", type=_FOLDER, help="A folder to keep each language's tables in. Those in it are reused.")
+@click.option("--jobs", type=click.IntRange(1), default=2, help="How many languages' tables to build at once.")
 @click.option("--licensed-only", is_flag=True, help="Leave out the sources that state no licence.")
-def main(langs: tuple[str, ...], data: Path, output: Path | None, licensed_only: bool) -> None:
-    """Build packs from the sources in the folder DATA. By default they replace the bundled ones."""
-
-    def recipe(lang: str) -> Recipe:
-        return _licensed(Recipe.bundled(lang)) if licensed_only else Recipe.bundled(lang)
-
+def main(data: Path, output: Path, tables: Path | None, jobs: int, licensed_only: bool) -> None:
+    """Build a pack for each recipe from the sources in the folder DATA. By default they replace the bundled ones."""
     try:
-        neighbours = sorted({neighbour for lang in langs for neighbour in recipe(lang).neighbours} - set(langs))
-        teachers = [
-            (packs.Pack(packs.find(lang)), gather(recipe(lang), data, only=LABELLED).texts) for lang in neighbours
-        ]
-        materials = {(output or packs.BUNDLED) / f"{lang}.pack": gather(recipe(lang), data) for lang in sorted(langs)}
-        for material in materials.values():
-            borrowed = {
-                s.name: s for lang in material.recipe.neighbours for s in recipe(lang).sources if s.format in LABELLED
-            }
-            own = {source.name: source for source in material.recipe.sources}
-            material.recipe = replace(material.recipe, sources=tuple((own | borrowed | own).values()))
-        build(materials, teachers, click.echo)
+        recipes = [Recipe.bundled(path.stem) for path in sorted(RECIPES.glob("*.toml"))]
+        recipes = [_licensed(recipe) for recipe in recipes] if licensed_only else recipes
+        with tempfile.TemporaryDirectory() as scratch:
+            build_bundled(recipes, data, output, tables or Path(scratch), jobs, click.echo)
     except OdmianaError as error:
         raise click.ClickException(str(error)) from error
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from odmiana import packs
 from odmiana.analyzers.language import Language
 from odmiana.errors import InputError
-from odmiana.lab.build import build
+from odmiana.lab.build import build_from
 from odmiana.lab.packs.material import ORIGINS, CasesByForm, Material, Recipe, RecipeSource
 from odmiana.lab.packs.sources.corpora import read_news
 from odmiana.lab.packs.sources.pairs import NamePair, read_conventions, read_name_pairs
@@ -60,7 +60,7 @@ def train(
     _add_names(read, material)
     if texts:
         _add_texts(Path(texts), material)
-    build({Path(output): material}, [], report, teacher.models)
+    build_from(teacher.models, material, Path(output), report)
     return Language(packs.Pack(Path(output).resolve()))
 
 

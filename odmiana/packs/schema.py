@@ -43,6 +43,7 @@ def bits(mask: int) -> tuple[int, ...]:
     return tuple(bit for bit in range(mask.bit_length()) if mask >> bit & 1)
 
 
+@cache
 def mask_of(kind: int, cases: int) -> int:
     """The slots that a paradigm's cases (singular, plural, then further ones) fill for a word of this kind."""
     singular, plural = cases & EVERY_CASE, cases >> len(CASES) & EVERY_CASE
@@ -129,6 +130,8 @@ class Models(Struct, frozen=True):
     networks: dict[str, list[StoredMatrix]]
     threshold: float = 0.5
     """How likely a word must be to be taken for part of a person's name."""
+    subwords: list[str] = []
+    """Their rows follow the features' rows. Packs of format 1 have none."""
 
 
 class Spellings(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import subprocess
 import sys
 from itertools import product
 
@@ -62,7 +63,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def pack(folder):
+def pack(folder, pytorch):
     arguments = [
         folder / "pairs.tsv",
         "--lang",
@@ -118,7 +119,11 @@ def test_a_pack_never_overwrites_its_input(folder):
         odmiana.train(folder / "pairs.tsv", folder / "pairs.tsv", lang="lt")
 
 
-def test_without_scipy_training_says_what_to_install(folder, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "scipy.sparse", None)
-    with pytest.raises(odmiana.OdmianaError, match="pip install scipy"):
-        odmiana.train(folder / "pairs.tsv", tmp_path / "lt.pack", lang="lt", texts=folder / "texts.jsonl")
+def test_without_pytorch_pairs_still_train_and_texts_say_what_to_install(folder, tmp_path):
+    program = "import sys; sys.modules['torch'] = None; from odmiana.cli import main; main()"
+    train = [sys.executable, "-c", program, "train", folder / "pairs.tsv", "--lang=lt", "--output", tmp_path / "lt.pack"]
+    refused = subprocess.run([*train, "--texts", folder / "texts.jsonl"], capture_output=True, text=True)
+    assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
+    assert "pip install torch" in refused.stderr
+    subprocess.run(train, check=True)
+    assert odmiana.load(tmp_path / "lt.pack").base("Tomui Kazlauskui") == "Tomas Kazlauskas"

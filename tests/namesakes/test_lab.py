@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from odmiana.lab.namesakes import training
 from odmiana.lab.namesakes.cases import SHARED_NAME, LabelledName
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes import learned
@@ -38,7 +37,9 @@ def test_bcubed_follows_its_definition(found, truth):
     assert set(score(truth, truth).values()) == {100}
 
 
-def test_training_gives_weights_that_part_namesakes(tmp_path, monkeypatch):
+def test_training_gives_weights_that_part_namesakes(tmp_path, monkeypatch, pytorch):
+    from odmiana.lab.namesakes import training
+
     monkeypatch.setattr(training, "NEWS_CASES", 4)
     monkeypatch.setattr(training, "FITS", 2)
     found, corpus = rows(ENGLISH, 16), tmp_path / "news.jsonl"

@@ -66,6 +66,7 @@ class Tagger(Finder):
         self._pack, self._declension = pack, declension
         self._networks = {name: WindowNetwork.from_weights(stored) for name, stored in pack.models.networks.items()}
         self._number_of = {feature: number for number, feature in enumerate(pack.models.features)}.get
+        self._subwords = {subword: row for row, subword in enumerate(pack.models.subwords, len(pack.models.features))}
         self._vocabulary = self._new_vocabulary()
         self._lock = Lock()  # the vocabulary grows as it reads
 
@@ -74,6 +75,7 @@ class Tagger(Finder):
             self._pack,
             self._declension,
             self._number_of,
+            self._subwords,
             self._networks,
             frozenset(self._pack.models.sure_negatives),
         )
@@ -154,7 +156,8 @@ class Tagger(Finder):
         by_context = np.zeros_like(verdicts)
         by_context[is_relevant] = self._predict("context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant])
         lessons = candidates.lessons(groups, verdicts, by_context, np.flatnonzero(is_open))
-        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]]))
+        extras = np.hstack([lessons, marks[is_open], candidates.company(verdicts, np.flatnonzero(is_open))])
+        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], extras)
         nouns = np.flatnonzero(is_noun)
         is_thing = (by_context[nouns, BEGINS] < ACTS_AS_PERSON) | candidates.occur_in_lower_case(nouns)
         verdicts[nouns[is_thing]] = np.eye(len(CLASSES))[NOTHING]

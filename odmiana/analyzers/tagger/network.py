@@ -1,6 +1,7 @@
 """A small neural network over a window of words. Running it takes numpy alone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +11,15 @@ from odmiana.packs.schema import StoredMatrix
 Matrix = NDArray[np.float32]
 
 
+@dataclass(frozen=True, eq=False)
 class WindowNetwork:
     """A word's vector is the sum of its features' rows. The window's vectors feed one hidden layer."""
 
-    def __init__(
-        self, embeddings: Matrix, hidden: Matrix, hidden_bias: Matrix, output: Matrix, output_bias: Matrix
-    ) -> None:
-        self.embeddings = embeddings
-        self.hidden, self.hidden_bias = hidden, hidden_bias
-        self.output, self.output_bias = output, output_bias
+    embeddings: Matrix
+    hidden: Matrix
+    hidden_bias: Matrix
+    output: Matrix
+    output_bias: Matrix
 
     @classmethod
     def from_weights(cls, stored: Sequence[StoredMatrix]) -> "WindowNetwork":
@@ -35,7 +36,7 @@ class WindowNetwork:
     def embed(self, features: NDArray[np.int32]) -> Matrix:
         """One vector for each row of feature numbers. Number 0 is no feature."""
         vectors = self.embeddings.take(features[:, 0], axis=0)
-        for column in features.T[1:]:
+        for column in features.T[1:][features[:, 1:].any(axis=0)]:
             vectors += self.embeddings.take(column, axis=0)
         return vectors
 
@@ -43,7 +44,8 @@ class WindowNetwork:
         width = windows.shape[1]
         hidden: Matrix = windows @ self.hidden[:width]
         if extras.shape[1]:
-            hidden += extras @ self.hidden[width:]
+            # The networks of format 1 know only the first of today's extras.
+            hidden += extras[:, : len(self.hidden) - width] @ self.hidden[width:]
         hidden += self.hidden_bias
         return np.maximum(hidden, 0, out=hidden)
 

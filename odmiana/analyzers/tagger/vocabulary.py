@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
+from odmiana.analyzers.tagger.subwords import MOST_SUBWORDS, subwords_of
 from odmiana.names.lexicon import facts_of_tags, word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.shape import ROMAN_NUMERAL
@@ -20,7 +21,8 @@ from odmiana.text import fold, tidy
 
 Number = TypeVar("Number", bound=np.generic)
 
-MOST_FEATURES = 24
+MOST_TAGS = 13
+MOST_FEATURES = MOST_TAGS + MOST_SUBWORDS + 12
 KNOWN_NAME = 1e-6
 """From this share of people, a listed name is trusted over a guess by the word's ending."""
 ONLY_PLURAL = 0.05
@@ -37,22 +39,23 @@ _POSSESSIVE = mask_of(SURNAME_M, 1 << CASES.index("gen"))
 
 
 class Vocabulary:
-    """Numbers words as they come. `number_of` turns a feature into a row of the networks' embeddings."""
+    """Numbers words as they come. `number_of` and `subwords` give the rows of the networks' embeddings."""
 
     def __init__(
         self,
         pack: Pack,
         declension: Declension,
         number_of: Callable[[str], int | None],
+        subwords: Mapping[str, int],
         networks: Mapping[str, WindowNetwork],
         sure_negatives: frozenset[str] = frozenset(),
     ) -> None:
         self._pack, self._words, self._conventions = pack, pack.words, pack.manifest.conventions
         self._declension, self._number_of, self._networks = declension, number_of, networks
-        self.sure_negatives = sure_negatives
+        self._subwords, self.sure_negatives = subwords, sure_negatives
         self._tag_numbers = cache(
             # With no reference to `self`, a vocabulary that is replaced is freed at once.
-            lambda tags: _numbers(number_of, [f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_FEATURES - 11])
+            lambda tags: _numbers(number_of, [f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_TAGS])
         )
         self._landmarks = {
             form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))
@@ -69,6 +72,10 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self._known)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy for another process knows the words met so far, and can learn no more."""
+        return {name: getattr(self, name) for name in ("_known", "features", "flags", "stems")}
 
     def numbers(self, words: list[str]) -> NDArray[np.intp]:
         known = self._known
@@ -112,11 +119,7 @@ class Vocabulary:
         )
         if word.islower() and word[0].isalpha():
             features = ["lower", f"w:{lower}", f"p:{lower[:6]}", f"s:{lower[-3:]}"]
-            return (
-                _numbers(self._number_of, features) + self._tag_numbers(self._words.get(lower) or ("none",)),
-                flags,
-                0,
-            )
+            return self._rows(word, features, self._words.get(lower) or ("none",)), flags, 0
         if not word[:1].isalpha():
             mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
             return _numbers(self._number_of, [mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
@@ -136,11 +139,14 @@ class Vocabulary:
         facts = facts_of_tags(tags)
         flags |= IS_POSSESSIVE * (is_possessive and not facts.is_place and not facts.is_town)
         flags |= IS_COMMON_NOUN * (facts.is_common and not facts.is_given and facts.may_be_noun)
-        return (
-            _numbers(self._number_of, features) + self._tag_numbers(tags),
-            flags,
-            self._stems.setdefault(stem, len(self._stems) + 1),
-        )
+        return self._rows(word, features, tags), flags, self._stems.setdefault(stem, len(self._stems) + 1)
+
+    def _rows(self, word: str, features: list[str], tags: tuple[str, ...]) -> list[int]:
+        subwords = subwords_of(word, self._subwords) if self._subwords else ()
+        if subwords and not word.islower():
+            # A word that is little more than one subword was common enough for the pretrained model to know it.
+            features.append(f"cut:{len(subwords)}:{min(len(word) + 1 - len(subwords[0]), 4)}")
+        return [*_numbers(self._number_of, features), *self._tag_numbers(tags), *map(self._subwords.__getitem__, subwords)]
 
     def _as_a_name(self, word: str) -> tuple[list[str], str, bool]:
         """How common the word is in each list of names, its stem, and whether it is a known surname's possessive."""

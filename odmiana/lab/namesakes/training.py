@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from odmiana.lab.evaluation.gold import read_gold
 from odmiana.lab.namesakes.cases import LabelledName, conflated, gold_files, mixed, read_case
-from odmiana.lab.namesakes.fitting import PairExamples, averaged, fit
+from odmiana.lab.namesakes.learning import PairExamples, averaged, fit
 from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.learned import SAMPLE

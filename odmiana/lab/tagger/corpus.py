@@ -1,9 +1,11 @@
 """One language's labelled texts, as the examples that the networks learn from."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from odmiana.analyzers.persons.boundaries import RARE_NAME
 from odmiana.analyzers.tagger.candidates import BEGINS, CLASSES, CONTINUES, NOTHING, OTHER, PLACE, Candidates
@@ -14,7 +16,6 @@ from odmiana.analyzers.tagger.tokens import Indices, Tokens
 from odmiana.analyzers.tagger.vocabulary import Vocabulary
 from odmiana.lab.packs.material import LabelledText
 from odmiana.lab.tagger.augmentation import augmented
-from odmiana.lab.tagger.fitting import WindowExamples
 from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
@@ -22,18 +23,39 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import SLOTS
 
 SURE_NEGATIVE_COUNT = 15
-THRESHOLDS = (0.5, 0.6, 0.7, 0.8)
+AMPLE_TEXT = 5_000_000
+"""From so many characters, one renamed copy of each text is enough."""
+THRESHOLDS = (0.4, 0.5, 0.6, 0.7)
 IGNORED = -1
 
 
-class Corpus:
-    """`number_of` numbers the features, and is shared by the languages that learn together."""
+@dataclass(frozen=True)
+class WindowExamples:
+    """Training examples for one network: windows of words, with their right classes."""
 
-    def __init__(self, pack: Pack, texts: list[LabelledText], number_of: Callable[[str], int], copies: int) -> None:
-        self.pack, self._declension = pack, Declension(pack)
+    windows: Indices
+    """Each example's words, by their numbers in the vocabulary."""
+    extras: Matrix
+    targets: Matrix
+    """How well each class fits. Several may: the loss is on their sum."""
+    weights: Matrix
+
+    def __getitem__(self, rows: Indices | NDArray[np.bool_]) -> "WindowExamples":
+        return WindowExamples(self.windows[rows], self.extras[rows], self.targets[rows], self.weights[rows])
+
+
+class Corpus:
+    """A language's examples, from its texts and altered copies of them. It can be sent to another process."""
+
+    def __init__(self, pack: Pack, texts: list[LabelledText], subwords: Sequence[str]) -> None:
+        self._pack, self._declension = pack, Declension(pack)
+        self.manifest, self.subwords = pack.manifest, subwords
         self._originals = len(texts)
+        copies = 1 if sum(len(text.text) for text in texts) > AMPLE_TEXT else 2
         self._texts = [*texts, *augmented(texts, pack, self._declension, copies)]
-        vocabulary = Vocabulary(pack, self._declension, number_of, {})
+        numbers: dict[str, int] = defaultdict(lambda: len(numbers), {"": 0})
+        rows = {subword: -1 - at for at, subword in enumerate(subwords)}
+        vocabulary = Vocabulary(pack, self._declension, numbers.__getitem__, rows, {})
         self._tokens = Tokens([text.text for text in self._texts], vocabulary.are_two_words)
         self._labels = self._token_labels()
         self.sure_negatives = vocabulary.sure_negatives = self._find_sure_negatives()
@@ -43,6 +65,9 @@ class Corpus:
         self.examples = self._examples()
         self.grammar_examples = self._governed_names()
         self.features = vocabulary.features[: len(vocabulary)]
+        """A row for each word. A number from 1 up is one of `feature_names`, and from -1 down one of `subwords`."""
+        self.feature_names = list(numbers)
+        del self._pack, self._declension
 
     def _examples(self) -> WindowExamples:
         windows = self.candidates.windows()
@@ -100,7 +125,7 @@ class Corpus:
 
     def _token_labels(self) -> Indices:
         labels = np.full(len(self._tokens.starts), NOTHING)
-        particles = self.pack.manifest.conventions.particles
+        particles = self.manifest.conventions.particles
         for _, first, last, label, _ in self._spans():
             labels[first : last + 1] = {
                 "person": CONTINUES,
@@ -137,14 +162,14 @@ class Corpus:
         )
 
     def _could_be_a_name(self, word: str) -> bool:
-        facts = word_facts(self.pack, word)
-        if word in self.pack.manifest.conventions.particles or facts.is_given:
+        facts = word_facts(self._pack, word)
+        if word in self.manifest.conventions.particles or facts.is_given:
             return True
         return facts.is_surname and any(own.native + own.foreign > RARE_NAME for own in self._declension.listed(word))
 
     def _governed_names(self) -> WindowExamples:
         """Each name's surroundings, with the slots that its own endings and its gold base form allow."""
-        reader, tokens = Reader(self.pack, self._declension), self._tokens
+        reader, tokens = Reader(self._pack, self._declension), self._tokens
         bounds, targets = [], []
         for number, first, last, label, base in self._spans():
             if label == "person" and number < self._originals and 0 <= last - first < 6:

@@ -1,15 +1,15 @@
-"""Fitting a small network to weighted examples."""
+"""Fitting a small network to weighted examples, with PyTorch."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
+from odmiana.lab.framework import seeded, torch
 from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import ChanceNetwork
 
-STEPS = 150
+STEPS, HISTORY = 150, 10
 LEAST_SPREAD = 0.02
 """Added to each feature's deviation, so that scaling does not blow up a feature that hardly varies."""
 START_SPREAD = 0.1
@@ -39,23 +39,23 @@ def fit(parts: Sequence[PairExamples], units: int, penalty: float, seed: int = 0
     features, targets, weights = (np.concatenate(own, axis=-1).astype(np.float32) for own in zip(*parts, strict=True))
     weights /= weights.sum()
     means, spreads = features.mean(1, keepdims=True), features.std(1, keepdims=True) + LEAST_SPREAD
-    inputs = np.vstack([(features - means) / spreads, np.ones(len(targets), np.float32)])
+    inputs = torch.from_numpy(np.vstack([(features - means) / spreads, np.ones(len(targets), np.float32)]))
+    with seeded(seed):
+        layers = [(torch.randn(shape) * START_SPREAD).requires_grad_() for shape in ((units + 1, len(inputs)), (units,))]
+        optimiser = torch.optim.LBFGS(layers, max_iter=STEPS, history_size=HISTORY, line_search_fn="strong_wolfe")
 
-    def split(values: Array) -> tuple[Array, Array]:
-        return values[units:].reshape(units + 1, -1), values[:units]
+        def loss() -> torch.Tensor:
+            optimiser.zero_grad()
+            sums = layers[0] @ inputs
+            logits = sums[0] + layers[1] @ sums[1:].tanh()
+            cost = torch.nn.functional.binary_cross_entropy_with_logits(
+                logits, torch.from_numpy(targets), torch.from_numpy(weights), reduction="sum"
+            ) + penalty / 2 * sum(layer.square().sum() for layer in layers)
+            cost.backward()
+            return cost.detach()
 
-    def loss(values: Array) -> tuple[float, Array]:
-        inner, outer = split(values.astype(np.float32))
-        sums = inner @ inputs
-        hidden = np.tanh(sums[1:])
-        logits = sums[0] + outer @ hidden
-        errors = weights * (0.5 + 0.5 * np.tanh(logits / 2) - targets)
-        slopes = np.vstack([errors, outer[:, None] * (1 - hidden**2) * errors])
-        cost = weights @ (np.logaddexp(0, logits) - targets * logits) + penalty * values @ values / 2
-        return float(cost), np.r_[hidden @ errors, (slopes @ inputs.T).ravel()] + penalty * values
-
-    start = np.random.default_rng(seed).normal(0, START_SPREAD, units + (units + 1) * len(inputs))
-    inner, outer = split(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x)
+        optimiser.step(loss)
+    inner, outer = (layer.detach().double().numpy() for layer in layers)
     # A feature that never varied here keeps its random start, which must not count where it does vary.
     scaled = inner[:, :-1] / spreads.T * (np.ptp(features, axis=1) > 0)
     return ChanceNetwork(np.c_[scaled, inner[:, -1] - scaled @ means[:, 0]].round(4).tolist(), outer.round(4).tolist())
