@@ -14,7 +14,9 @@ from odmiana.lab.tagger.corpus import WindowExamples
 BATCH = 768
 LEAST_STEPS = 40
 """An epoch has this many steps at least, so that a small corpus is learned too."""
-DENSE_RATE, FEATURE_RATE, WEIGHT_DECAY = 4e-3, 0.01, 0.05
+DENSE_RATE, FEATURE_RATE, WEIGHT_DECAY = 4e-3, 0.05, 0.05
+FEATURE_INERTIA = 1e-5
+"""Adagrad's first sum of squares. It makes rare features learn slowly, so that they cannot memorise examples."""
 WARM_UP = 50
 """In steps."""
 START_SPREAD = 0.02
@@ -50,22 +52,22 @@ def fit(examples: WindowExamples, words: WordEvidence, size: Size, start: Window
     """Fit a network to the examples, afresh or going on from `start`."""
     random = np.random.default_rng(0)
     batches = list(_batches(examples.weights, size.epochs, random))
-    with seeded(0):
+    with seeded(0), torch.sparse.check_sparse_tensor_invariants(False):
         model = _Model(examples, words, size, start)
         dense = [own for own in model.parameters() if own is not model.features]
-        groups = [{"params": dense}, {"params": [model.features], "lr": FEATURE_RATE, "eps": 1e-5}]
-        optimiser = torch.optim.AdamW(groups, DENSE_RATE, weight_decay=WEIGHT_DECAY, fused=True)
-        pace = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / WARM_UP, 1) * (1 - step / len(batches))
-        )
-        for rows in batches:
+        optimisers = {
+            torch.optim.AdamW(dense, weight_decay=WEIGHT_DECAY, fused=True): DENSE_RATE,
+            torch.optim.Adagrad([model.features], initial_accumulator_value=FEATURE_INERTIA): FEATURE_RATE,
+        }
+        for step, rows in enumerate(batches):
             batch = examples[rows]
             log_chances = model(batch, random).log_softmax(dim=1)
             loss = -(log_chances + torch.from_numpy(batch.targets).log()).logsumexp(dim=1).mean()
-            optimiser.zero_grad()
             loss.backward()
-            optimiser.step()
-            pace.step()
+            for optimiser, rate in optimisers.items():
+                optimiser.param_groups[0]["lr"] = rate * min((step + 1) / WARM_UP, 1) * (1 - step / len(batches))
+                optimiser.step()
+                optimiser.zero_grad()
         return model.exported(np.unique(examples.windows))
 
 
@@ -125,7 +127,9 @@ class _Model(torch.nn.Module):
         subwords, places = np.unique(rows[is_subword] - self._feature_count, return_inverse=True)
         vectors = self._vectors.index_select(0, torch.from_numpy(subwords))
         projected = self.projection(vectors if self._is_started else vectors + SUBWORD_NOISE * torch.randn_like(vectors))
-        return _sums(self.features, rows[is_feature], is_feature) + _sums(projected, places, is_subword)
+        features, feature_places = np.unique(rows[is_feature], return_inverse=True)
+        learned = torch.nn.functional.embedding(torch.from_numpy(features).long(), self.features, sparse=True)
+        return _sums(learned, feature_places, is_feature) + _sums(projected, places, is_subword)
 
     @torch.no_grad()
     def exported(self, seen_words: Indices) -> WindowNetwork:
@@ -139,8 +143,8 @@ class _Model(torch.nn.Module):
         return WindowNetwork(embeddings, *(layer.detach().contiguous().numpy() for layer in layers))
 
 
-def _sums(table: torch.Tensor, numbers: NDArray[np.integer], is_used: NDArray[np.bool_]) -> torch.Tensor:
+def _sums(table: torch.Tensor, numbers: Indices, is_used: NDArray[np.bool_]) -> torch.Tensor:
     """For each row of `is_used`, the sum of the table's rows whose numbers stand in its used places."""
-    owners = torch.from_numpy(np.nonzero(is_used)[0])
-    used = table.index_select(0, torch.from_numpy(numbers.astype(np.intp)))
-    return table.new_zeros(len(is_used), table.shape[1]).index_add(0, owners, used)
+    counts = is_used.sum(axis=1)
+    starts = torch.from_numpy(np.cumsum(counts) - counts)
+    return torch.nn.functional.embedding_bag(torch.from_numpy(numbers), table, starts, mode="sum")
