@@ -38,9 +38,7 @@ def build_from(start: Models, material: Material, path: Path, report: Report) ->
         _finish(draft, models, draft.manifest.sources, path, report)
 
 
-def build_bundled(
-    recipes: Sequence[Recipe], data: Path, output: Path, drafts: Path, jobs: int, report: Report
-) -> None:
+def build_bundled(recipes: Sequence[Recipe], data: Path, output: Path, drafts: Path, jobs: int, report: Report) -> None:
     """Write a pack for each recipe, with one extractor trained on all their texts. Tables in `drafts` are reused."""
     from odmiana.lab.tagger.training import Trainer
 

@@ -121,7 +121,16 @@ def test_a_pack_never_overwrites_its_input(folder):
 
 def test_without_pytorch_pairs_still_train_and_texts_say_what_to_install(folder, tmp_path):
     program = "import sys; sys.modules['torch'] = None; from odmiana.cli import main; main()"
-    train = [sys.executable, "-c", program, "train", folder / "pairs.tsv", "--lang=lt", "--output", tmp_path / "lt.pack"]
+    train = [
+        sys.executable,
+        "-c",
+        program,
+        "train",
+        folder / "pairs.tsv",
+        "--lang=lt",
+        "--output",
+        tmp_path / "lt.pack",
+    ]
     refused = subprocess.run([*train, "--texts", folder / "texts.jsonl"], capture_output=True, text=True)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "pip install torch" in refused.stderr

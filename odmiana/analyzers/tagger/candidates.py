@@ -27,8 +27,6 @@ NEAR = 3
 SURROUNDINGS = [1, 2, 3, 4, 8, 9, 10]
 """The columns of a window that never hold the candidate itself."""
 MOST_PARTICLES = 2
-NEAR_GAP = 4
-"""Runs with at most so many tokens between them may be items of one list, each with a remark."""
 LOWER_CASE_REACH = 2000
 """How many characters around a word are searched for the same word in lower case."""
 
@@ -137,30 +135,6 @@ class Candidates:
             self.occur_in_lower_case(wanted)[:, None],
             opens_sentence[wanted, None],
             (np.bincount(groups, ~opens_sentence)[groups[wanted]] > 0)[:, None],
-        ]
-        return np.concatenate(columns, axis=1, dtype=np.float32)
-
-    def company(self, local: Matrix, wanted: Indices) -> Matrix:
-        """The verdicts on each wanted candidate's whole run, and on the runs that stand in a list with it."""
-        firsts = np.flatnonzero(~self.is_linked)
-        lasts = np.append(firsts[1:], len(self.at)) - 1
-        own = (np.cumsum(~self.is_linked) - 1)[wanted]
-        lengths = lasts - firsts + 1
-        kinds = np.column_stack([local[:, BEGINS] + local[:, CONTINUES], local[:, [PLACE, OTHER]]])
-        runs = np.add.reduceat(kinds, firsts) / lengths[:, None]
-        gaps = self.at[firsts[1:]] - self.at[lasts[:-1]] - 1
-        is_listed = np.append(False, (gaps == 1) & ~self.have(self.at[firsts[1:]] - 1, ENDS_SENTENCE))
-        is_near = np.append(False, (gaps <= NEAR_GAP) & (np.diff(self.texts[firsts]) == 0))
-        lists = np.cumsum(~is_listed)
-        in_list = np.column_stack([_others(lists, column)[own] for column in runs.T])
-        before, after = np.roll(runs, 1, axis=0)[own], np.roll(runs, -1, axis=0)[own]
-        columns = [
-            runs[own],
-            np.log(lengths[own, None]),
-            *(before * is_joined[own, None] for is_joined in (is_listed, is_near)),
-            *(after * np.roll(is_joined, -1)[own, None] for is_joined in (is_listed, is_near)),
-            np.tanh(in_list / 2),
-            in_list / (in_list.sum(axis=1, keepdims=True) + 0.5),
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 

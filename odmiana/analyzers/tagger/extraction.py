@@ -156,8 +156,7 @@ class Tagger(Finder):
         by_context = np.zeros_like(verdicts)
         by_context[is_relevant] = self._predict("context", windows[is_relevant][:, SURROUNDINGS], marks[is_relevant])
         lessons = candidates.lessons(groups, verdicts, by_context, np.flatnonzero(is_open))
-        extras = np.hstack([lessons, marks[is_open], candidates.company(verdicts, np.flatnonzero(is_open))])
-        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], extras)
+        verdicts[is_open] = self._predict("document", windows[is_open, :NEAR], np.hstack([lessons, marks[is_open]]))
         nouns = np.flatnonzero(is_noun)
         is_thing = (by_context[nouns, BEGINS] < ACTS_AS_PERSON) | candidates.occur_in_lower_case(nouns)
         verdicts[nouns[is_thing]] = np.eye(len(CLASSES))[NOTHING]

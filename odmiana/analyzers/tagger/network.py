@@ -44,8 +44,7 @@ class WindowNetwork:
         width = windows.shape[1]
         hidden: Matrix = windows @ self.hidden[:width]
         if extras.shape[1]:
-            # The networks of format 1 know only the first of today's extras.
-            hidden += extras[:, : len(self.hidden) - width] @ self.hidden[width:]
+            hidden += extras @ self.hidden[width:]
         hidden += self.hidden_bias
         return np.maximum(hidden, 0, out=hidden)
 

@@ -55,7 +55,7 @@ class Vocabulary:
         self._subwords, self.sure_negatives = subwords, sure_negatives
         self._tag_numbers = cache(
             # With no reference to `self`, a vocabulary that is replaced is freed at once.
-            lambda tags: _numbers(number_of, [f"t:{tag}" for tag in sorted(tags, key=len)][: MOST_TAGS])
+            lambda tags: _numbers(number_of, [f"t:{tag}" for tag in sorted(tags, key=len)][:MOST_TAGS])
         )
         self._landmarks = {
             form for word in self._conventions.landmarks for form in (word, *word_forms(pack, fold(word)))
@@ -146,7 +146,11 @@ class Vocabulary:
         if subwords and not word.islower():
             # A word that is little more than one subword was common enough for the pretrained model to know it.
             features.append(f"cut:{len(subwords)}:{min(len(word) + 1 - len(subwords[0]), 4)}")
-        return [*_numbers(self._number_of, features), *self._tag_numbers(tags), *map(self._subwords.__getitem__, subwords)]
+        return [
+            *_numbers(self._number_of, features),
+            *self._tag_numbers(tags),
+            *map(self._subwords.__getitem__, subwords),
+        ]
 
     def _as_a_name(self, word: str) -> tuple[list[str], str, bool]:
         """How common the word is in each list of names, its stem, and whether it is a known surname's possessive."""

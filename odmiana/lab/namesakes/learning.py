@@ -41,7 +41,9 @@ def fit(parts: Sequence[PairExamples], units: int, penalty: float, seed: int = 0
     means, spreads = features.mean(1, keepdims=True), features.std(1, keepdims=True) + LEAST_SPREAD
     inputs = torch.from_numpy(np.vstack([(features - means) / spreads, np.ones(len(targets), np.float32)]))
     with seeded(seed):
-        layers = [(torch.randn(shape) * START_SPREAD).requires_grad_() for shape in ((units + 1, len(inputs)), (units,))]
+        layers = [
+            (torch.randn(shape) * START_SPREAD).requires_grad_() for shape in ((units + 1, len(inputs)), (units,))
+        ]
         optimiser = torch.optim.LBFGS(layers, max_iter=STEPS, history_size=HISTORY, line_search_fn="strong_wolfe")
 
         def loss() -> torch.Tensor:

@@ -22,7 +22,7 @@ WARM_UP = 50
 START_SPREAD = 0.02
 SUBWORD_UNITS = 64
 SUBWORD_FORGETTING = 0.1
-SUBWORD_NOISE = 0.0
+SUBWORD_NOISE = 0.8
 """Blurs the pretrained vectors, so that the networks learn kinds of word and not the words themselves."""
 
 
@@ -79,7 +79,7 @@ def _batches(weights: Matrix, epochs: int, random: np.random.Generator) -> Itera
 
 
 class _Model(torch.nn.Module):
-    """A `WindowNetwork` whose subwords' rows are worked out from pretrained vectors, so that unseen ones get rows too."""
+    """A `WindowNetwork` that works out subwords' rows from pretrained vectors, so that unseen ones get rows too."""
 
     def __init__(self, examples: WindowExamples, words: WordEvidence, size: Size, start: WindowNetwork | None) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class _Model(torch.nn.Module):
             self.projection: torch.nn.Module = torch.nn.Identity()
             with torch.no_grad():
                 self.features.zero_()[:first_subword] = torch.tensor(start.embeddings[:first_subword])
-                self.hidden.weight.zero_()[:, : len(start.hidden)] = torch.tensor(start.hidden.T)
+                self.hidden.weight[:] = torch.tensor(start.hidden.T)
                 self.hidden.bias[:] = torch.tensor(start.hidden_bias[0])
                 self.output.weight[:] = torch.tensor(start.output.T)
                 self.output.bias[:] = torch.tensor(start.output_bias[0])
@@ -126,7 +126,9 @@ class _Model(torch.nn.Module):
         is_subword &= draws[1] >= SUBWORD_FORGETTING
         subwords, places = np.unique(rows[is_subword] - self._feature_count, return_inverse=True)
         vectors = self._vectors.index_select(0, torch.from_numpy(subwords))
-        projected = self.projection(vectors if self._is_started else vectors + SUBWORD_NOISE * torch.randn_like(vectors))
+        projected = self.projection(
+            vectors if self._is_started else vectors + SUBWORD_NOISE * torch.randn_like(vectors)
+        )
         features, feature_places = np.unique(rows[is_feature], return_inverse=True)
         learned = torch.nn.functional.embedding(torch.from_numpy(features).long(), self.features, sparse=True)
         return _sums(learned, feature_places, is_feature) + _sums(projected, places, is_subword)

@@ -21,7 +21,7 @@ from odmiana.packs.schema import Models
 
 FOLDS = 3
 SIZES = {
-    "local": Size(embedding=32, hidden=128, epochs=4, dropout=0.2),
+    "local": Size(embedding=32, hidden=128, epochs=3),
     "context": Size(embedding=12, hidden=48, epochs=1),
     "document": Size(embedding=8, hidden=64, epochs=1, dropout=0.2),
     "grammar": Size(embedding=12, hidden=48, epochs=8, dropout=0.3),
@@ -74,9 +74,8 @@ class Trainer:
         """The examples for the document network, which is shown what the first two networks made of the document."""
         extras = []
         for corpus, own, around in zip(self._corpora, self._apart(local), self._apart(by_context), strict=True):
-            candidates, everything = corpus.candidates, np.arange(len(own))
-            lessons = candidates.lessons(candidates.groups(), own, around, everything)
-            extras.append(np.hstack([lessons, corpus.examples.extras, candidates.company(own, everything)]))
+            lessons = corpus.candidates.lessons(corpus.candidates.groups(), own, around, np.arange(len(own)))
+            extras.append(np.hstack([lessons, corpus.examples.extras]))
         return replace(self._examples, windows=self._examples.windows[:, :NEAR], extras=np.concatenate(extras))
 
     def _grammars(self) -> list[WindowNetwork]:
