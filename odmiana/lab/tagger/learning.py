@@ -15,7 +15,7 @@ BATCH = 768
 LEAST_STEPS = 40
 """An epoch has this many steps at least, so that a small corpus is learned too."""
 DENSE_RATE, FEATURE_RATE, WEIGHT_DECAY = 4e-3, 0.05, 0.05
-FEATURE_INERTIA = 1e-5
+FEATURE_INERTIA = 1e-4
 """Adagrad's first sum of squares. It makes rare features learn slowly, so that they cannot memorise examples."""
 WARM_UP = 50
 """In steps."""
