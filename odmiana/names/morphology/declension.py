@@ -84,14 +84,19 @@ class Declension:
 
     def _distinct_edits(self, ending: str) -> list[tuple[int, str, list[int], float, float]]:
         """For a reversed ending: what to strip and add, the oblique slots of that for each kind, and its weights."""
-        edits: dict[tuple[int, str], list[int]] = {}
-        for pattern in self._allowed(ending):
-            masks = edits.setdefault((pattern.strip, pattern.add), [0] * len(KINDS))
+        shorter = self._rules.prefixes(ending[:-1]) if ending else []
+        edits = {edit[:2]: edit for edit in self._edits(shorter[-1])} if shorter else {}
+        own: dict[tuple[int, str], list[int]] = {}
+        for pattern in map(self._patterns.__getitem__, self._rules.get(ending) or ()):
+            key = pattern.strip, pattern.add
+            if (masks := own.get(key)) is None:
+                masks = own[key] = list(edits[key][2]) if key in edits else [0] * len(KINDS)
             if (pattern.strip or pattern.add) and pattern.mask & _SINGULAR:
                 cases = (pattern.mask | pattern.mask >> FEMININE) & (EVERY_CASE & ~1)
                 for kind in (pattern.kind % SURNAME_M, pattern.kind % SURNAME_M + SURNAME_M):
                     masks[kind] |= mask_of(kind, cases)
-        return [(strip, add, masks, *self._weights(add)) for (strip, add), masks in edits.items()]
+        edits.update((key, (*key, masks, *self._weights(key[1]))) for key, masks in own.items())
+        return list(edits.values())
 
     def _listed(self, word: str) -> tuple[WordAnalysis, ...]:
         """The word as a form of the names that the pack lists."""
