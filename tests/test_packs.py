@@ -8,12 +8,10 @@ import pytest
 
 import odmiana
 from odmiana import packs
+from odmiana.lab.build import credits_of
 from odmiana.lab.packs.material import Recipe
-from odmiana.lab.packs.sources import LABELLED
 
 ROOT = Path(__file__).parents[1]
-# When sl.pack is next built, this entry goes, and so does CC BY-NC-SA in pyproject.toml, NOTICE and docs/packs.md.
-DROPPED_SINCE_BUILT = {"sl": {"simplemma, word forms": "ODbL, CC BY and CC BY-SA"}}
 SPDX = {
     None: {"LicenseRef-No-Licence-Stated"},
     "CC BY": {"CC-BY-4.0"},
@@ -26,11 +24,7 @@ def test_a_bundled_pack_is_small_and_matches_its_recipe(lang):
     pack, recipe = odmiana.load(lang).pack, Recipe.bundled(lang)
     assert pack.path.stat().st_size < 15_000_000
     assert pack.manifest.conventions == recipe.conventions
-    lent = {
-        s.name: s.licence for other in recipe.neighbours for s in Recipe.bundled(other).sources if s.format in LABELLED
-    }
-    own = {s.name: s.licence for s in recipe.sources} | DROPPED_SINCE_BUILT.get(lang, {})
-    assert {s.name: s.licence for s in pack.manifest.sources} == lent | own
+    assert pack.manifest.sources == credits_of(recipe, list(map(Recipe.bundled, packs.languages())))
 
 
 @pytest.mark.parametrize("lang", packs.languages())
@@ -40,7 +34,11 @@ def test_the_wheels_metadata_covers_each_source_of_a_pack(lang):
     for source in odmiana.load(lang).pack.manifest.sources:
         assert (SPDX.get(source.licence) or {source.licence.replace(" ", "-")}) <= declared
         assert set(filter(str.istitle, re.findall(r"\w+", source.credit))) <= notice
-    assert ("CC-BY-NC-SA-3.0" in declared) == ("sl" in DROPPED_SINCE_BUILT)
+    assert not any("-NC" in licence for licence in declared)
+
+
+def test_the_bundled_packs_are_small_together():
+    assert sum(packs.find(lang).stat().st_size for lang in packs.languages()) < 75_000_000
 
 
 def test_a_newer_pack_is_refused(tmp_path):

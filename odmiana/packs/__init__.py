@@ -25,8 +25,6 @@ from odmiana.packs.table import TrieTable
 
 BUNDLED = Path(__file__).parent
 SPELLINGS = BUNDLED / "spellings.json"
-TITLES = BUNDLED / "titles.json"
-"""The recipes' titles and months, for bundled packs of format 1. A rebuild makes it needless."""
 COMMON_WORDS = BUNDLED / "common.words"
 _COUNTRIES = {"cz": "cs", "ua": "uk", "si": "sl", "rs": "sr"}
 """Country codes that are often written in place of a language's code."""
@@ -92,12 +90,6 @@ def check_replaceable(path: Path) -> None:
         raise PackError(f"{path} is not a pack that this Odmiana reads, so it stays: remove it, or give another path")
 
 
-def _with_titles(manifest: Manifest) -> Manifest:
-    listed = msgspec.json.decode(TITLES.read_bytes(), type=dict[str, Conventions]).get(manifest.lang, Conventions())
-    added = {field: getattr(listed, field) for field in ("titles", "offices", "months", "weekdays")}
-    return replace(manifest, conventions=replace(manifest.conventions, **added))
-
-
 class Pack:
     """A language's data file. Its manifest is read at once, and each table on first use."""
 
@@ -111,8 +103,6 @@ class Pack:
             self.manifest = msgspec.json.decode(described, type=Manifest)
         except msgspec.DecodeError as error:
             raise PackError(f"{path} has a damaged manifest: {error}") from error
-        if path.parent == BUNDLED and version == 1:
-            self.manifest = _with_titles(self.manifest)
 
     @property
     def reference(self) -> str:

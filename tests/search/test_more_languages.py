@@ -14,8 +14,6 @@ from odmiana.indexer.readers.rows import to_document
 from odmiana.labels import Label
 from odmiana.model import Document
 
-pytestmark = pytest.mark.skipif("sr" not in packs.languages(), reason="the packs of sk, hr and sr are not built")
-
 TEXTS = {
     "cyrillic": "Јуче је министар разговарао са Љубишом Ђорђевићем о новој кући и изборима у Нишу.",
     "latin": "Novinari su posle sednice pitali Ljubišu Đorđevića šta će biti sa starom kućom, saopštila je stranka.",

@@ -1,14 +1,9 @@
 """Names as people type them into a search box. The texts are model-written."""
 
-import json
-import tomllib
-from pathlib import Path
-
 import pytest
 from click.testing import CliRunner
 
 import odmiana
-from odmiana import packs
 from odmiana.cli.searching import search
 
 TEXTS = {
@@ -79,13 +74,6 @@ def test_an_office_may_have_more_words_before_the_name(index):
 
 def test_a_surname_that_is_also_a_title_stays_a_surname(index):
     assert found(index, "Król Anna") == found(index, "Anna Król") == ["król"]
-
-
-def test_the_titles_beside_the_packs_are_those_of_the_recipes():
-    for lang, listed in json.loads(packs.TITLES.read_bytes()).items():
-        recipe = Path(odmiana.__file__).parent / f"lab/packs/recipes/{lang}.toml"
-        conventions = tomllib.loads(recipe.read_text(encoding="utf-8"))["conventions"]
-        assert listed == {field: conventions[field] for field in listed}
 
 
 @pytest.mark.parametrize(

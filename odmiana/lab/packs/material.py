@@ -44,8 +44,6 @@ class Recipe(msgspec.Struct, frozen=True):
     conventions: Conventions
     sources: tuple[RecipeSource, ...]
     script: Literal["latin", "cyrillic"] = "latin"
-    neighbours: tuple[str, ...] = ()
-    """The languages whose labelled texts this one learns from too."""
     case_shares: tuple[float, ...] = (0.60, 0.22, 0.025, 0.06, 0.065, 0.025, 0.005)
     """How often names in news stand in each case."""
     respelling: dict[str, str] = {}
