@@ -7,12 +7,10 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from odmiana.errors import PackError
 from odmiana.packs.schema import (
     FORMAT_VERSION,
-    Conventions,
     Ending,
     Grammar,
     Guess,

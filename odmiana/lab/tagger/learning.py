@@ -133,9 +133,8 @@ class _Model(torch.nn.Module):
         learned = torch.nn.functional.embedding(torch.from_numpy(features).long(), self.features, sparse=True)
         return _sums(learned, feature_places, is_feature) + _sums(projected, places, is_subword)
 
-    @torch.no_grad()
     def exported(self, seen_words: Indices) -> WindowNetwork:
-        embeddings = torch.cat([self.features, self.projection(self._vectors)]).numpy()
+        embeddings = torch.cat([self.features, self.projection(self._vectors)]).detach().numpy()
         if not self._is_started:  # a feature that no example had would keep its random start
             is_seen = np.arange(len(embeddings)) >= self._feature_count
             is_seen[self._words.rows[seen_words]] = True
