@@ -22,8 +22,8 @@ from odmiana.packs.schema import Models
 FOLDS = 3
 SIZES = {
     "local": Size(embedding=32, hidden=128, epochs=3),
-    "context": Size(embedding=12, hidden=48, epochs=1),
-    "document": Size(embedding=8, hidden=64, epochs=1, dropout=0.2),
+    "context": Size(embedding=12, hidden=48, epochs=2),
+    "document": Size(embedding=8, hidden=64, epochs=2),
     "grammar": Size(embedding=12, hidden=48, epochs=8, dropout=0.3),
 }
 LEAST_TOPICS = 3
