@@ -77,6 +77,7 @@ def test_someone_who_is_merely_in_a_street_is_a_person():
     [
         "Akcje spółki Veltrano wzrosły o 10 proc. Zarząd Veltrano zapowiedział dywidendę.",
         "Powódź zalała wieś Brzękowice koło Kielc.",
+        "Szpital kupił szczepionki od Wilson & Hartley.",
         "Koncern VitaNexum wycofał lek.",
         "Wpis na koncie @JanKowalski zniknął.",
         "Odpowiedź B. jest poprawna.",
@@ -84,6 +85,11 @@ def test_someone_who_is_merely_in_a_street_is_a_person():
 )
 def test_unseen_firms_places_and_handles_are_not_people(text):
     assert people(text) == []
+
+
+@pytest.mark.parametrize("name", ["Annika von der Heyde", "von der Heyde", "Anna Nowak-Zielona", "Edward Lloyd-Park"])
+def test_particles_and_hyphens_keep_a_name_whole(name):
+    assert [text for text, _, _ in people(f"Wczoraj o budżecie mówiła w radiu {name}, jak podała agencja.")] == [name]
 
 
 @pytest.mark.parametrize("name", ["Jan Kowalski", "JAN KOWALSKI"])

@@ -31,7 +31,7 @@ JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
 IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
-IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE = 64, 128, 256
+IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE, IS_AMPERSAND = 64, 128, 256, 512
 
 _UNLISTED = ("n0:", "n1:", "n2:", "n3:")
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
@@ -122,7 +122,8 @@ class Vocabulary:
             return self._rows(word, features, self._words.get(lower) or ("none",)), flags, 0
         if not word[:1].isalpha():
             mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
-            return _numbers(self._number_of, [mark]), IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0"), 0
+            flags = IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0") | IS_AMPERSAND * (word == "&")
+            return _numbers(self._number_of, [mark]), flags, 0
 
         names, stem, is_possessive = self._as_a_name(lower)
         features = [

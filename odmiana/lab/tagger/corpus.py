@@ -25,7 +25,7 @@ from odmiana.packs.schema import SLOTS
 SURE_NEGATIVE_COUNT = 15
 AMPLE_TEXT = 5_000_000
 """From so many characters, one renamed copy of each text is enough."""
-THRESHOLDS = (0.4, 0.5, 0.6, 0.7)
+THRESHOLDS = (0.5, 0.6, 0.7)
 IGNORED = -1
 
 
