@@ -1,5 +1,6 @@
 """Build the bundled packs from public data: `python -m odmiana.lab.build DATA`."""
 
+import gc
 import hashlib
 import tempfile
 import zipfile
@@ -42,8 +43,8 @@ def build_bundled(recipes: Sequence[Recipe], data: Path, output: Path, drafts: P
     """Write a pack for each recipe, with one extractor trained on all their texts. Tables in `drafts` are reused."""
     from odmiana.lab.tagger.training import Trainer
 
-    # A process for each language gives its memory back.
-    with ProcessPoolExecutor(jobs, get_context("spawn"), max_tasks_per_child=1) as pool:
+    # A process for each language gives its memory back, so it need not spend time on collecting garbage.
+    with ProcessPoolExecutor(jobs, get_context("spawn"), gc.disable, max_tasks_per_child=1) as pool:
         corpora = []
         for corpus in pool.map(partial(_corpus, data, drafts), recipes):
             corpora.append(corpus)
