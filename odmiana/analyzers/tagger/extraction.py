@@ -25,6 +25,7 @@ from odmiana.analyzers.tagger.candidates import (
     SURROUNDINGS,
     Candidates,
 )
+from odmiana.analyzers.tagger.lists import with_lists_read
 from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
 from odmiana.analyzers.tagger.spans import join, named_after
 from odmiana.analyzers.tagger.tokens import Indices, Tokens
@@ -166,6 +167,7 @@ class Tagger(Finder):
         )
         verdicts[is_owner & (verdicts[:, CONTINUES] < LIKELY)] = np.eye(len(CLASSES))[BEGINS]
         was_doubted = is_person < LIKELY
+        verdicts = with_lists_read(candidates, verdicts)
         return verdicts, np.where(is_open, np.where(was_doubted, _DOCUMENT, _CLASSIFIER), _SURE)
 
     def _predict(self, name: str, windows: Indices, extras: Matrix) -> Matrix:
