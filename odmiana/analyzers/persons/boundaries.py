@@ -48,6 +48,9 @@ class BoundaryMender:
         eponyms = list(self._eponyms(text, things)) if things else []
         text = text.replace("\u00a0", " ").replace("\u202f", " ")
         taken = {at for span, _ in eponyms if span.usage is Usage.DEDICATION for at in range(span.start, span.end)}
+        if eponyms:  # a doubtful word after a landmark is the landmark's name if it reads as one: lotnisko Chopina
+            bounds = {(span.start, span.end) for span, _ in eponyms}
+            taken.update(span.start for span in spans if span.is_uncertain and (span.start, span.end) in bounds)
         joined = self._completer.complete(text, self._joined(text, self._of_people(text, spans) if things else spans))
         if not joined:
             return [], [eponym for _, eponym in eponyms]

@@ -5,6 +5,7 @@ import numpy as np
 from odmiana.analyzers.tagger.candidates import BEGINS, CONTINUES, LIKELY, Candidates
 from odmiana.analyzers.tagger.network import Matrix
 from odmiana.analyzers.tagger.tokens import LOWER
+from odmiana.analyzers.tagger.vocabulary import IS_COMMON_NOUN
 
 LEAST_PEOPLE = 2
 PEOPLE_SHARE = 0.6
@@ -28,6 +29,7 @@ def with_lists_read(candidates: Candidates, verdicts: Matrix) -> Matrix:
     people = np.bincount(lists, chances > LIKELY)
     is_of_people = (people >= LEAST_PEOPLE) & (people >= PEOPLE_SHARE * np.bincount(lists))
     is_vouched = is_of_people[lists] & (firsts == lasts) & (chances > LEAST_CHANCE) & (chances < VOUCHED)
+    is_vouched &= ~candidates.have(candidates.at[lasts], IS_COMMON_NOUN)  # it may be a party: Jan Nowak (Lewica)
     raised, vouched = verdicts.copy(), lasts[is_vouched]
     raised[vouched] *= ((1 - VOUCHED) / (1 - chances[is_vouched]))[:, None]
     raised[vouched, BEGINS], raised[vouched, CONTINUES] = VOUCHED, 0

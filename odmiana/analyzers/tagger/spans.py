@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from odmiana.analyzers.finder import DOUBT
 from odmiana.analyzers.tagger.candidates import BEGINS, CONTINUES, LIKELY, Candidates
 from odmiana.analyzers.tagger.network import Matrix
 from odmiana.analyzers.tagger.tokens import LOWER, PUNCTUATION, Flags, Indices
@@ -89,7 +90,8 @@ def named_after(candidates: Candidates, verdicts: Matrix) -> tuple[Indices, Indi
     is_dedicated |= is_landmark & tokens.is_capitalised[at - 1]
     is_quoted = (tokens.firsts[at - 1] == PUNCTUATION) & (tokens.ends[at - 1] == tokens.starts[at])
     is_dedicated |= is_quoted & candidates.have(at - 2, IS_LANDMARK | IS_DEDICATION)
-    is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= LIKELY
+    is_last = ~np.append(candidates.is_linked[1:], False)
+    is_landmark &= verdicts[:, BEGINS] + verdicts[:, CONTINUES] <= np.where(is_last, 1 - DOUBT, LIKELY)
     first = np.flatnonzero(is_dedicated | is_landmark)
     last = candidates.runs()[1][first]
     is_name = (last - first < MOST_NAME_WORDS) & ~candidates.have(at[last], IS_PARTICLE)

@@ -16,7 +16,7 @@ from odmiana.names.morphology.declension import Declension
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.names.word_forms import word_forms
 from odmiana.packs import Pack
-from odmiana.packs.schema import CASES, PLURAL, SURNAME_M, mask_of
+from odmiana.packs.schema import CASES, PLURAL, SURNAME_F, SURNAME_M, mask_of
 from odmiana.text import fold, tidy
 
 Number = TypeVar("Number", bound=np.generic)
@@ -35,7 +35,7 @@ IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE, IS_AMPERSAND = 64, 128, 256, 512
 
 _UNLISTED = ("n0:", "n1:", "n2:", "n3:")
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
-_POSSESSIVE = mask_of(SURNAME_M, 1 << CASES.index("gen"))
+_POSSESSIVE_MASKS = {mask_of(kind, 1 << CASES.index("gen")) for kind in (SURNAME_M, SURNAME_F)}
 
 
 class Vocabulary:
@@ -169,7 +169,7 @@ class Vocabulary:
             f"n{column}:{int(-log(share) / 1.5)}" if share else _UNLISTED[column] for column, share in enumerate(odds)
         ]
         features.append(f"n:{best_kind}:{best_mask & 0x3FFF}")
-        is_possessive = best_mask == _POSSESSIVE and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
+        is_possessive = best_mask in _POSSESSIVE_MASKS and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
         if best == word and best_odds < KNOWN_NAME:
             best = self._declension.stem(word)
         return features, best.rstrip(self._conventions.vowels or "aeiouy'аеиійоыья")[:7] or best, is_possessive
