@@ -85,6 +85,7 @@ def _forms_of_part(lexicon: Lexicon, typed: str) -> list[str]:
     facts, readings = lexicon.facts(lower), _readings(pack, word)
     as_base = [reading for reading in readings if reading.stem + reading.endings[0] == word]
     is_name = not facts.is_common or facts.is_place or facts.is_town or not typed.islower()
+    is_name |= not pack.stems  # with no dictionary of common words, they decline as names do
     if not is_name or not word.isalpha() or len(word) < SHORTEST_INFLECTED:
         # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
         return _joined(as_base or readings)

@@ -66,3 +66,7 @@ def test_a_city_and_its_altered_form_find_each_other(lang, base, form):
     language = odmiana.load(lang)
     assert fold(form.lower()) in topic_forms(language, base)[0]
     assert fold(base.lower()) in topic_forms(language, form)[0]
+
+
+def test_with_no_dictionary_of_common_words_a_topic_declines_like_a_name():
+    assert {"vlade", "vladi", "vlado"} <= set(topic_forms(odmiana.load("sl"), "vlada")[0])
