@@ -104,7 +104,7 @@ def test_a_formula_with_no_result_is_reported_and_an_empty_cell_is_not():
     assert ":3: the column 'text' holds a formula" in rejection
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_wrapped_text_is_mended_in_place(end):
     lines = [
         "Na polsko-",
@@ -125,3 +125,15 @@ def test_a_dos_code_page_is_read_and_an_unknown_one_is_refused():
     mazovia = dict(zip("ąćęłńóśźżŁŻ", b"\x86\x8d\x91\x92\xa4\xa2\x9e\xa6\xa7\x9c\xa1", strict=True))
     documents, (rejection,) = read_all(write("b.txt", bytes(mazovia.get(letter, ord(letter)) for letter in text)))
     assert (documents, "--encoding" in rejection) == ([], True)
+
+
+def test_a_teaser_beside_a_longer_body_is_noticed():
+    _, rejections, (notice,) = read_lines_of({"text": "Nowa biblioteka", "story": " ".join([TEXT] * 3)})
+    assert (rejections, "'story' looks like the article" in notice) == ([], True)
+
+
+def test_menus_and_markdown_drafts_are_not_read():
+    assert read_lines_of({"html": f"<nav>Jan Kot</nav><p>{TEXT}"})[0][0].text == TEXT
+    notices = []
+    assert read_all(write("a.md", f"---\ndraft: true\n---\n{TEXT}"), on_notice=notices.append) == ([], [])
+    assert ["draft" in notice.cause for notice in notices] == [True]

@@ -11,13 +11,14 @@ _SENTENCE_WORDS, _PROSE_WORDS = 4, 25
 _SENTENCE_END = re.compile(r"""\w{3}[.!?…]["”»)]?$|</\w+>$""")
 
 
-def likely_body(fields: Mapping[str, Any]) -> str | None:
-    """The name of the field with the most prose, if any has some. A dot leads into an object.
+def likely_body(fields: Mapping[str, Any], longer_than: int = 0) -> str | None:
+    """The name of the field with the most prose, if any is that long. A dot leads into an object.
 
     >>> likely_body({"author": "Jan Maria Nowak", "story": {"pl": "Wstęgę przeciął Jan Kowalski."}})
     'story.pl'
     """
-    prose = [(len(text), path) for path, text in _texts(fields, "", MAX_NESTING) if _is_prose(text.strip())]
+    texts = _texts(fields, "", MAX_NESTING)
+    prose = [(len(text), path) for path, text in texts if len(text) > longer_than and _is_prose(text.strip())]
     return max(prose)[1] if prose else None
 
 

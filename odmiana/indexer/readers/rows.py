@@ -31,6 +31,8 @@ from odmiana.indexer.reporting import log_warning
 from odmiana.model import Document
 
 _NO_TEXT = "no text field; we read " + ", ".join(name for field in TEXT_FIELDS for name in ALIASES[field])
+_TEASER_RATIO = 3
+"""A text may be only a teaser if another field has so many times as much prose."""
 UNREAD_DATE = "unread_date"
 """The field that keeps a date which could not be read."""
 
@@ -77,11 +79,12 @@ def to_document(
     for key, value in others.items():
         if isinstance(value, dict | list) and _deeper_than(value, MAX_NESTING):
             raise InputError(f"the field {key[:50]!r} is nested deeper than {MAX_NESTING} levels")
-    if not (text or found.get("html") or layout.is_plain) and (body := likely_body(others)):
+    if not (layout.is_plain or "html" in others) and (body := likely_body(others, _TEASER_RATIO * len(text))):
         advice = f"the field {body[:50]!r} looks like the article; to read it, pass --text-field {body[:50]!r}"
         if found.keys().isdisjoint(("text", "html")):
             raise UnknownBodyError(f"no text field, but {advice}, or else name the field that is the text")
-        on_notice(f"the text is empty, but {advice}")
+        if dict(layout.names).keys().isdisjoint(("text", "html")):
+            on_notice(f"the text is {'short' if text else 'empty'}, but {advice}")
     date = None
     try:
         date = _date(found.get("date"), layout.date_order, layout.lang or _bundled(str(found.get("lang") or "")[:20]))

@@ -20,14 +20,19 @@ _CONFIG = ParserConfig(
 )
 # Inline styles would turn margins into thousands of spaces.
 _CONFIG.attribute_handler.attribute_mapping = {}
+MENUS = "//body//*[self::nav or @role='navigation'][not(.//article or .//main or .//h1)]"
+"""The path to a page's menus. One that was left unclosed holds the article too, and is not among them."""
 
 
 def html_to_text(html: str) -> str:
-    """All the text of a page or fragment, without scripts and styles."""
+    """All the text of a page or fragment, without scripts, styles and menus."""
     # Without huge_tree, lxml silently drops whatever follows 255 unclosed tags.
     parser = HTMLParser(encoding="utf-8", huge_tree=True)
     try:
-        text: str = Inscriptis(document_fromstring(html.encode(), parser=parser), _CONFIG).get_text()
+        page = document_fromstring(html.encode(), parser=parser)
+        for menu in page.xpath(MENUS) if "nav" in html.lower() else ():
+            menu.drop_tree()
+        text: str = Inscriptis(page, _CONFIG).get_text()
     except ParserError:  # Nothing but spaces and comments.
         return ""
     except RecursionError:

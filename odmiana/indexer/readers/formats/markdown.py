@@ -13,6 +13,7 @@ from odmiana.indexer.readers.formats.plain import read_text
 from odmiana.indexer.readers.ids import file_id
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import UNDECODED, Stream
+from odmiana.indexer.reporting import Notice
 from odmiana.model import Rejection
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
@@ -27,6 +28,9 @@ def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
         yield source
         return
     values, body = _split_front_matter(source)
+    if str(values.get("draft")).lower() in ("true", "yes") or str(values.get("published")).lower() in ("false", "no"):
+        yield Notice(stream.file.place, "skipped, as its front matter marks it as a draft")
+        return
     declared = {field for field, _ in known_keys(tuple(values), USUAL)}
     html = _PARSER.render(body)
     if "title" not in declared and (heading := _OPENING_HEADING.match(html)):

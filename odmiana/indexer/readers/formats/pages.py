@@ -13,11 +13,13 @@ from lxml.html import HTMLParser, document_fromstring
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.dates import parse_date
+from odmiana.indexer.readers.formats.html import MENUS
 from odmiana.indexer.readers.ids import file_id
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.decoding import decode_markup
 from odmiana.indexer.readers.transport.streams import Stream
+from odmiana.indexer.reporting import Notice
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we never call, warns of missing extras.
     import trafilatura
@@ -31,8 +33,6 @@ _LANGUAGE = (
 )
 _PUBLISHED_IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')
 _DESCRIPTION = "//meta[@property='og:description']/@content"
-# On a short page the library falls back on all the text that it finds.
-_MENUS = "//body//*[self::nav or @role='navigation'][not(.//article or .//main or .//h1)]"
 _LEAD_CANDIDATES = "(//h1[normalize-space()])[1]/following::*[self::p or self::div or self::h2][position() <= 150]"
 _OPENING = 40
 _LONGEST_LEAD = 1000
@@ -49,10 +49,13 @@ _TOO_DEEP = "the html is nested too deeply"
 _TEXT_RUN = re.compile("[^<>]+")
 
 
-def read_page(stream: Stream) -> Iterator[Row]:
+def read_page(stream: Stream) -> Iterator[Row | Notice]:
     """Yield a saved page's article as one row."""
     html = decode_markup(stream.whole(MAX_DOCUMENT_SIZE), stream.named_encoding)
-    yield Row(stream.file.place, {"id": file_id(stream.file), **find_article(html)})
+    article = find_article(html)
+    if not article["text"]:
+        yield Notice(stream.file.place, "read with no text, as no article was found in the page")
+    yield Row(stream.file.place, {"id": file_id(stream.file), **article})
 
 
 def find_article(html: str, url: str | None = None) -> dict[str, Any]:
@@ -65,7 +68,7 @@ def find_article(html: str, url: str | None = None) -> dict[str, Any]:
     if any("depth" in error.message for error in parser.error_log):  # The parser drops the rest of the page.
         raise InputError(_TOO_DEEP)
     language, published = page.xpath(_LANGUAGE), _declared_date(page)
-    for menu in page.xpath(_MENUS):
+    for menu in page.xpath(MENUS):  # On a short page the library falls back on all the text that it finds.
         menu.drop_tree()
     headings, lead = [_words(heading) for heading in page.iter("h1")], _lead(page)
     page_title = " ".join(page.findtext(".//title", "").split())

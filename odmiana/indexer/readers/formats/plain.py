@@ -14,6 +14,7 @@ from odmiana.model import Rejection
 
 # Not str.splitlines: it also breaks at U+2028 and form feeds, which would shift answers against lines.
 _LINE_END = re.compile(r"\r\n?|\n")
+_BARE_RETURN = re.compile(r"\r(?!\n)")
 
 
 def read_plain(stream: Stream) -> Iterator[Row | Rejection]:
@@ -22,7 +23,8 @@ def read_plain(stream: Stream) -> Iterator[Row | Rejection]:
     if isinstance(text, Rejection):
         yield text
     elif (name := file_id(stream.file)) or text:  # An empty pipe is a filter that let no row through.
-        yield Row(stream.file.place, {"id": name, "text": unwrap(text) if is_wrapped(text) else text})
+        lines = _BARE_RETURN.sub("\n", text)
+        yield Row(stream.file.place, {"id": name, "text": unwrap(lines) if is_wrapped(lines) else text})
 
 
 def split_lines(text: str) -> list[str]:
