@@ -40,7 +40,7 @@ from odmiana.plugin.filters import read_filters, read_span
 from odmiana.plugin.planner import Planner
 from odmiana.plugin.planning import Plan
 from odmiana.plugin.profile import PersonProfile, profile
-from odmiana.plugin.results import FoundAs, Hit, Results
+from odmiana.plugin.results import FoundAs, Hit, Namesake, Results
 from odmiana.plugin.search import Search
 
 DEFAULT_TARGET = "odmiana.db"
@@ -184,6 +184,8 @@ class Index:
         only: FoundAs | None = None,
         show: Sequence[str] = (),
         facets: bool = False,
+        namesakes: bool = False,
+        namesake: str = "",
     ) -> Results:
         """Find the documents that have all the query's persons and topic words. `size=None` returns every hit.
 
@@ -193,6 +195,7 @@ class Index:
         `exact` takes the words as they are; `eponyms` adds streets and the like named after a person.
         `panel` adds a summary of all the hits, and `form` keeps to one of the forms that it lists.
         `groups` lists the first person's namesakes, and `group` keeps to one of them, counted from 1.
+        `namesakes` and `namesake` do the same by keys, which stay valid when filters or words are added.
         `show` names the fields that each hit carries, and `facets` counts their values over all the hits.
         """
         if order not in ("score", "date"):
@@ -212,6 +215,10 @@ class Index:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
             search.narrow(found[group - 1].ids)
+        offered: tuple[Namesake, ...] = ()
+        if namesakes or namesake:
+            bearers = planner.bearers(search.first_person, eponyms=eponyms)
+            offered = search.keep_to_namesake(bearers, namesake, register)
         results = search.results(
             offset=(page - 1) * (size or 0), limit=size, order=order, snippets=snippets, explained=explain, show=show
         )
@@ -219,7 +226,7 @@ class Index:
             self.check_fields(fields or ())
         if facets:
             results = replace(results, facets=search.facets(show))
-        results = replace(results, groups=tuple(replace(own, ids=()) for own in found))
+        results = replace(results, groups=tuple(replace(own, ids=()) for own in found), namesakes=offered)
         if panel and results.total:
             results = replace(results, panel=search.panel(results.total, register))
         return with_decided_persons(results, register.decisions)

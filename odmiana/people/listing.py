@@ -4,17 +4,21 @@ from collections.abc import Mapping, Sequence
 
 from odmiana.engines.query import Filters, Query
 from odmiana.errors import InputError
+from odmiana.names.compare import LONGEST_ENDING
 from odmiana.names.name import Name, completion_key, name_of
+from odmiana.people.by_script import for_typed
 from odmiana.people.choosing import Choice, commonest_people
 from odmiana.people.corrections import slug
 from odmiana.people.panel import panel
 from odmiana.people.register import Register
+from odmiana.people.resolve import PLAUSIBLE, readings
 from odmiana.people.results import Entry
 from odmiana.text import LONGEST_QUERY, folded_words
 
 LONGEST_PREFIX = 100
 SPELLINGS_EACH, SPARE = 3, 20
 """How many spellings are fetched at first: for each person wanted, and on top of that."""
+SHORTEST_INFLECTED, MOST_INFLECTED_WORDS = 4, 4
 MANY = 300
 """For a longer list, fetching all the names once is quicker than looking up each person's."""
 
@@ -33,10 +37,12 @@ def people(register: Register, prefix: str, filters: Filters, *, limit: int | No
     for latin in _as_filed(register, prefix) - {words}:
         chosen = [*chosen, *_commonest(register, completion_key(latin), filters, limit)]
         chosen = list({choice.id: choice for choice in chosen}.values())
+    if inflected := _in_other_cases(register, prefix, filters, limit, is_last_resort=not chosen):
+        chosen = list({choice.id: choice for choice in (*chosen, *inflected)}.values())
     if words and (renamed := [register.by_id(slug(name)) for name in register.decisions.renamed(words)]):
         own = [Choice(person, person.chosen_name, person.id) for person in renamed if person]
         chosen = list({choice.id: choice for choice in (*chosen, *own)}.values())
-    counts = register.engine.count(Query(filters=filters), [choice.person.clause for choice in chosen]).parts
+    counts = register.count_documents([choice.person for choice in chosen], filters).parts
     counted = sorted(zip(chosen, counts, strict=True), key=lambda pair: (-pair[1], pair[0].name))[:limit]
     return [_entry(register, choice, documents, filters, brief=brief) for choice, documents in counted if documents]
 
@@ -45,6 +51,41 @@ def _as_filed(register: Register, prefix: str) -> set[str]:
     """The folded prefix in Latin letters, for each of the index's languages that files its names so."""
     alphabets = (own.conventions.to_latin for own in register.languages if own.conventions.alphabet)
     return {folded_words(latin.without_accents(prefix)) for latin in alphabets} - {""}
+
+
+def _in_other_cases(
+    register: Register, prefix: str, filters: Filters, limit: int | None, *, is_last_resort: bool
+) -> list[Choice]:
+    """The people with a case form that begins so, as in "kaczyńskiego" or "Donalda Tu"."""
+    typed, words = folded_words(prefix), [word for word in prefix.split() if folded_words(word)]
+    if len(typed) < SHORTEST_INFLECTED or len(words) > MOST_INFLECTED_WORDS:
+        return []
+
+    def bases(text: str) -> set[str]:
+        languages = for_typed(text, register.languages) if text else ()
+        found = (parse for own in languages for odds, parse in readings(own, text) if odds >= PLAUSIBLE)
+        return {folded_words(" ".join(parse.bases)) for parse in found}
+
+    def fitting(keys: set[str]) -> list[Choice]:
+        found = (choice for key in sorted(keys) for choice in _commonest(register, completion_key(key), filters, limit))
+        return [choice for choice in found if _has_form_beginning(choice, typed)]
+
+    # The space keeps "Jana" from fetching every Janusz.
+    beginnings = {base + " " * (len(words) == 1) for base in bases(" ".join(words)) - {typed}}
+    heads, last = bases(" ".join(words[:-1])), folded_words(words[-1])
+    beginnings |= {f"{head} {last}" for head in heads} - {typed}
+    if is_last_resort and len(last) >= SHORTEST_INFLECTED:
+        # The ending may be only half typed, as in "kaczyńskie".
+        stem = last[: max(SHORTEST_INFLECTED - 1, len(last) - LONGEST_ENDING)]
+        stems = {f"{head} {stem}".strip() for head in heads or {""}}
+        beginnings = stems | {key for key in beginnings if not key.startswith(tuple(stems))}
+    return fitting(beginnings)
+
+
+def _has_form_beginning(choice: Choice, typed: str) -> bool:
+    forms = choice.person.sightings.full_forms if choice.person.sightings else ()
+    # Written twice, a form also holds its words in every rotated order.
+    return any(f" {typed}" in f" {form} {form}" for form in forms)
 
 
 def _commonest(register: Register, key: str, filters: Filters, limit: int | None) -> Sequence[Choice]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import log2
 from os.path import commonprefix
 
-from odmiana.engines.query import Filters, FormClause, Query
+from odmiana.engines.query import Clause, Filters, FormClause, Query
 from odmiana.names.compare import LONGEST_ENDING
 from odmiana.names.name import Name, name_of
 from odmiana.people.choosing import Choice, commonest_people
@@ -20,18 +20,32 @@ CANDIDATES, COMPANIONS = 14, 10
 MOST_FORMS = 60
 
 
-def panel(register: Register, query: Query, persons: Sequence[Found], total: int) -> Panel:
-    """`persons` are those of the query, and `total` is the number of its hits."""
+def panel(
+    register: Register, query: Query, persons: Sequence[Found], total: int, in_any_form: Query | None = None
+) -> Panel:
+    """`persons` are those of the query, and `total` is the number of its hits.
+
+    If the query keeps to one form of the name, `in_any_form` is the query without that, and the forms are its own.
+    """
     own = {name for person in persons for name in person.accepted}
     spellings = tuple(name.spelling for name in persons[0].accepted) if persons else ()
     survey = register.engine.survey(query, spellings, SPELLINGS + len(own))
-    forms = _own_forms(register, persons[0], survey.forms) if persons else []
+    wider = in_any_form if in_any_form and in_any_form != query else None
+    written = register.engine.survey(wider, spellings, 1).forms if wider else survey.forms
+    forms = _own_forms(register, persons[0], written) if persons else []
     others = _others(register, survey.names, own, query.filters)
-    clauses = [*(FormClause(spellings, form) for form in forms), *(other.person.clause for other in others)]
-    counts = register.engine.count(query, clauses).parts if clauses else []
+    in_forms, with_others = [FormClause(spellings, form) for form in forms], [other.person.clause for other in others]
+    if wider:
+        counts = [*_counts(register, wider, in_forms), *_counts(register, query, with_others)]
+    else:
+        counts = _counts(register, query, [*in_forms, *with_others])
     counted = sorted(map(Form, forms, counts), key=lambda form: (-form.documents, form.text))
     companions = _by_pmi(register, query.filters, others, counts[len(forms) :], total) if others and total else ()
     return Panel(str(persons[0].name) if persons else "", tuple(counted), timeline(survey.days), companions)
+
+
+def _counts(register: Register, query: Query, clauses: Sequence[Clause]) -> list[int]:
+    return register.engine.count(query, clauses).parts if clauses else []
 
 
 def _own_forms(register: Register, person: Found, forms: Mapping[str, int]) -> list[str]:
@@ -66,7 +80,7 @@ def _others(register: Register, spellings: Mapping[str, int], own: set[Name], fi
 def _by_pmi(
     register: Register, filters: Filters, others: Sequence[Choice], shared: Sequence[int], total: int
 ) -> tuple[Companion, ...]:
-    overall = register.engine.count(Query(filters=filters), [other.person.clause for other in others])
+    overall = register.count_documents([other.person for other in others], filters)
     companions = [
         Companion(other.id, other.name, together, round(log2(together * overall.total / (total * anywhere)), 2))
         for other, together, anywhere in zip(others, shared, overall.parts, strict=True)

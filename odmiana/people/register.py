@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from odmiana.analyzers.language import Language
 from odmiana.engines.directory import OwnDirectory
-from odmiana.engines.protocol import Engine
-from odmiana.engines.query import AllOf, Clause, IdClause
+from odmiana.engines.protocol import Counts, Engine
+from odmiana.engines.query import AllOf, Clause, Filters, IdClause, Query
 from odmiana.names.alphabet import skeleton
 from odmiana.names.likeness import Relation
 from odmiana.names.name import Name
@@ -89,6 +89,8 @@ class Register:
         self.vote = Vote(self.known_names, languages, aliases.names_of, aliases.decisions.are_apart)
         self.decisions = aliases.decisions
         self._people: dict[Wording, RegisteredPerson] = {}
+        self._documents: int | None = None
+        self._documents_by_id: dict[str, int] = {}
 
     @property
     def is_worn(self) -> bool:
@@ -160,6 +162,17 @@ class Register:
                 person.is_a_thing = person.sightings in things
             self._people |= {person.members[0].group.wording: person for person in batch}
         return [self._people[wording] for wording in voted]
+
+    def count_documents(self, people: Sequence[RegisteredPerson], filters: Filters) -> Counts:
+        """The number of all documents, and of each person's. Those without filters are remembered."""
+        if filters != Filters():
+            return self.engine.count(Query(filters=filters), [person.clause for person in people])
+        new = [person for person in people if person.id not in self._documents_by_id]
+        if new or self._documents is None:
+            counts = self.engine.count(Query(), [person.clause for person in new])
+            self._documents = counts.total
+            self._documents_by_id.update(zip((person.id for person in new), counts.parts, strict=True))
+        return Counts(self._documents, [self._documents_by_id[person.id] for person in people])
 
     def sightings(self, person: Resolution, language: Language) -> Sightings:
         """A hidden name still explains the surname in its documents, which must not pass to another bearer."""

@@ -38,12 +38,18 @@ def marks(content: str, mentions: Sequence[Mention], terms: Iterable[Term], form
     return merged
 
 
-def passages(document: Document, content: str, marked: list[Mark]) -> tuple[Passage | None, tuple[Passage, ...]]:
-    """The title, and the first passages of the rest that have a mark, or else its beginning."""
+def passages(
+    document: Document, content: str, marked: list[Mark], wanted: list[Mark] | None = None
+) -> tuple[Passage | None, tuple[Passage, ...]]:
+    """The title, and the first passages of the rest that have a mark, or else its beginning.
+
+    If some marks are `wanted`, every passage has one of those. So there is none if they are all in the title.
+    """
     body = len(document.title) + 1 if document.title else 0
     found: list[Passage] = []
     done = body
-    for start, end in [mark for mark in marked if mark[0] >= body] or [(body, body)]:
+    places = [mark for mark in wanted or marked if mark[0] >= body]
+    for start, end in places if places or wanted else [(body, body)]:
         if start >= done and len(found) < MOST_PASSAGES and start < len(content):
             first = max(done, start - LEAD_IN)
             if first > done:

@@ -2,15 +2,19 @@
 
 from functools import lru_cache
 
+from odmiana.engines.query import Filters
 from odmiana.model import Kind
+from odmiana.namesakes.evidence import Group
 from odmiana.people.register import Register
+from odmiana.plugin.deciding import with_decided_groups
 from odmiana.plugin.forgetting import plan_without_forgotten
 from odmiana.plugin.interpret import PeopleInterpreter
 from odmiana.plugin.planning import Plan
 from odmiana.plugin.query import parse_query
+from odmiana.plugin.search import Search
 from odmiana.plugin.taxa import TaxonInterpreter
 
-REMEMBERED_PLANS = 256
+REMEMBERED_PLANS, REMEMBERED_NAMES = 256, 64
 
 
 class Planner:
@@ -19,6 +23,13 @@ class Planner:
     def __init__(self, register: Register, kind: Kind) -> None:
         self.register, self.kind = register, kind
         self.plan = lru_cache(maxsize=REMEMBERED_PLANS)(self._plan)
+        self.bearers = lru_cache(maxsize=REMEMBERED_NAMES)(self._bearers)
+
+    def _bearers(self, name: str, *, eponyms: bool) -> tuple[Group, ...]:
+        """All the documents of a name, grouped by the person whom they are about."""
+        register, planned = self.register, self.plan(name, exact=False, eponyms=eponyms)
+        search = Search(register.engine, name, planned, self.kind, Filters(), "", None)
+        return with_decided_groups(search.namesakes(register), planned, register.decisions).groups
 
     def _plan(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
         register = self.register

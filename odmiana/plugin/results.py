@@ -104,6 +104,18 @@ class HitCounts(Struct, frozen=True):
     words: int = 0
 
 
+class Namesake(Struct, frozen=True):
+    """One of the people who may bear the name of a query's first person."""
+
+    key: str
+    """What a search's `namesake` takes. It is empty for a chosen namesake who has none of the hits."""
+    label: str
+    """It may be empty, if the filters leave none of the documents that describe them."""
+    documents: int
+    """The total of the same search with this namesake chosen."""
+    is_chosen: bool = False
+
+
 class Results(Struct, frozen=True):
     """A page of hits, with how the query was read."""
 
@@ -127,3 +139,5 @@ class Results(Struct, frozen=True):
     """The names and words that no hit has."""
     facets: tuple[Facet, ...] = ()
     """One for each shown field, if they were asked for."""
+    namesakes: tuple[Namesake, ...] = ()
+    """Only if they were asked for, or one was chosen. Unlike `groups`, they stay the same people under any filter."""

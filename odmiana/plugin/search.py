@@ -12,7 +12,7 @@ from odmiana.engines.query import NOTHING, AllOf, Clause, Filters, FormClause, I
 from odmiana.errors import InputError
 from odmiana.model import Kind
 from odmiana.names.name import Name
-from odmiana.namesakes.evidence import Method, Namesakes
+from odmiana.namesakes.evidence import Group, Method, Namesakes
 from odmiana.people.bearers import group_hits
 from odmiana.people.found import Found
 from odmiana.people.known_names import KnownNames
@@ -23,8 +23,9 @@ from odmiana.people.which_person import bearers_of
 from odmiana.plugin import highlighting
 from odmiana.plugin.explaining import PERSON_FIRST, context_bonuses, explain
 from odmiana.plugin.facets import count_facets, shown_fields
+from odmiana.plugin.namesake_choice import chosen_group, offered
 from odmiana.plugin.planning import Plan
-from odmiana.plugin.results import AcceptedName, Facet, FoundAs, Hit, HitCounts, Person, Results
+from odmiana.plugin.results import AcceptedName, Facet, FoundAs, Hit, HitCounts, Namesake, Person, Results
 
 STREAMED_AT_ONCE = 200
 
@@ -43,11 +44,13 @@ class Search:
         )
         self._engine, self._text, self._plan, self._kind = engine, text, plan, kind
         self._filters, self._form = filters, form
+        self._person_terms = [term for term in plan.terms if term.person]
         self._persons = [term.person for term in plan.terms if term.person]
         self._spellings = [[name.spelling for name in person.accepted] for person in self._persons]
         if form and not self._persons:
             raise InputError(f"the form {form!r} needs a person in the query")
-        self._narrowing: list[Clause] = [FormClause(tuple(self._spellings[0]), form)] if form else []
+        self._in_form: list[Clause] = [FormClause(tuple(self._spellings[0]), form)] if form else []
+        self._narrowing: list[Clause] = [*self._in_form]
         self._bonuses = tuple(context_bonuses(self._persons))
         self._marking = None
         if plan.as_person or only:
@@ -62,17 +65,33 @@ class Search:
 
     @property
     def query(self) -> Query:
+        return self._narrowed(self._narrowing)
+
+    def _narrowed(self, narrowing: Sequence[Clause]) -> Query:
         # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
         if self._text.strip() and not self._plan.terms:
             return Query(NOTHING)
         clause = self._plan.scattered if self._is_scattered else self._plan.clause
-        if self._narrowing or self._bonuses:
-            clause = AllOf((clause, *self._narrowing), bonuses=self._bonuses)
+        if narrowing or self._bonuses:
+            clause = AllOf((clause, *narrowing), bonuses=self._bonuses)
         return Query(clause, self._filters, self._marking, self._text)
 
     def narrow(self, ids: Sequence[str]) -> None:
         """Keep to these of the hits from now on."""
         self._narrowing.append(IdClause(ids))
+
+    @property
+    def first_person(self) -> str:
+        """The words of the query that name its first person, if it has one."""
+        return self._persons[0].typed if self._persons else ""
+
+    def keep_to_namesake(self, bearers: Sequence[Group], key: str, register: Register) -> tuple[Namesake, ...]:
+        """List the bearers who have hits. With a key, keep to that one's hits from now on."""
+        chosen = chosen_group(bearers, key) if key else None
+        hits = self._engine.search(self.query, offset=0, limit=None, detail="id").hits if bearers else []
+        if chosen:
+            self.narrow(chosen.ids)
+        return offered(bearers, {hit.id for hit in hits}, chosen, register, self._filters)
 
     def results(
         self, *, offset: int, limit: int | None, order: Order, snippets: bool, explained: bool, show: Sequence[str] = ()
@@ -123,7 +142,9 @@ class Search:
         return wider.query
 
     def panel(self, total: int, register: Register) -> Panel:
-        return panel(register, self.query, self._persons, total)
+        # Choosing another form replaces the chosen one, so the forms are counted without it.
+        in_any_form = self._narrowed(self._narrowing[len(self._in_form) :])
+        return panel(register, self.query, self._persons, total, in_any_form)
 
     def namesakes(self, register: Register, method: Method = "learned") -> Namesakes:
         """The hits that are found as a person, grouped by which bearer of the first person's name they are about."""
@@ -148,7 +169,8 @@ class Search:
             return Hit(hit.id, score, found_as, explanation=explanation)
         content = hit.document.content
         marks = highlighting.marks(content, hit.mentions, self._plan.terms, self._form)
-        title, snippets = highlighting.passages(hit.document, content, marks)
+        wanted = highlighting.marks(content, hit.mentions, self._person_terms[:1], self._form) if self._form else None
+        title, snippets = highlighting.passages(hit.document, content, marks, wanted)
         fields = shown_fields(hit.document, show)
         return Hit(hit.id, score, found_as, title, snippets, hit.document.date, hit.document.url, explanation, fields)
 

@@ -56,6 +56,7 @@ class QueryParameters(FilterParameters):
     eponyms: Annotated[bool, Meta(description="Also find streets and the like named after a person.")] = False
     form: Annotated[str, Meta(description="Only where the first person's name is written so.")] = ""
     group: Annotated[int, Meta(ge=1, description="Only this one of the groups, counted from 1.")] | None = None
+    namesake: Annotated[str, Meta(description="Only the bearer of the name who has this key.")] = ""
     only: Annotated[FoundAs, Meta(description="Only the hits that are found as a person, or as words.")] | None = None
 
 
@@ -69,6 +70,7 @@ class SearchParameters(QueryParameters):
     panel: Annotated[bool, Meta(description="Add forms, a timeline, companions and facets, over all hits.")] = False
     facets: Annotated[bool, Meta(description="Count the values of the shown fields, over all the hits.")] = False
     groups: Annotated[bool, Meta(description="Add the people who may share the first person's name.")] = False
+    namesakes: Annotated[bool, Meta(description="Add the name's bearers, with keys that outlast filters.")] = False
 
 
 class ExportParameters(QueryParameters):
@@ -128,6 +130,7 @@ def search(archive: Archive, asked: SearchParameters) -> Results:
         panel=asked.panel,
         facets=asked.facets or asked.panel,
         groups=asked.groups,
+        namesakes=asked.namesakes,
         **_options(archive, asked),
     )
 
@@ -187,7 +190,7 @@ ROUTES = {
 
 
 def _options(archive: Archive, asked: QueryParameters) -> dict[str, Any]:
-    chosen = {name: getattr(asked, name) for name in ("exact", "eponyms", "form", "group", "only")}
+    chosen = {name: getattr(asked, name) for name in ("exact", "eponyms", "form", "group", "namesake", "only")}
     return chosen | _filters(archive, asked) | {"show": archive.shown}
 
 
