@@ -1,7 +1,17 @@
-/** Asks the server. A failure has the answer's `status`, unless no answer came. */
+const PATIENCE_MS = 20_000;
+
+/** Asks the server. A failure has the API's `code`, or "timeout", unless no answer could be read. */
 export async function ask(endpoint, parameters, signal) {
-  const response = await fetch(`api/${endpoint}?${new URLSearchParams(parameters)}`, { signal });
-  if (response.ok) return response.json();
-  const { error = "" } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(error), { status: response.status });
+  const request = new AbortController();
+  const timer = setTimeout(() => request.abort(Object.assign(new Error(), { code: "timeout" })), PATIENCE_MS);
+  signal?.throwIfAborted();
+  signal?.addEventListener("abort", () => request.abort());
+  try {
+    const response = await fetch(`api/${endpoint}?${new URLSearchParams(parameters)}`, { signal: request.signal });
+    const answer = await response.json();
+    if (!response.ok) throw Object.assign(new Error(answer.error), { code: answer.code });
+    return answer;
+  } finally {
+    clearTimeout(timer);
+  }
 }

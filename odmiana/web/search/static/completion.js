@@ -1,23 +1,42 @@
 // The search box as an ARIA combobox that completes people.
+import { documentFilters } from "./address.js";
 import { ask } from "./api.js";
 import { element } from "./dom.js";
 import { articles } from "./words.js";
 
 const SHORTEST = 2;
-const LONGEST_NAME = 4;
+const LONGEST_NAME = 5;
 const OPTIONS = 8;
 const PAUSE_MS = 80;
 
-/** Completes the longest ending of the text that begins someone's name, and keeps the words before it. */
+async function peopleBeginning(typed, signal) {
+  const q = typed.join(" ");
+  if (q.length < SHORTEST || /["„“”+()]/.test(q)) return [];
+  const parameters = [["q", q], ["limit", OPTIONS], ["brief", true], ...documentFilters()];
+  return (await ask("people", parameters, signal)).people;
+}
+
+/** Whether a word is the given name of the commonest person whom it completes to, perhaps with another ending. */
+function isGivenName(word, [commonest]) {
+  const plain = (text) => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").replaceAll("ł", "l");
+  const [given, surname] = plain(commonest?.name ?? "").split(" ");
+  return Boolean(surname) && word.length >= given.length && plain(word).startsWith(given.slice(0, Math.max(3, given.length - 2)));
+}
+
+/** Completes the name that the text ends with, and keeps the words before it. No word of an earlier name is taken. */
 async function suggest(text, signal) {
   const typed = text.trim().split(/\s+/);
-  if (text.split(/["„“”]/).length % 2 === 0) return []; // inside a quoted phrase
-  for (let at = Math.max(0, typed.length - LONGEST_NAME); at < typed.length; at++) {
-    const [before, q] = [typed.slice(0, at), typed.slice(at).join(" ")];
-    if (q.length < SHORTEST) break;
-    if (/["„“”+]/.test(q)) continue;
-    const { people } = await ask("people", { q, limit: OPTIONS, brief: true }, signal);
-    if (people.length) return people.map((person) => ({ ...person, before: before.join(" ") }));
+  if (text.split(/["„“”]/).length % 2 === 0) return []; // The cursor is inside a quoted phrase.
+  for (let at = Math.max(0, typed.length - LONGEST_NAME); at < typed.length; ) {
+    const before = typed.slice(0, at).join(" ");
+    // A chosen person is required, which is the opposite of what an operator before the name asks for.
+    if (/(^|\s)(OR|NOT)$/.test(before) || /^-/.test(typed[at])) return [];
+    let end = typed.length;
+    let people = await peopleBeginning(typed.slice(at), signal);
+    if (people.length) return people.map((person) => ({ ...person, before }));
+    while (!people.length && --end > at) people = await peopleBeginning(typed.slice(at, end), signal);
+    if (end === at + 1 && end === typed.length - 1 && isGivenName(typed[at], people)) return [];
+    at = Math.max(end, at + 1);
   }
   return [];
 }
@@ -32,7 +51,7 @@ export function completePeople(input, list, onChoice) {
     list.replaceChildren(
       ...found.map(({ before, name, documents }, at) =>
         element("li", { role: "option", id: `option-${at}` },
-          element("span", {}, before && element("span", { class: "quiet" }, `${before} `), name),
+          element("span", {}, before && element("span", { class: "quiet" }, `${before} + `), name),
           element("small", {}, articles(documents)))),
     );
     list.hidden = !found.length;
@@ -68,10 +87,9 @@ export function completePeople(input, list, onChoice) {
     }, PAUSE_MS);
   }
 
-  function choose({ before, id }) {
-    input.value = `${before} person:${id}`.trim();
+  function choose(option) {
     close();
-    onChoice();
+    onChoice(option);
   }
 
   input.addEventListener("input", update);

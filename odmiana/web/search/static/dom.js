@@ -29,3 +29,11 @@ export function webAddress(text) {
     return null;
   }
 }
+
+export const byId = (id) => document.getElementById(id);
+
+/** A link to a page elsewhere, or only its content if the address is no web address. */
+export function outsideLink(url, content, attributes = {}) {
+  const target = webAddress(url);
+  return target ? element("a", { href: target.href, rel: "noreferrer", ...attributes }, content) : content;
+}

@@ -1,51 +1,64 @@
-// The people who may share the name. They are asked for after the hits, which need not wait for them.
-import { current, link, searchParameters } from "./address.js";
+// Which person is meant: the choices that stand above the hits. The hits do not wait for them.
+import { address, current, documentFilters, hitParameters } from "./address.js";
 import { ask } from "./api.js";
 import { element } from "./dom.js";
-import { number, words } from "./words.js";
+import { later, row, shortList } from "./parts.js";
+import { join, rememberName, searchFor, split, token } from "./query.js";
+import { words } from "./words.js";
 
-const SHOWN = 6;
+const SHOWN = 3;
 const MOST_LISTED = 50;
-/** Grouping reads every hit, so for more than these it waits for a click. */
-const MOST_UNASKED = 2000;
+const MOST_BEGINNING = 6;
+/** Grouping reads every article of the name, so for more than these it waits for a click. */
+const MOST_UNASKED = 500;
 
-export function namesakes({ persons, total, groups, kind }) {
-  if (kind === "taxon" || !persons.length || (total < 2 && !groups.length)) return null;
-  const section = element("section", { id: "namesakes" });
-  const show = (found) => {
-    section.hidden = found.length < 2;
-    section.replaceChildren(...choices(found).filter(Boolean));
-  };
-  // The hits stand without the groups, so a failure only leaves these out.
-  const load = () => ask("search", [...searchParameters(), ["size", 0], ["groups", true]])
-    .then((answer) => show(answer.groups), () => show([]));
-  if (groups.length) {
-    show(groups);
-  } else if (total <= MOST_UNASKED) {
-    section.hidden = true;
-    load();
-  } else {
-    section.append(element("button", { class: "button" }, words().tellApart));
-    section.firstChild.addEventListener("click", load, { once: true });
+export function namesakes({ persons, total, namesakes: known, kind }, signal) {
+  const say = words();
+  if (kind === "taxon" || !persons.length || (total < 2 && !known.length)) return null;
+  const section = element("section", { id: "namesakes", class: "choices", tabindex: "-1" });
+  const load = () => ask("search", [...hitParameters(), ["size", 0], ["namesakes", true]], signal)
+    .then((answer) => bearers(answer.namesakes));
+  const isShared = !persons[0].id;
+  if (known.length) return later(section, "", async () => bearers(known));
+  if (isShared || Math.max(total, ...persons[0].matches.map((own) => own.documents)) <= MOST_UNASKED) {
+    return later(section, say.lookingForNamesakes, async () => (await load()) ?? onlyOne());
   }
+  const button = element("button", { class: "plain" }, say.tellApart);
+  button.addEventListener("click", () =>
+    later(section, say.lookingForNamesakes, async () => (await load()) ?? onlyOne()).focus());
+  section.append(element("p", {}, button));
   return section;
 }
 
-function choices(groups) {
+/** It takes the place of the line that said to wait, so the hits below do not move. */
+const onlyOne = () => element("p", { class: "quiet" }, words().noNamesakes);
+
+function bearers(found) {
   const say = words();
-  const chosen = Number(current("group"));
-  const rows = groups.slice(0, MOST_LISTED).map(({ label, size }, at) => {
-    const isChosen = at + 1 === chosen;
-    const attributes = { id: `group-${at + 1}`, "aria-current": isChosen };
-    return element("li", {}, link({ group: isChosen ? "" : at + 1 }, attributes,
-      element("span", {}, label), element("small", {}, number(size))));
+  const rows = found.filter(({ documents }) => documents).slice(0, MOST_LISTED).map(
+    ({ key, label, documents, is_chosen: isChosen }) =>
+      row(address({ namesake: key }), label || say.person, documents, { id: `namesake-${key}`, "aria-current": isChosen }));
+  if (rows.length < 2 && !found.some((own) => own.documents && !own.is_chosen && current("namesake"))) return null;
+  return [element("h2", {}, say.namesakes, " ", element("small", {}, say.guessed)), shortList(rows, SHOWN)];
+}
+
+/** Where the text is nobody's name as typed, offers the people whose names begin so. */
+export function beginnings({ persons, total }, signal) {
+  const parts = split(current("q"));
+  const typed = persons.find((own) => own.corrected)?.typed ?? (total ? "" : parts.text);
+  if (!typed || !parts.text.includes(typed)) return null;
+  const choice = ({ id, name, documents }) => {
+    rememberName(id, name);
+    const q = join({ ...parts, text: parts.text.replace(typed, ""), after: [...parts.after, token(id)] });
+    const made = row(searchFor(q), name, documents);
+    // The count is the person's own, so it would mislead beside other words.
+    if (q !== token(id)) made.firstChild.replaceWith(element("a", { href: searchFor(q) }, name));
+    return made;
+  };
+  return later(element("section", { id: "beginnings", class: "choices" }), "", async () => {
+    const parameters = [["q", typed], ["limit", MOST_BEGINNING], ["brief", true], ...documentFilters()];
+    // The hits stand without this offer, and a long text is refused as a name.
+    const { people } = await ask("people", parameters, signal).catch(() => ({ people: [] }));
+    return people.length && [element("h2", {}, words("beginnings", { typed })), element("ul", {}, people.map(choice))];
   });
-  const rest = rows.splice(SHOWN);
-  return [
-    element("h3", {}, say.namesakes),
-    element("p", { class: "quiet" }, say.guessed),
-    element("ul", {}, rows),
-    rest.length && element("details", { open: chosen > SHOWN },
-      element("summary", {}, say.more(rest.length)), element("ul", {}, rest)),
-  ];
 }
