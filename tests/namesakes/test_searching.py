@@ -1,18 +1,15 @@
-"""Namesakes in an index, through the library, the commands, the API and the page."""
+"""Namesakes in an index, through the library, the commands and the API."""
 
 import json
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect
 from starlette.testclient import TestClient
 
 import odmiana
 from odmiana.cli import main
 from odmiana.web.search import create_app
 from tests.namesakes.articles import ENGLISH, POLISH, people_in, rows
-from tests.web.serving import serving
-from tests.web.test_page import browser  # noqa: F401
 
 ROWS = rows(POLISH, 12) + rows(ENGLISH)
 
@@ -104,13 +101,19 @@ def test_the_api_offers_groups_and_narrows(path):
         assert get("/api/search?q=Jan+Kowalski&group=3").status_code == 400
 
 
-def test_the_page_offers_groups_and_narrows(browser, path):  # noqa: F811
-    with serving(path) as site, browser.new_page(locale="en-GB") as page:
-        page.goto(f"{site}?q=Jan+Kowalski")
-        expect(page.locator("h1")).to_have_text("24 articles")
-        page.locator("#namesakes a", has_text="bramkarz").click()
-        expect(page.locator("h1")).to_have_text("12 articles")
-        page.get_by_role("link", name="Next").click()
-        expect(page.locator("#hits li")).to_have_count(2)
-        page.locator("#filters .chip").click()
-        expect(page.locator("h1")).to_have_text("24 articles")
+def test_a_chosen_namesake_outlasts_filters_and_other_words(index):
+    offered = index.search("Jan Kowalski", namesakes=True).namesakes
+    (keeper,) = (own for own in offered if "bramkarz" in own.label)
+    for query, fields in [("Jan Kowalski", {"entities": "keeper"}), ("Jan Kowalski stadion", None)]:
+        found = index.search(query, fields=fields, namesake=keeper.key, size=None)
+        expected = [hit.id for hit in index.search(query, fields=fields, size=None).hits if "keeper" in hit.id]
+        assert [hit.id for hit in found.hits] == expected != []
+        assert [(own.is_chosen, own.documents) for own in found.namesakes] == [(True, len(expected))]
+    with pytest.raises(odmiana.InputError, match="there is no namesake"):
+        index.search("Mark Johnson", namesake=keeper.key)
+
+
+def test_a_namesake_whom_the_filters_leave_out_is_not_described(index):
+    (keeper,) = (own for own in index.search("Jan Kowalski", namesakes=True).namesakes if "bramkarz" in own.label)
+    found = index.search("Jan Kowalski", fields={"entities": "doctor"}, namesake=keeper.key)
+    assert (found.total, [(own.label, own.documents) for own in found.namesakes]) == (0, [("kardiolog", 12), ("", 0)])

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import odmiana
+from tests.web.browsing import browser, visit  # noqa: F401
 from tests.web.serving import serving
 
 DEMO = Path(__file__).parents[2] / "demo" / "articles.jsonl"

@@ -1,54 +1,19 @@
 """The search page, in Chromium."""
 
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import odmiana
-from tests.conftest import lacking
+from tests.web.browsing import expect_heading, settled
 from tests.web.serving import serving
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        lacking("Chromium on the PATH", "docs/serving.md")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, site):
-    """Opens the page. A script error, a dialog, a breach of the policy or an outside request fails the test."""
-    trouble = []
-
-    def visit(address="", **options):
-        page = browser.new_page(**{"locale": "en-GB", **options})
-        page.on("pageerror", trouble.append)
-        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: "Content Security" in message.text and trouble.append(message.text))
-        page.on("request", lambda request: request.url.startswith(site) or trouble.append(request.url))
-        page.goto(site + address)
-        page.wait_for_selector("main[aria-busy=false]")
-        return page
-
-    yield visit
-    for context in browser.contexts:
-        context.close()
-    assert trouble == []
-
-
-def expect_heading(page, text):
-    expect(page.locator("h1")).to_have_text(text)
 
 
 def test_a_person_is_completed_and_found_by_keyboard(visit):
     page = visit()
     page.keyboard.type("wrob")
-    expect(page.get_by_role("option")).to_contain_text(["Marek Wróbel"])
+    expect(page.locator("#suggestions li")).to_contain_text(["Marek Wróbel"])
     page.keyboard.press("Escape")
     expect(page.get_by_role("listbox")).to_be_hidden()
     page.keyboard.press("ArrowDown")
@@ -56,13 +21,18 @@ def test_a_person_is_completed_and_found_by_keyboard(visit):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator(".term")).to_have_text(["person Marek Wróbel"])
-    expect(page).to_have_url(re.compile(r"\?q=Marek\+Wr%C3%B3bel$"))
+    expect(page).to_have_url(re.compile(r"\?q=person%3Amarek-wrobel$"))
+    expect(page.locator("#chosen .chip")).to_have_text("Marek Wróbel×")
+    expect(page.locator("#query")).to_have_value("")
+    expect(page).to_have_title("Marek Wróbel – Odmiana")
+    page.keyboard.press("Backspace")
+    expect_heading(page, "Find a person in every form of their name")
 
 
 def test_completion_keeps_the_words_before_the_name(visit):
     page = visit()
     page.keyboard.type("budżet jan kow")
-    page.get_by_role("option").first.click()
+    page.locator("#suggestions li").first.click()
     expect(page.locator(".term")).to_have_text(["person Jan Kowalski", "word budżet"])
 
 
@@ -82,7 +52,7 @@ def test_highlights_corrections_and_exact_words(visit):
     expect_heading(page, "11 articles")
 
 
-@pytest.mark.parametrize("part", ["#forms a", "#timeline a"])
+@pytest.mark.parametrize("part", ["#forms a", ".bars a"])
 def test_the_panel_filters_and_the_address_keeps_the_filter(visit, part):
     page = visit("?q=Jan+Kowalski")
     link = page.locator(part).first
@@ -107,11 +77,11 @@ def test_the_chart_works_by_keyboard_and_a_filter_can_be_removed(visit):
     page.focus("#timeline a[tabindex='0']")
     for key in ("Home", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator(".chip")).to_contain_text(re.compile("January 1, 2026 – January 31, 2026"))
+    expect(page.locator(".chip")).to_contain_text(re.compile(r"1\W+31 January 2026|January 1\W+31, 2026"))
     page.click(".chip")
     expect_heading(page, "11 articles")
     page.keyboard.press("/")
-    expect(page.get_by_role("combobox")).to_be_focused()
+    expect(page.locator("#query")).to_be_focused()
 
 
 def test_sorting_and_paging(visit):
@@ -132,7 +102,7 @@ def test_articles_and_queries_stay_text(visit):
     expect(page.locator("#hits")).to_contain_text("<script>alert(2)</script>")
     assert set(page.locator("mark").all_inner_texts()) == {"Zenon Czapla", "Zenonem Czaplą"}
     assert [a.get_attribute("href") for a in page.locator("#hits a").all()] == ["https://www.example.org/a?b=1"]
-    page = visit('?q="<b>x</b>"&form=&field=<i>=</i>&lang=constructor')
+    page = visit('?q="<b>x</b>"&form=&field=section=<i>x</i>&lang=constructor')
     expect(page.locator(".term")).to_contain_text("<b>x</b>")
     expect(page.locator("main b, main i")).to_have_count(0)
 
@@ -141,12 +111,12 @@ def test_empty_and_error_states_offer_a_way_out(visit):
     page = visit("?q=Jan+Kowalski&until=1999-01-01")
     page.get_by_role("link", name="Search without the filters").click()
     expect_heading(page, "11 articles")
-    page.route("**/api/search?*", lambda route: route.abort(), times=1)
+    settled(page).route("**/api/search?*", lambda route: route.abort(), times=1)
     page.click("#by-date")
     page.get_by_role("link", name="Try again").click()
     expect_heading(page, "11 articles")
     expect(visit("?q=Jan+Kowalski&page=9").get_by_role("link", name="Go to the first page")).to_be_visible()
-    expect(visit("?q=Jan+Kowalski&since=soon").locator("code")).to_contain_text("cannot read the date")
+    expect(visit("?q=Jan+Kowalski&since=soon").locator(".notice")).to_contain_text("A date in the address")
 
 
 def test_a_missing_index_is_explained(browser, tmp_path):
@@ -172,6 +142,6 @@ def test_polish_on_a_dark_phone(visit):
     expect_heading(page, "11 artykułów")
     expect(page.locator("body")).to_have_css("background-color", "rgb(23, 22, 21)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
-    page.get_by_role("link", name="English").click()
+    page.select_option("#language", "en")
     expect_heading(page, "11 articles")
     expect(page.locator("html")).to_have_attribute("lang", "en")

@@ -9,36 +9,31 @@ import { words } from "./words.js";
 const SHOWN = 3;
 const MOST_LISTED = 50;
 const MOST_BEGINNING = 6;
-/** Grouping reads every article of the name, so for more than these it waits for a click. */
+/** Grouping reads every article of the name, so a full name with more than these waits for a click. */
 const MOST_UNASKED = 500;
 
 export function namesakes({ persons, total, namesakes: known, kind }, signal) {
   const say = words();
   if (kind === "taxon" || !persons.length || (total < 2 && !known.length)) return null;
   const section = element("section", { id: "namesakes", class: "choices", tabindex: "-1" });
-  const load = () => ask("search", [...hitParameters(), ["size", 0], ["namesakes", true]], signal)
-    .then((answer) => bearers(answer.namesakes));
+  const load = () => later(section, say.lookingForNamesakes, async () =>
+    bearers((await ask("search", [...hitParameters(), ["size", 0], ["namesakes", true]], signal)).namesakes));
   const isShared = !persons[0].id;
   if (known.length) return later(section, "", async () => bearers(known));
-  if (isShared || Math.max(total, ...persons[0].matches.map((own) => own.documents)) <= MOST_UNASKED) {
-    return later(section, say.lookingForNamesakes, async () => (await load()) ?? onlyOne());
-  }
+  if (isShared || Math.max(total, ...persons[0].matches.map((own) => own.documents)) <= MOST_UNASKED) return load();
   const button = element("button", { class: "plain" }, say.tellApart);
-  button.addEventListener("click", () =>
-    later(section, say.lookingForNamesakes, async () => (await load()) ?? onlyOne()).focus());
+  button.addEventListener("click", () => load().focus());
   section.append(element("p", {}, button));
   return section;
 }
-
-/** It takes the place of the line that said to wait, so the hits below do not move. */
-const onlyOne = () => element("p", { class: "quiet" }, words().noNamesakes);
 
 function bearers(found) {
   const say = words();
   const rows = found.filter(({ documents }) => documents).slice(0, MOST_LISTED).map(
     ({ key, label, documents, is_chosen: isChosen }) =>
       row(address({ namesake: key }), label || say.person, documents, { id: `namesake-${key}`, "aria-current": isChosen }));
-  if (rows.length < 2 && !found.some((own) => own.documents && !own.is_chosen && current("namesake"))) return null;
+  // This line takes the place of the one that said to wait, so the hits below do not move.
+  if (found.length < 2) return element("p", { class: "quiet" }, say.noNamesakes);
   return [element("h2", {}, say.namesakes, " ", element("small", {}, say.guessed)), shortList(rows, SHOWN)];
 }
 

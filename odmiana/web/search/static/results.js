@@ -13,13 +13,13 @@ import { articles, date, number, words } from "./words.js";
 export function results(found, fields, signal) {
   const say = words();
   const loadCounts = () => askForCounts(found.total, signal);
-  const counts = loadCounts();
+  const counts = (found.total || isFiltered()) && loadCounts();
   return [
     element("div", { id: "results" },
       beginnings(found, signal),
       understanding(found),
       namesakes(found, signal),
-      (found.total || isFiltered()) && filterControls(fields, counts),
+      counts && filterControls(fields, counts),
       activeFilters(found.namesakes),
       kindsOfHit(found),
       found.total && [
