@@ -1,6 +1,7 @@
 """A summary of the documents that a query matches. Each count is the total of the search that it leads to."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import log2
 from os.path import commonprefix
 
@@ -34,7 +35,8 @@ def panel(
     written = register.engine.survey(wider, spellings, 1).forms if wider else survey.forms
     forms = _own_forms(register, persons[0], written) if persons else []
     others = _others(register, survey.names, own, query.filters)
-    in_forms, with_others = [FormClause(spellings, form) for form in forms], [other.person.clause for other in others]
+    in_forms = [FormClause(spellings, form) for form in forms]
+    with_others = [register.clause_for_counting(other.person) for other in others]
     if wider:
         counts = [*_counts(register, wider, in_forms), *_counts(register, query, with_others)]
     else:
@@ -58,6 +60,7 @@ def _own_forms(register: Register, person: Found, forms: Mapping[str, int]) -> l
     )
     words = {word for name in person.accepted if name not in glued for word in folded_words(str(name)).split()}
 
+    @cache
     def is_own(word: str) -> bool:
         return len(word) < LONGEST_ENDING or any(
             len(commonprefix([word, own])) >= max(2, len(own) - LONGEST_ENDING) for own in words

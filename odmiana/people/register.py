@@ -8,7 +8,7 @@ from itertools import pairwise
 from odmiana.analyzers.language import Language
 from odmiana.engines.directory import OwnDirectory
 from odmiana.engines.protocol import Counts, Engine
-from odmiana.engines.query import AllOf, Clause, Filters, IdClause, Query
+from odmiana.engines.query import AllOf, AnyOf, Clause, Filters, IdClause, Query, Scored
 from odmiana.names.alphabet import skeleton
 from odmiana.names.likeness import Relation
 from odmiana.names.name import Name
@@ -33,6 +33,8 @@ LEAST_EVIDENCE = 4
 """Fewer documents than this cannot outvote the extractor."""
 MOST_REMEMBERED = 30_000
 """With this many names in memory a register has served its turn, and the index starts a new one."""
+MOST_MISSED = 200
+"""A longer list of ids would cost as much as the phrases that it replaces."""
 WEIGHED_AT_ONCE = 10
 """Each person brings some dozens of phrases into a request, and a server limits its size."""
 
@@ -91,6 +93,7 @@ class Register:
         self._people: dict[Wording, RegisteredPerson] = {}
         self._documents: int | None = None
         self._documents_by_id: dict[str, int] = {}
+        self._quick_clauses: dict[str, Clause] = {}
 
     @property
     def is_worn(self) -> bool:
@@ -173,6 +176,21 @@ class Register:
             self._documents = counts.total
             self._documents_by_id.update(zip((person.id for person in new), counts.parts, strict=True))
         return Counts(self._documents, [self._documents_by_id[person.id] for person in people])
+
+    def clause_for_counting(self, person: RegisteredPerson) -> Clause:
+        """Matches as the person's clause does. For someone who is counted again, it has ids in place of phrases.
+
+        Phrases make a count slow, and they add only the few documents in which the extractor missed the name.
+        """
+        seen = person.sightings
+        if not seen or person.only_in or person.given_away or person.id not in self._documents_by_id:
+            return person.clause
+        if person.id not in self._quick_clauses:
+            missed = Query(Scored(AllOf((person.clause,), (seen.named,))))
+            page = self.engine.search(missed, offset=0, limit=MOST_MISSED, detail="id")
+            quick = AnyOf((seen.named, IdClause([hit.id for hit in page.hits]))) if page.hits else seen.named
+            self._quick_clauses[person.id] = quick if page.total <= MOST_MISSED else person.clause
+        return self._quick_clauses[person.id]
 
     def sightings(self, person: Resolution, language: Language) -> Sightings:
         """A hidden name still explains the surname in its documents, which must not pass to another bearer."""

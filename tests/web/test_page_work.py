@@ -31,8 +31,8 @@ def test_filters_and_order_outlast_another_word(visit):
 
 def test_a_companion_is_removed_by_its_chip_and_the_focus_stays_in_the_panel(visit):
     page = visit("?q=Jan+Kowalski")
-    for _ in range(2):
-        page.locator("#companions a").first.press("Enter")
+    for name in ("Marek Wróbel", ""):
+        page.locator("#companions a", has_text=name).first.press("Enter")
         assert settled(page).evaluate("Boolean(document.activeElement.closest('#panel'))")
     kept = page.locator("#chosen .chip span").last.inner_text()
     page.locator("#chosen .chip").first.click()
