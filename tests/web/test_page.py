@@ -131,10 +131,10 @@ def test_an_index_of_taxa_is_not_spoken_of_as_people(browser, tmp_path):
     with serving(tmp_path / "index.db") as site, browser.new_page(locale="en") as page:
         page.goto(site)
         expect_heading(page, "Find a species however its name is written")
+        expect(page.locator("#query")).to_have_attribute("placeholder", re.compile("species"))
         page.get_by_role("link", name="Lasius niger var. itinerans").click()
         expect_heading(page, "1 article")
         expect(page.locator(".term")).to_have_text(["taxon Lasius niger var. itinerans"])
-        expect(page.locator("#query")).to_have_attribute("placeholder", re.compile("species"))
 
 
 def test_polish_on_a_dark_phone(visit):

@@ -31,10 +31,10 @@ def test_filters_and_order_outlast_another_word(visit):
 
 def test_a_companion_is_removed_by_its_chip_and_the_focus_stays_in_the_panel(visit):
     page = visit("?q=Jan+Kowalski")
-    for name in ("Marek Wróbel", ""):
+    for name in ("Barbara Sadowska", "Henryk Sadowski"):
         page.locator("#companions a", has_text=name).first.press("Enter")
         assert settled(page).evaluate("Boolean(document.activeElement.closest('#panel'))")
-    kept = page.locator("#chosen .chip span").last.inner_text()
+    kept = page.locator("#chosen .chip :first-child").last.inner_text()
     page.locator("#chosen .chip").first.click()
     expect(page.locator(".term")).to_have_text(["person Jan Kowalski", f"person {kept}"])
     expect(page.locator("#query")).to_have_value("Jan Kowalski")

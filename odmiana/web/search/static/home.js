@@ -2,6 +2,7 @@
 import { freshAddress } from "./address.js";
 import { ask } from "./api.js";
 import { element } from "./dom.js";
+import { activeFilters } from "./filters.js";
 import { card, later } from "./parts.js";
 import { rememberName, token } from "./query.js";
 import { notice } from "./states.js";
@@ -14,6 +15,7 @@ export function welcome(documents, signal) {
   const say = words();
   if (!documents) return notice(say.noDocuments, say.howToIndex);
   return element("div", { id: "welcome" },
+    activeFilters([]), // They hold for the completions and the next search, so they must be seen.
     element("h1", {}, say.welcome),
     element("p", { class: "lead" }, say.introduction),
     later(element("section", { id: "commonest" }), say.loading, () => ask("people", COMMONEST, signal).then(commonest)),

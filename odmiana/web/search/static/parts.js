@@ -19,7 +19,7 @@ export const card = (href, name, documents, note = "") =>
 /** A link that takes something out of the search. */
 export const chip = (href, text) =>
   element("a", { href, class: "chip", "aria-label": `${words().remove}: ${text}` },
-    element("span", {}, text), element("b", { "aria-hidden": "true" }, "×"));
+    element("span", {}, text), element("span", { class: "cross", "aria-hidden": "true" }, "×"));
 
 /** A list whose later rows are folded away, unless the chosen one is among them. */
 export function shortList(rows, shown) {
