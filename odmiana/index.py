@@ -40,7 +40,7 @@ from odmiana.plugin.filters import read_filters, read_span
 from odmiana.plugin.planner import Planner
 from odmiana.plugin.planning import Plan
 from odmiana.plugin.profile import PersonProfile, profile
-from odmiana.plugin.results import FoundAs, Hit, Namesake, Results
+from odmiana.plugin.results import FoundAs, Hit, NamesakeChoice, Results
 from odmiana.plugin.search import Search
 
 DEFAULT_TARGET = "odmiana.db"
@@ -215,7 +215,7 @@ class Index:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
             search.narrow(found[group - 1].ids)
-        offered: tuple[Namesake, ...] = ()
+        offered: tuple[NamesakeChoice, ...] = ()
         if namesakes or namesake:
             bearers = planner.bearers(search.first_person, eponyms=eponyms)
             offered = search.keep_to_namesake(bearers, namesake, register)

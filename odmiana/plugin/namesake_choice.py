@@ -13,7 +13,7 @@ from odmiana.engines.query import AllOf, Clause, Filters, IdClause, Query, WordC
 from odmiana.errors import InputError
 from odmiana.namesakes.evidence import Group
 from odmiana.people.register import Register
-from odmiana.plugin.results import Namesake
+from odmiana.plugin.results import NamesakeChoice
 from odmiana.plugin.terms import TermMaker
 
 KEY_BYTES = 6
@@ -31,7 +31,7 @@ def chosen_group(groups: Sequence[Group], key: str) -> Group:
 
 def offered(
     groups: Sequence[Group], hits: Collection[str], chosen: Group | None, register: Register, filters: Filters
-) -> tuple[Namesake, ...]:
+) -> tuple[NamesakeChoice, ...]:
     """The bearers who have some of the hits, and the chosen one, largest first."""
     memberships = Counter(document for group in groups for document in group.ids)
     namesakes = []
@@ -46,7 +46,7 @@ def offered(
             anchor = min(ids, key=memberships.__getitem__)
             place = [other for other in groups if anchor in other.ids].index(group)
             key = f"{_mark(anchor)}-{place}" if place else _mark(anchor)
-        namesakes.append(Namesake(key, label, len(ids), group is chosen))
+        namesakes.append(NamesakeChoice(key, label, len(ids), group is chosen))
     return tuple(sorted(namesakes, key=lambda namesake: -namesake.documents))
 
 

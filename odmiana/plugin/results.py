@@ -104,7 +104,7 @@ class HitCounts(Struct, frozen=True):
     words: int = 0
 
 
-class Namesake(Struct, frozen=True):
+class NamesakeChoice(Struct, frozen=True):
     """One of the people who may bear the name of a query's first person."""
 
     key: str
@@ -139,5 +139,5 @@ class Results(Struct, frozen=True):
     """The names and words that no hit has."""
     facets: tuple[Facet, ...] = ()
     """One for each shown field, if they were asked for."""
-    namesakes: tuple[Namesake, ...] = ()
+    namesakes: tuple[NamesakeChoice, ...] = ()
     """Only if they were asked for, or one was chosen. Unlike `groups`, they stay the same people under any filter."""

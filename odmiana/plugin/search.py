@@ -25,7 +25,7 @@ from odmiana.plugin.explaining import PERSON_FIRST, context_bonuses, explain
 from odmiana.plugin.facets import count_facets, shown_fields
 from odmiana.plugin.namesake_choice import chosen_group, offered
 from odmiana.plugin.planning import Plan
-from odmiana.plugin.results import AcceptedName, Facet, FoundAs, Hit, HitCounts, Namesake, Person, Results
+from odmiana.plugin.results import AcceptedName, Facet, FoundAs, Hit, HitCounts, NamesakeChoice, Person, Results
 
 STREAMED_AT_ONCE = 200
 
@@ -85,7 +85,7 @@ class Search:
         """The words of the query that name its first person, if it has one."""
         return self._persons[0].typed if self._persons else ""
 
-    def keep_to_namesake(self, bearers: Sequence[Group], key: str, register: Register) -> tuple[Namesake, ...]:
+    def keep_to_namesake(self, bearers: Sequence[Group], key: str, register: Register) -> tuple[NamesakeChoice, ...]:
         """List the bearers who have hits. With a key, keep to that one's hits from now on."""
         chosen = chosen_group(bearers, key) if key else None
         hits = self._engine.search(self.query, offset=0, limit=None, detail="id").hits if bearers else []
