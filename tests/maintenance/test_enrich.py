@@ -57,7 +57,7 @@ def test_with_no_language_each_documents_own_is_used(site):
     czech = "Prezident se včera na Pražském hradě setkal s Andrejem Babišem a mluvili spolu o vládě."
     create(site, {"pl": {"text": KOWALSKI}, "cs": {"text": czech}, "declared": {"text": KOWALSKI, "lang": "en"}})
     odmiana.enrich(site, "text")
-    assert (naming(site, "Jan Kowalski"), naming(site, "Andrej Babiš")) == (["pl"], ["cs"])
+    assert (naming(site, "Jan Kowalski"), naming(site, "Andrej Babiš")) == (["declared", "pl"], ["cs"])
     assert odmiana.enrich(site, lang="pl").changed == 3
     assert odmiana.enrich(site).changed == 0
 
