@@ -97,7 +97,7 @@ def phrase_places(content: str, phrases: Collection[str]) -> list[tuple[int, int
             for length in lengths
             if length <= last and words[last - 1] in last_words and " ".join(words[last - length : last]) in phrases
         ]
-    return found
+    return list(dict.fromkeys(found))  # Looking back from one place may meet the one before it again.
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from odmiana.names.lexicon import Lexicon, WordFacts
 from odmiana.packs import Pack
+from odmiana.packs.conventions import USUAL_VOWELS
 from odmiana.packs.schema import EVERY_CASE, KINDS, SURNAME_M
 from odmiana.text import fold, folded_words, tidy
 
@@ -17,6 +18,7 @@ SHORTEST_INFLECTED = 3
 LONGEST_NOMINAL = 24
 """Nouns and adjectives have at most this many forms. Longer paradigms are verbs'."""
 LONGEST_ENDING = 4
+MOST_ENDINGS = 60
 FAR_COMMONER = 5
 PARADIGMS = 2
 """How many ways to decline a proper name are tried for each gender."""
@@ -85,13 +87,14 @@ def _forms_of_part(lexicon: Lexicon, typed: str) -> list[str]:
     facts, readings = lexicon.facts(lower), _readings(pack, word)
     as_base = [reading for reading in readings if reading.stem + reading.endings[0] == word]
     is_name = not facts.is_common or facts.is_place or facts.is_town or not typed.islower()
-    is_name |= not pack.stems  # with no dictionary of common words, they decline as names do
+    is_name |= not pack.stems  # With no dictionary of common words, they decline as names do.
     if not is_name or not word.isalpha() or len(word) < SHORTEST_INFLECTED:
         # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
         return _joined(as_base or readings)
     nominal = [reading for reading in readings if len(reading.endings) <= LONGEST_NOMINAL]
     known = _joined([*as_base, *nominal] or readings)
     guessed = dict.fromkeys([*_by_analogy(pack, word), *_as_a_name(lexicon, lower)])
+    known += map(fold, _attested(lexicon, lower))
     return known + [fold(form) for form in guessed if not _is_another_word(lexicon.facts(form), facts)]
 
 
@@ -117,6 +120,26 @@ def _commonest_ways(pack: Pack) -> dict[str, list[tuple[int, tuple[str, ...]]]]:
         if len(ending) == 2:
             counts[ending[0]].update(way for way in ways if way[1][0] == ending[: way[0]][::-1])
     return {letter: [way for way, _ in ways.most_common(1)] for letter, ways in counts.items()}
+
+
+def _attested(lexicon: Lexicon, word: str) -> list[str]:
+    """Where a pack has no dictionary: the words of running text that have this word's stem and a case ending."""
+    pack, vowels = lexicon.pack, lexicon.conventions.vowels or USUAL_VOWELS
+    if pack.stems or len(word) <= SHORTEST_INFLECTED:
+        return []
+    stems = [word[:-1] if word[-1] in vowels else word]
+    # The last vowel of a word that ends in a consonant may drop out: Koper, Kopra.
+    stems += [word[:at] + word[at + 1 :] for at in (-2, -3) if word[at] in vowels and word[-1] not in vowels][:1]
+    endings = _case_endings(pack)
+    return [own for stem in stems for own in pack.words.starting_with(stem) if own[len(stem) :] in endings]
+
+
+@cache
+def _case_endings(pack: Pack) -> frozenset[str]:
+    """The endings that many of the names' paradigms have, which nouns and adjectives share."""
+    counts = Counter(ending for paradigm in pack.grammar.paradigms for ending in paradigm.endings)
+    usual = (ending for ending, _ in counts.most_common(MOST_ENDINGS) if len(ending) < LONGEST_ENDING)
+    return frozenset(usual)
 
 
 def _as_a_name(lexicon: Lexicon, word: str) -> Iterator[str]:

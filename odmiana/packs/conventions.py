@@ -17,6 +17,9 @@ MOST_FURTHER_CASES = 40
 
 _CUSTOMS = tomllib.loads(Path(__file__).with_name("customs.toml").read_text(encoding="utf-8"))
 
+USUAL_VOWELS = "aeiouy'аеиійоыья"
+"""The vowels of a language whose conventions list none."""
+
 
 class Conventions(Struct, frozen=True, dict=True):
     """A language's conventions. The defaults are what a pack of format 1 gets for those that it lacks."""

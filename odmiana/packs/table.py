@@ -49,6 +49,10 @@ class TrieTable(Generic[Value]):
             value = self._decoded[row] = self._decode(self._encoded[row])
         return value
 
+    def starting_with(self, prefix: str) -> list[str]:
+        keys: list[str] = self._trie.keys(prefix)
+        return keys
+
     def prefixes(self, text: str) -> list[str]:
         """The keys that the text starts with, shortest first."""
         keys: list[str] = self._trie.prefixes(text)

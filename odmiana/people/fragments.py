@@ -8,7 +8,7 @@ from odmiana.people.register import Register
 
 KNOWN_IN_FULL = 0.1
 """A lone surname is listed under its bearer if the archive gives the full name this often beside it."""
-FAR_BETTER_KNOWN = 5
+FAR_BETTER_KNOWN = 3
 """How many times commoner each of two surnames must be alone for the pair to be no one's name."""
 
 

@@ -29,7 +29,7 @@ from odmiana.text import folded_words
 
 MOSTLY_A_PERSON = 0.5
 """A name is listed if this share of the documents that have its words use them for a person."""
-LEAST_EVIDENCE = 4
+LEAST_EVIDENCE = 3
 """Fewer documents than this cannot outvote the extractor."""
 MOST_REMEMBERED = 30_000
 """With this many names in memory a register has served its turn, and the index starts a new one."""

@@ -13,7 +13,7 @@ from odmiana.names.alphabet import sound
 from odmiana.names.compare import Policy, compare
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.likeness import LONGER, SPELT, Likeness, Relation
-from odmiana.names.misspelling import OWN_SURNAME
+from odmiana.names.misspelling import OWN_SURNAME, RARE_GIVEN_NAME
 from odmiana.names.name import Name
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.people.by_script import for_indexed
@@ -60,6 +60,8 @@ class Ties:
         if not any(all(forms(own, name, a) & forms(own, theirs, b) for a, b in pairs) for own in lexicons):
             return False
         if {name.gender, theirs.gender} == {"m", "f"} and not group.is_doubtful:
+            if self._has_made_up_given_name(name, theirs) and self.times_seen(other):
+                return True
             return other.votes >= OTHER_GENDER * group.votes and self.times_seen(group) <= SELDOM_SEEN * other.votes
         # Dudka is a form of Dudek, but also a surname of its own.
         is_inflected = any(
@@ -78,6 +80,16 @@ class Ties:
             return True
         is_outvoted = others > FAR_COMMONER * ours or (not ours and other.rank < group.rank)
         return ours <= SELDOM_SEEN * group.votes and is_outvoted
+
+    def _has_made_up_given_name(self, name: Name, other: Name) -> bool:
+        """Whether the given name is nobody's, and only the other's in another case: Арсена beside Арсен."""
+        given, theirs = name.given_words[:1], other.given_words[:1]
+        return bool(given and theirs and given != theirs) and any(
+            given[0] in forms(own, other, theirs[0])
+            and own.declension.commonness(name.unfolded(given[0]), given=True) < RARE_GIVEN_NAME
+            and own.declension.commonness(other.unfolded(theirs[0]), given=True) >= RARE_GIVEN_NAME
+            for own in self.lexicons_for(name)
+        )
 
     def _is_always_cut_from(self, group: SpellingGroup, other: SpellingGroup) -> bool:
         """Whether the name's words hardly ever stand without the other's last word after them."""

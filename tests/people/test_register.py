@@ -49,6 +49,7 @@ class Counted(EmptyDirectory):
         ("Paweł|Jan|II|m", "Paweł|Jan||m", True),
         ("Kidawa|Małgorzata||f", "Kidawa-Błońska|Małgorzata||f", True),
         ("May|Theresa||f", "Мэй|Тереза||f", True),
+        ("Nowak|Tadeusz||m", "Nowaka|Tadeusza||f", True),
         ("Trump|Donald||m", "Trump|Donald|Jr|m", False),
         ("Kukiz|Paweł||m", "Kukiz-Szczuciński|Paweł||m", False),
         ("Carlos|Juan||m", "Varela|Juan Carlos||m", False),

@@ -38,6 +38,14 @@ def test_places_and_firms_inflect(index, query, hit):
     assert list(found(index, query)) == [hit]
 
 
+def test_a_pack_with_no_dictionary_inflects_by_the_words_that_it_has_seen(tmp_path):
+    with odmiana.Index(tmp_path / "index.db", lang="sl") as index:
+        index.add(
+            [{"id": "adjective", "text": "V Novem mestu dežuje."}, {"id": "vowel", "text": "Prišel je iz Zadra."}]
+        )
+        assert [list(found(index, query)) for query in ("Novo mesto", "Zadar")] == [["adjective"], ["vowel"]]
+
+
 def test_words_that_stand_together_rank_higher_and_a_phrase_can_inflect(index):
     assert list(found(index, "czarny protest")) == ["together", "apart"]
     assert list(found(index, '"czarny protest"~')) == ["together"]

@@ -16,6 +16,7 @@ from odmiana.names.morphology.declension import Declension
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.names.word_forms import word_forms
 from odmiana.packs import Pack
+from odmiana.packs.conventions import USUAL_VOWELS
 from odmiana.packs.schema import CASES, PLURAL, SURNAME_F, SURNAME_M, mask_of
 from odmiana.text import fold, tidy
 
@@ -172,7 +173,7 @@ class Vocabulary:
         is_possessive = best_mask in _POSSESSIVE_MASKS and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
         if best == word and best_odds < KNOWN_NAME:
             best = self._declension.stem(word)
-        return features, best.rstrip(self._conventions.vowels or "aeiouy'аеиійоыья")[:7] or best, is_possessive
+        return features, best.rstrip(self._conventions.vowels or USUAL_VOWELS)[:7] or best, is_possessive
 
 
 def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:
