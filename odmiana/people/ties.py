@@ -13,7 +13,7 @@ from odmiana.names.alphabet import sound
 from odmiana.names.compare import Policy, compare
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.likeness import LONGER, SPELT, Likeness, Relation
-from odmiana.names.misspelling import OWN_SURNAME, RARE_GIVEN_NAME
+from odmiana.names.misspelling import OWN_GIVEN_NAME, OWN_SURNAME
 from odmiana.names.name import Name
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.people.by_script import for_indexed
@@ -82,14 +82,16 @@ class Ties:
         return ours <= SELDOM_SEEN * group.votes and is_outvoted
 
     def _has_made_up_given_name(self, name: Name, other: Name) -> bool:
-        """Whether the given name is nobody's, and only the other's in another case: Арсена beside Арсен."""
+        """Whether the given name is hardly anybody's, but is the other's in another case: Арсена beside Арсен."""
         given, theirs = name.given_words[:1], other.given_words[:1]
-        return bool(given and theirs and given != theirs) and any(
-            given[0] in forms(own, other, theirs[0])
-            and own.declension.commonness(name.unfolded(given[0]), given=True) < RARE_GIVEN_NAME
-            and own.declension.commonness(other.unfolded(theirs[0]), given=True) >= RARE_GIVEN_NAME
-            for own in self.lexicons_for(name)
-        )
+        for own in self.lexicons_for(name) if given and theirs and given != theirs else ():
+            share = own.declension.commonness(name.unfolded(given[0]), given=True)
+            is_rare = share < OWN_GIVEN_NAME and share <= own.declension.commonness(
+                other.unfolded(theirs[0]), given=True
+            )
+            if is_rare and given[0] in forms(own, other, theirs[0]):
+                return True
+        return False
 
     def _is_always_cut_from(self, group: SpellingGroup, other: SpellingGroup) -> bool:
         """Whether the name's words hardly ever stand without the other's last word after them."""
