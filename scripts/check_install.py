@@ -21,7 +21,7 @@ TESTS_OF_BOUNDS = [
     "tests/proxy",
     "tests/test_index.py",
 ]
-TEST_TOOLS = ["httpx2", "hypothesis", "opensearch-py", "psutil", "pytest", "starlette"]
+TEST_TOOLS = ["httpx2", "hypothesis", "opensearch-py", "playwright", "psutil", "pytest", "starlette"]
 # The tests' client must be as old as the transport that it shares with us.
 OLDEST_CLIENT = "elasticsearch>=8.13"
 QUICK_START = """
