@@ -146,7 +146,8 @@ class Sightings:
         """The documents that have the words as typed, or in a form that nothing is known against."""
         against = [n for n in self.rivals if n.is_eponym and self._covers_full_name(n)] if self.is_full else self.rivals
         forms = WordClause(self.typed_forms)
-        if not against:
+        # An accepted street or prize shows that the search asks for those too.
+        if not against or (self.is_full and any(name.is_eponym for name in self.person.accepted)):
             return forms
         return AnyOf((WordClause(self.typed_forms[:1]), AllOf((forms,), (_naming(against),))))
 

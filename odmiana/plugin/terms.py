@@ -157,9 +157,12 @@ def _is_surely_a_person(seen: Sightings, words: Sequence[Word]) -> bool:
     """If so, the words are not looked for apart: Jan Nowak and Piotr Kowalski never add up to Jan Kowalski."""
     if len(words) == 1:
         return seen.share >= SURELY and not words[0].is_ordinary
-    # A few misread mentions can make a name of two words that are well known apart: Erdogan Warszawie.
-    is_rare = seen.person.support <= FEW_MENTIONS and not seen.person.is_known
-    if is_rare and any(word.is_seldom_a_name and not word.is_particle for word in words):
+    person = seen.person
+    # Text alone cannot tell a name from two that stood side by side: Trumpa Putina.
+    if seen.occurrences and not (person.accepted or person.is_known):
         return False
-    is_as_typed = seen.occurrences or seen.person.is_as_typed
-    return bool(is_as_typed) and any(word.is_given_name for word in words)
+    # Misread mentions can make a name of words that are well known apart: Erdogan Warszawie.
+    is_rare = person.support <= FEW_MENTIONS and not person.is_known
+    if any(word.is_seldom_a_name and not word.is_particle and (is_rare or word is words[0]) for word in words):
+        return False
+    return person.is_as_typed and any(word.is_given_name for word in words)

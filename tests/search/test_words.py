@@ -67,6 +67,13 @@ def test_a_name_that_finds_nothing_falls_back_to_its_words_and_says_so(tmp_path)
         assert (found(index, "Jan Kowalski"), index.search("Jan Kowalski").scattered) == ({"one": "person"}, False)
 
 
+def test_two_names_that_once_stand_side_by_side_are_still_found_apart(tmp_path):
+    texts = {"tags": "tagi: szczyt, trumpa putina", "apart": "Spotkanie Donalda Trumpa i Władimira Putina."}
+    with odmiana.Index(tmp_path / "index.db", lang="pl") as index:
+        index.add({"id": key, "text": text} for key, text in texts.items())
+        assert found(index, "Trumpa Putina").keys() == texts.keys()
+
+
 def test_a_bare_surname_counts_where_it_stands_alone(tmp_path):
     texts = {key: text for key, text in TEXTS.items() if key.startswith("named")}
     texts |= {"headline": "Klęska Brzękowieckiego", "firm": "Zysk firmy Korn & Brzękowiecki spadł."}
