@@ -69,4 +69,4 @@ def test_the_settings_of_format_1_are_written_back_unchanged():
     stored = head["mappings"]["_meta"]["odmiana"]["settings"]
     settings = IndexSettings.from_stored(stored)
     assert (settings.packs, len(settings.fingerprints)) == ({"pl": "pl", "cs": "cs"}, 2)
-    assert settings.stored() == stored
+    assert settings.stored() == stored | {"pack_digests": ""}

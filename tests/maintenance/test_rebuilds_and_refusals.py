@@ -1,7 +1,6 @@
 """`enrich` beside a framework that rebuilds its index, and on indexes that it cannot finish."""
 
 import time
-from urllib.error import HTTPError
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +9,7 @@ import odmiana
 from odmiana.cli import main
 from tests.conftest import call_server
 from tests.maintenance.sites import KOWALSKI, NOWAK, articles, create, hits, name_of, naming, write
+from tests.rewriting.site import on_servers_with
 
 
 def follow(site, monkeypatch, steps, fields=()):
@@ -65,31 +65,35 @@ def test_following_stops_when_the_fields_are_taken_out_on_purpose(site, monkeypa
         follow(site, monkeypatch, [lambda: odmiana.enrich(site, remove=True)], "text")
 
 
-@pytest.mark.parametrize(
-    ("definition", "message"),
-    [
-        ({"mappings": {"subobjects": False}}, "subobjects: false"),
-        ({"settings": {"index.derived_source.enabled": True}}, "derived_source"),
-        ({"settings": {"index.mapping.total_fields.limit": 5}}, "total_fields.limit"),
-        ({"settings": {"index.gc_deletes": "5m"}}, "--raise-versions"),
-    ],
-)
-def test_what_cannot_be_finished_is_not_begun(site, definition, message):
+def assert_not_begun(site, message, **definition):
     create(f"{site}-1", {"a": {"text": KOWALSKI}}, aliases={name_of(site): {}})
-    try:
-        create(f"{site}-2", aliases={name_of(site): {}}, **definition)
-    except HTTPError:
-        pytest.skip("this server has no such indexes")
+    create(f"{site}-2", aliases={name_of(site): {}}, **definition)
     with pytest.raises(odmiana.EngineError, match=message):
         odmiana.enrich(site, "text")
     assert is_untouched(site)
 
 
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"index.mapping.total_fields.limit": 5}, "total_fields.limit"), ({"index.gc_deletes": "5m"}, "--raise-versions")],
+)
+def test_what_cannot_be_finished_is_not_begun(site, settings, message):
+    assert_not_begun(site, message, settings=settings)
+
+
+@on_servers_with("elasticsearch 9")
+def test_an_index_without_subobjects_is_refused(site):
+    assert_not_begun(site, "subobjects: false", mappings={"subobjects": False})
+
+
+@on_servers_with("opensearch 3")
+def test_an_index_with_derived_source_is_refused(site):
+    assert_not_begun(site, "derived_source", settings={"index.derived_source.enabled": True})
+
+
+# Elasticsearch's minimal build can make a data stream, but not delete it.
+@on_servers_with("opensearch 3")
 def test_a_data_stream_is_refused(site, server_url):
-    try:
-        call_server("GET", f"{server_url}/_data_stream")
-    except HTTPError:
-        pytest.skip("this server could make a data stream, but not delete it")
     name = name_of(site)
     call_server(
         "PUT", template := f"{server_url}/_index_template/{name}", {"index_patterns": [name], "data_stream": {}}

@@ -13,6 +13,7 @@ from tests.conftest import call_server
 from tests.formats.make import HERE
 from tests.maintenance.indexes import build, contents, edit, finding
 from tests.maintenance.sites import NOWAK, create, name_of, write
+from tests.rewriting.site import on_servers_with
 
 LITHUANIAN = "Premija įteikta Tomui Kazlauskui už naują knygą."
 
@@ -29,9 +30,8 @@ def test_documents_survive_the_servers_update(site):
     assert answers(site) == before
 
 
+@on_servers_with("reindex")
 def test_documents_survive_the_servers_reindex(site, server_url):
-    if "reindex" not in str(call_server("GET", f"{server_url}/_nodes/plugins?filter_path=nodes.*.modules.name")):
-        pytest.skip("this server has no reindex module")
     build(site)
     create(f"{site}-copy", **call_server("GET", f"{site}/_mapping")[name_of(site)])
     names = {"source": {"index": name_of(site)}, "dest": {"index": f"{name_of(site)}-copy"}}

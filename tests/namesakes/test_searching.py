@@ -71,7 +71,7 @@ def test_the_command_reads_an_index_or_files(path, tmp_path):
 
 
 def test_the_command_prints_text_as_text_and_reports_bad_rows(tmp_path):
-    file = written(tmp_path / "rows.jsonl", [{"id": "\x1b[2J", "text": "Mark Johnson plays"}, {"id": 2, "text": []}])
+    file = written(tmp_path / "rows.jsonl", [{"id": "\x1b[2J", "text": "Mark Johnson plays"}, {"id": [2], "text": "x"}])
     result = run("namesakes", "Mark Johnson", file, "--method", "uc3m13")
     assert result.stdout.split() == ["1", "group", "for", "Mark", "Johnson", "1.", "1", "document", "plays", "[2J"]
     assert (result.exit_code, "rows.jsonl:2" in result.stderr) == (1, True)

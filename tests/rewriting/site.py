@@ -81,11 +81,13 @@ def match(text, field="text", **options):
 @cache
 def _traits(server):
     if server == "docker":
-        return {"synonyms", "scripts", "elasticsearch 9"}
+        return {"synonyms", "scripts", "reindex", "elasticsearch 9"}
     (node,) = call_server("GET", f"{server.rstrip('/')}/_nodes/_local")["nodes"].values()
     modules = {module["name"] for module in node["modules"]}
     traits = {"synonyms"} if "analysis-common" in modules else set()
     traits |= {"scripts"} if "lang-painless" in modules else set()
+    traits |= {"reindex"} & modules
+    traits |= {"opensearch 3"} if node["version"].startswith("3.") else set()
     return traits | ({"elasticsearch 9"} if node["version"].startswith("9.") else set())
 
 
