@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import odmiana
-from tests.conftest import call_server
+from tests.conftest import call_server, lacking
 from tests.proxy.test_proxy import post
 from tests.rewriting.site import DOCUMENTS, JAN, add, ids, match, on_servers_with, ranked, search, site_index
 
@@ -104,7 +104,7 @@ def shape(request, server_url):
         try:
             call_server("POST", f"{server_url}/none-*/_search", {"query": leaf(request.param, "a", {})})
         except HTTPError:
-            pytest.skip("this server has no combined_fields")
+            lacking("server with combined_fields")
     return request.param
 
 
