@@ -22,13 +22,11 @@ from odmiana.people.grouping import Wording, groups_of
 from odmiana.people.hiding import without_hidden_names
 from odmiana.people.joining import add_members, person_id
 from odmiana.people.known_names import KnownNames
-from odmiana.people.sightings import Sightings, name_clause, weigh
+from odmiana.people.sightings import MOSTLY_A_PERSON, Sightings, name_clause, weigh
 from odmiana.people.things import things_among
 from odmiana.people.voting import Member, Vote
 from odmiana.text import folded_words
 
-MOSTLY_A_PERSON = 0.5
-"""A name is listed if this share of the documents that have its words use them for a person."""
 LEAST_EVIDENCE = 3
 """Fewer documents than this cannot outvote the extractor."""
 MOST_REMEMBERED = 30_000

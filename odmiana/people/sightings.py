@@ -16,6 +16,8 @@ from odmiana.text import folded_words, phrase_places
 
 IN_FULL, BY_SURNAME = 4.0, 3.0
 """The scores of a document where only the text shows the person. Any mention that was extracted scores more."""
+MOSTLY_A_PERSON = 0.5
+"""Words are taken for a person, and listed, if this share of the documents that have them use them so."""
 TRUSTED_SURNAME = 0.6
 """A surname counts wherever it stands, if this share of the documents that have it and no rival name the person."""
 MAIN_BEARER = 0.85

@@ -12,7 +12,7 @@ NEIGHBOUR = 40
 """How many characters before a surname are looked at."""
 # The first word of a sentence has a capital whatever it is, so only an ampersand or hyphen joins it.
 _WORD_BEFORE = re.compile(r"(?:(?<=[\w,] )|(?<!\w)(?=\w+ ?[&-]))(\w+)(?: ?& ?|[ -])$")
-_CAPITALISED_BEFORE = re.compile(r"(\w+)\s$")
+LAST_WORD = re.compile(r"(\w+)\s$")
 _WORD_AFTER = re.compile(r"(?: ?& ?|[ -])(\w+)")
 
 
@@ -26,7 +26,7 @@ def stands_alone(content: str, start: int, end: int) -> bool:
 
 def follows_given_name(content: str, start: int, language: Language) -> bool:
     """Whether the word before this place may be a given name."""
-    if not (before := _CAPITALISED_BEFORE.search(content, max(0, start - NEIGHBOUR), start)):
+    if not (before := LAST_WORD.search(content, max(0, start - NEIGHBOUR), start)):
         return False
     word = before[1].lower()
     is_listed = any(own.is_listed and own.kind < SURNAME_M for own in language.declension.listed(word))

@@ -3,12 +3,12 @@
 Texts give a person's surname alone, and inflect the name where grammar asks for it. They do neither to Amber Gold.
 """
 
-import re
 from collections.abc import Sequence
 
 from odmiana.engines.protocol import Engine
 from odmiana.engines.query import AllOf, FormClause, Query, Scored, WordClause
 from odmiana.people.sightings import Sightings
+from odmiana.people.surroundings import LAST_WORD
 from odmiana.text import folded_words, phrase_places
 
 LEAST_DOCUMENTS = 10
@@ -18,8 +18,6 @@ SELDOM_ALONE, SELDOM_INFLECTED = 0.05, 0.25
 GOVERNED = 0.25
 """From this share of its places, the base form follows a word that would put a person's name in another case."""
 SAMPLE = 30
-
-_WORD_BEFORE = re.compile(r"(\w+)\s$")
 
 
 def things_among(engine: Engine, people: Sequence[Sightings]) -> list[Sightings]:
@@ -57,7 +55,7 @@ def _is_governed(engine: Engine, seen: Sightings) -> bool:
     hits = engine.search(Query(Scored(WordClause((_base(seen),)))), offset=0, limit=SAMPLE, detail="document").hits
     texts = [hit.document.content for hit in hits if hit.document]
     before = [
-        _WORD_BEFORE.search(text[max(0, start - 20) : start])
+        LAST_WORD.search(text[max(0, start - 20) : start])
         for text in texts
         for start, _ in phrase_places(text, {_base(seen)})
     ]

@@ -13,6 +13,6 @@ def of_listed(register: Register, person_id: str) -> Term:
     person = register.by_id(person_id)
     if person is None:
         return Term(NOTHING, topics=[Topic(f"person:{person_id}", (), True)])
-    # A search narrows its copy to its filters, and the register's own is shared.
+    # The register's own is shared, so the typed text goes on a copy.
     found = replace(person.found, typed=f"person:{person_id}")
     return Term(person.clause, None, person.clause, found, marked=person.sightings.forms if person.sightings else ())

@@ -8,13 +8,11 @@ from odmiana.engines.query import NOTHING, AllOf, AnyOf, Clause, Scored, Sequenc
 from odmiana.names.word_forms import topic_forms
 from odmiana.people.by_script import for_typed
 from odmiana.people.found import Found
-from odmiana.people.sightings import Sightings, name_clause
+from odmiana.people.sightings import MOSTLY_A_PERSON, Sightings, name_clause
 from odmiana.plugin.results import Topic
 from odmiana.plugin.word import MEANT_SHARE, Word, words_of
 from odmiana.text import folded_words
 
-MOSTLY = 0.5
-"""Words are taken for a person if this share of the documents that have them use them so."""
 SURELY = 0.8
 """Below this share, a surname's hits also include every form of it as a word."""
 FEW_MENTIONS = 5
@@ -142,7 +140,7 @@ def required(words: Sequence[Word]) -> list[Word]:
 def is_mostly_a_person(seen: Sightings, words: Sequence[Word]) -> bool:
     """Whether the archive, or else the look of the words, says that they name a person."""
     first, *others = words
-    if seen.share >= MOSTLY or (seen.person.corrected and not seen.person.accepted):
+    if seen.share >= MOSTLY_A_PERSON or (seen.person.corrected and not seen.person.accepted):
         return True
     if not seen.person.is_as_typed and seen.person.support > seen.occurrences:  # Lepen is Le Pen.
         return True
