@@ -45,7 +45,7 @@ def test_a_file_index(name, tmp_path):
 
 
 def restored(name, server_url, request):
-    """The URL of a new index that holds a sample's mapping and documents."""
+    """The URL of a new index that holds a sample's mapping and documents. `name` may be an absolute path."""
     definition, lines = (HERE / name).read_bytes().split(b"\n", 1)
     names = fresh_names(server_url)
     url = next(names)
