@@ -12,7 +12,6 @@ CASES = [
     json.loads(line) for line in (Path(__file__).parent / "data/cases.jsonl").read_text(encoding="utf-8").splitlines()
 ]
 KNOWN_FAULTS = {
-    "Іванові Франку": "the surname is read as Франк, which has the same dative",
     "РУМЕН РАДЕВ ПРИСТИГНА ВЪВ ВАРНА": "the name is missed in a Bulgarian headline",
 }
 

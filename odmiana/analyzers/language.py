@@ -31,8 +31,11 @@ RULES_VERSION = 2
 LONGEST_NAME = 200
 AS_GIVEN = 20
 """People give a name in the nominative far more often than running text has it so."""
-AS_GIVEN_ALONE = 1000
-"""The same for one word that is a listed given name: Václava is a woman before she is a form of Václav."""
+AS_GIVEN_ALONE = 5000
+"""The same for one word that is a listed given name: Václava is a woman before she is a form of Václav.
+
+It also holds for a name that comes with its gender, as names from a register do.
+"""
 
 
 class Language(Lexicon):
@@ -127,7 +130,7 @@ class Language(Lexicon):
         parses = [parse for parse in self._parse(name, fully=gender is not None) if gender in (None, parse.gender)]
         as_written = [parse for parse in parses if parse.bases == parse.written.words]
         is_given_name = any(parse.is_listed and parse.surnames == (False,) for parse in as_written)
-        favour = AS_GIVEN_ALONE if is_given_name else AS_GIVEN
+        favour = AS_GIVEN_ALONE if is_given_name or gender else AS_GIVEN
         return max(parses, key=lambda parse: parse.odds * (favour if parse.bases == parse.written.words else 1))
 
     def _parse(self, name: str, *, fully: bool) -> tuple[Parse, ...]:

@@ -19,6 +19,8 @@ LONGEST_NOMINAL = 24
 """Nouns and adjectives have at most this many forms. Longer paradigms are verbs'."""
 LONGEST_ENDING = 4
 MOST_ENDINGS = 60
+FULL_DICTIONARY = 10_000
+"""A dictionary with fewer stems lacks many words, and many forms of the words that it has."""
 FAR_COMMONER = 5
 PARADIGMS = 2
 """How many ways to decline a proper name are tried for each gender."""
@@ -87,7 +89,7 @@ def _forms_of_part(lexicon: Lexicon, typed: str) -> list[str]:
     facts, readings = lexicon.facts(lower), _readings(pack, word)
     as_base = [reading for reading in readings if reading.stem + reading.endings[0] == word]
     is_name = not facts.is_common or facts.is_place or facts.is_town or not typed.islower()
-    is_name |= not pack.stems  # With no dictionary of common words, they decline as names do.
+    is_name |= not _has_full_dictionary(pack)  # Then common words also decline as names do.
     if not is_name or not word.isalpha() or len(word) < SHORTEST_INFLECTED:
         # Someone who types a base form means that word: "rada" is a council, not a form of "rad".
         return _joined(as_base or readings)
@@ -96,6 +98,10 @@ def _forms_of_part(lexicon: Lexicon, typed: str) -> list[str]:
     guessed = dict.fromkeys([*_by_analogy(pack, word), *_as_a_name(lexicon, lower)])
     known += map(fold, _attested(lexicon, lower))
     return known + [fold(form) for form in guessed if not _is_another_word(lexicon.facts(form), facts)]
+
+
+def _has_full_dictionary(pack: Pack) -> bool:
+    return len(pack.stems) >= FULL_DICTIONARY
 
 
 def _is_another_word(guessed: WordFacts, typed: WordFacts) -> bool:
@@ -123,9 +129,9 @@ def _commonest_ways(pack: Pack) -> dict[str, list[tuple[int, tuple[str, ...]]]]:
 
 
 def _attested(lexicon: Lexicon, word: str) -> list[str]:
-    """Where a pack has no dictionary: the words of running text that have this word's stem and a case ending."""
+    """With no full dictionary: the words of running text that have this word's stem and a case ending."""
     pack, vowels = lexicon.pack, lexicon.conventions.vowels or USUAL_VOWELS
-    if pack.stems or len(word) <= SHORTEST_INFLECTED:
+    if _has_full_dictionary(pack) or len(word) <= SHORTEST_INFLECTED:
         return []
     stems = [word[:-1] if word[-1] in vowels else word]
     # The last vowel of a word that ends in a consonant may drop out: Koper, Kopra.

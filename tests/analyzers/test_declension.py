@@ -57,9 +57,7 @@ def test_a_lone_given_name_is_not_taken_for_another_ones_vocative():
     ("lang", "base", "form"),
     [
         ("uk", "Київ", "Києва"),
-        pytest.param(
-            "uk", "Харків", "Харкова", marks=pytest.mark.xfail(reason="Харків is read as a plural of Харк", strict=True)
-        ),
+        ("uk", "Харків", "Харкова"),
     ],
 )
 def test_a_city_and_its_altered_form_find_each_other(lang, base, form):

@@ -105,7 +105,7 @@ class Completer:
             return False
         parse = self._reader.parse
         whole = parse(f"{left} {right}")[0]
-        is_incomplete = self._lacks_surname(left) or (" " not in left and not any(parse(right)[0].surnames))
+        is_incomplete = self._lacks_surname(left) or (" " not in left and self._lacks_surname(right))
         return (
             is_incomplete and len(set(whole.surnames)) > 1 and whole.odds > parse(left)[0].odds * parse(right)[0].odds
         )

@@ -46,10 +46,12 @@ class Spelling:
             odds = []
             for parse in parses:
                 if parse.odds > SETTLED * parses[0].odds:
-                    gain = 1.0
+                    # The name's own rarity counts once, and the chance of its case at each occurrence.
+                    rarity = max([likelihood for _, likelihood in parse.likelihoods])
+                    fit = 1.0
                     for context in contexts:
-                        gain *= parse.odds_in(context) / parse.odds
-                    odds.append(parse.odds * gain**power)
+                        fit *= parse.odds_in(context) / rarity
+                    odds.append(rarity * fit**power)
             self.settle(odds)
 
     def settle(self, odds: list[float]) -> None:

@@ -13,10 +13,14 @@ TELLING = (1 << CASES.index("loc")) - 1
 """The cases before the locative. The locative's ending is shared by men and things."""
 USUAL_PARADIGM = 15
 """A paradigm is tried on any word once this many dictionary names follow it."""
-POPULAR = 2e-4
+NAME_PER_INSTRUMENTAL = 12
+"""How many times a name stands in the nominative for once in the instrumental."""
+POPULAR = 6e-4
 LEAST_FREQUENCY = 3e-8
 COMMON_AS_SURNAME = 3e-7
 """The share of people named by a common word that no list of surnames has."""
+OWN_WORD = 3
+"""How much commoner a surname that is the language's own word is than its twin with another vowel."""
 TWIN, LEAST_TWINNED = 0.005, 2e-6
 """How common a feminine twin is beside the man's name, and how common his must be to have one."""
 TWINNED_AFTER = "bdflmnprtvбвдлмнр"
@@ -88,6 +92,28 @@ def add_common_paradigms(lexicon: NameInventory) -> None:
                 if numbers and (guessed := next(iter(lexicon.guess(base, kind)))) not in numbers:
                     lexicon.listed[base, kind] = [numbers[0], guessed]
                     shares[base] = max(shares[base], COMMON_AS_SURNAME)
+
+
+def add_city_paradigms(lexicon: NameInventory) -> None:
+    """A city may decline otherwise than the surname that is spelt like it, as running text shows: Харків, Харкова."""
+    material = lexicon.material
+    for base in sorted(word for word, tags in material.tags.items() if "city" in tags):
+        if base in material.frequencies and (known := lexicon.finder.best_known(base, SURNAME_M, material.frequencies)):
+            usual = lexicon.listed.get((base, SURNAME_M)) or list(lexicon.guess(base, SURNAME_M))
+            if others := [lexicon.class_numbers[at] for at in known if lexicon.class_numbers[at] not in usual]:
+                lexicon.listed[base, SURNAME_M] = [*usual, *others]
+
+
+def favour_own_words(lexicon: NameInventory) -> None:
+    """Кота is a form of Кіт and of Кот. Foreign lists bring the second, but the language's own word is likelier."""
+    material = lexicon.material
+    shares = material.shares[SURNAME_M, NATIVE]
+    for (base, kind), numbers in lexicon.listed.items():
+        if kind == SURNAME_M and base in shares and "common" in material.tags.get(base, ()):
+            genitives = (form for form, cases in lexicon.forms(base, numbers[0]).items() if cases & GENITIVE)
+            twin = next(genitives, base)[:-1]
+            if len(twin) == len(base) and "common" not in material.tags.get(twin, ()):
+                shares[base] = max(shares[base], OWN_WORD * shares.get(twin, 0))
 
 
 def add_irregular_surnames(lexicon: NameInventory) -> None:
@@ -163,19 +189,32 @@ def add_fame(lexicon: NameInventory) -> None:
 def doubt_oblique_lookalikes(lexicon: NameInventory) -> None:
     """Пушкина is frequent as a man's genitive. As a name of its own it is only as frequent as Пушкиной says."""
     material = lexicon.material
-    frequencies, men = (
-        material.frequencies,
-        material.shares[SURNAME_M, FOREIGN].keys() | material.shares[GIVEN_M, FOREIGN].keys(),
-    )
+    frequencies, as_forms = material.frequencies, _frequencies_as_forms(lexicon)
     unheard = min(frequencies.values(), default=0) / 3
-    for (kind, _), shares in material.shares.items():
-        for base in [base for base in shares if base[:-1] in men and base in frequencies and base[-1] in "aeаея"]:
+    for (kind, origin), shares in material.shares.items():
+        for base in shares.keys() & as_forms.keys():
             paradigms = [lexicon.forms(base, number) for number in lexicon.odds(base, kind)]
-            if own := [
-                form for forms in paradigms for form, cases in forms.items() if cases & INSTRUMENTAL and form != base
-            ]:
-                telling = max(frequencies.get(form, 0) for form in own) + unheard
-                shares[base] *= min(1, 12 * telling / frequencies[base]) ** 0.7
+            own = [form for forms in paradigms for form, cases in forms.items() if cases & INSTRUMENTAL]
+            if declined := [frequencies.get(form, 0) for form in own if form != base]:
+                as_name = NAME_PER_INSTRUMENTAL * max(declined) + unheard
+            else:  # it has no other form to tell by, so it keeps what the other name does not explain
+                as_name = max(frequencies[base] - as_forms[base], unheard)
+            counted = material.counted[kind].get(base, 0) if origin == FOREIGN else 0
+            shares[base] = counted + (shares[base] - counted) * min(1, as_name / frequencies[base]) ** 0.7
+
+
+def _frequencies_as_forms(lexicon: NameInventory) -> dict[str, float]:
+    """The words of running text that are also other cases of listed names, and how often they may be just that."""
+    material, frequencies = lexicon.material, lexicon.material.frequencies
+    found: dict[str, float] = {}
+    for kind in (GIVEN_M, GIVEN_F, SURNAME_M):
+        names = material.shares[kind, NATIVE].keys() | material.shares[kind, FOREIGN].keys()
+        for base in names & frequencies.keys():
+            for form, cases in lexicon.forms(base, next(iter(lexicon.odds(base, kind)))).items():
+                # A word that is far more frequent than the name cannot owe much to it.
+                if form != base and cases & EVERY_CASE and 0 < frequencies.get(form, 0) < 4 * frequencies[base]:
+                    found[form] = max(found.get(form, 0), frequencies[base] / 2)
+    return found
 
 
 def doubt_given_names_as_surnames(material: Material) -> None:
@@ -186,16 +225,17 @@ def doubt_given_names_as_surnames(material: Material) -> None:
             shares = material.shares[kind, origin]
             for base in shares.keys() & (men.keys() | women.keys()):
                 if (given := max(men.get(base, 0), women.get(base, 0))) > POPULAR:
-                    shares[base] = min(shares[base], given / 20)
+                    counted = material.counted[kind].get(base, 0) if origin == FOREIGN else 0
+                    shares[base] = min(shares[base], max(counted, given / 20))
 
 
 def add_women_named_after_men(material: Material) -> None:
     """Most men's given names have a rare feminine twin, which the lists lack: Václav, Václava."""
-    men, women = material.shares[GIVEN_M, NATIVE], material.shares[GIVEN_F, NATIVE]
     ending = "a" if material.recipe.script == "latin" else "а"
-    for name, share in men.items():
-        if share > LEAST_TWINNED and name[-1] in TWINNED_AFTER:
-            women[name + ending] += share * TWIN
+    for origin in ORIGINS:
+        for name, share in material.shares[GIVEN_M, origin].items():
+            if share > LEAST_TWINNED and name[-1] in TWINNED_AFTER:
+                material.shares[GIVEN_F, origin][name + ending] += share * TWIN
 
 
 def add_gold_names(material: Material) -> None:

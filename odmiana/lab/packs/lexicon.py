@@ -22,6 +22,8 @@ LONGEST_ENDING = 5
 SMOOTHING = 1.5
 """How many dictionary words a shorter ending's opinion is worth."""
 LEAST_GUESS = 0.01
+LEAST_ODDS = 0.015
+"""A name is not listed with a paradigm that is less likely than this."""
 CROSSOVER = 0.02
 """How often a native has a foreign name, or the reverse."""
 UNACCENTED = 0.005
@@ -32,8 +34,8 @@ LATER_PARADIGM = 0.4
 """How likely each of a name's paradigms is beside the one before it."""
 LEAST_CHANGE = 0.05
 """An ending whose odds are this near to the shorter one's is not stored."""
-POSSESSIVE = 0.15
-"""How often a surname's possessive stands for its genitive."""
+POSSESSIVE = {SURNAME_M: 0.05, SURNAME_F: 0.15}
+"""How frequent each form of a surname's possessive is beside its genitive. In Slovene it also names a woman."""
 UNLISTED_PARADIGM = 0.05
 """How often a name that the dictionary has is declined by analogy instead."""
 
@@ -66,6 +68,10 @@ class NameInventory:
     def _from_dictionary(self, base: str, kind: int, forms: CasesByForm) -> list[int]:
         """A class is preferred to the dictionary's own forms, since it orders the variants and has possessives."""
         if agreeing := self.finder.agreeing(base, kind, forms):
+            # Dictionaries leave rare given names undeclined, even those that have a class of their own: Михайло.
+            heaviest = next(iter(self.finder.weights(self.finder.of_word(base), kind)))
+            if len(forms) == 1 and kind < SURNAME_M and self.material.classes[heaviest].kinds == (kind,):
+                agreeing = list(dict.fromkeys([heaviest, *agreeing]))
             # Classes that share their telling forms are one way to decline, and the heaviest speaks for them.
             ways = {tuple(self.finder.telling_forms(base, at)): at for at in reversed(agreeing)}
             return [self.class_numbers[at] for at in agreeing if at in ways.values()]
@@ -163,7 +169,8 @@ class NameInventory:
         odds = self._declensions(base, kind)
         if kind < SURNAME_M or not self._possessives:
             return odds
-        return odds | {self._possessives[n]: share * POSSESSIVE for n, share in odds.items() if n in self._possessives}
+        possessives = {self._possessives[n]: share for n, share in odds.items() if n in self._possessives}
+        return odds | {number: share * POSSESSIVE[kind] for number, share in possessives.items()}
 
     def _declensions(self, base: str, kind: int) -> Odds:
         # What holds for a word as a surname holds for it as a given name.
@@ -196,7 +203,7 @@ class NameInventory:
                 native, foreign = native + CROSSOVER * foreign, foreign + CROSSOVER * native
                 plain = fold(base) if native > 2e-6 else base
                 for number, odds in self.odds(base, kind).items():
-                    if odds >= 0.02:
+                    if odds >= LEAST_ODDS:
                         add(base, kind, number, odds * native, odds * foreign)
                         if plain != base and len(plain) == len(base):
                             share = odds * UNACCENTED

@@ -11,12 +11,14 @@ from typing import Literal
 import msgspec
 
 from odmiana.errors import PackError
-from odmiana.lab.packs.cyrillic import in_cyrillic
+from odmiana.lab.packs.cyrillic import in_cyrillic, in_latin
 from odmiana.packs.schema import KINDS, SURNAME_F, SURNAME_M, Attribution, Conventions
 from odmiana.text import fold
 
 RECIPES = Path(__file__).parent / "recipes"
 _CYRILLIC_WORD = re.compile("[\u0400-\u04ff']+")
+_ABBREVIATION = re.compile("[bcdfghjkmnpqstvwxzбвгджзклмнпрстфхцчшщь]+")
+"""Lists have such words, which nobody could say. An r or an l may be a syllable in Latin letters: Srb, Vlk."""
 
 NATIVE, FOREIGN = ORIGINS = range(2)
 SpanKind = Literal["person", "place", "other", "unsure"]
@@ -47,6 +49,8 @@ class Recipe(msgspec.Struct, frozen=True):
     case_shares: tuple[float, ...] = (0.60, 0.22, 0.025, 0.06, 0.065, 0.025, 0.005)
     """How often names in news stand in each case."""
     respelling: dict[str, str] = {}
+    from_russian: dict[str, str] = {}
+    """For a language in Latin letters, where its spelling of Russian names departs from the usual one."""
 
     def is_in_script(self, word: str) -> bool:
         return fold(word).isascii() if self.script == "latin" else bool(_CYRILLIC_WORD.fullmatch(word))
@@ -58,6 +62,10 @@ class Recipe(msgspec.Struct, frozen=True):
         if not self.respelling:
             return name
         return re.sub("|".join(self.respelling), lambda match: self.respelling[match[0]], name)
+
+    def transcribed(self, russian: str) -> str:
+        """A name in its Russian spelling, as this language would write its sounds."""
+        return self.respelt(russian if self.script == "cyrillic" else in_latin(russian, self.from_russian))
 
     @classmethod
     def bundled(cls, lang: str) -> "Recipe":
@@ -114,25 +122,45 @@ class Material:
         default_factory=lambda: {(kind, origin): defaultdict(float) for kind in KINDS for origin in ORIGINS}
     )
     """How often each base form names a person, by kind and origin; not normalised."""
+    counted: dict[int, dict[str, float]] = field(default_factory=lambda: {kind: defaultdict(float) for kind in KINDS})
+    """The part of the foreigners' shares that comes from counts of bearers, and so owes nothing to running text."""
     diminutives: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     tags: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """What the extractor may know of a word."""
     frequencies: dict[str, float] = field(default_factory=dict)
     """Each word's share of running text."""
+    english: dict[str, float] = field(default_factory=dict)
+    """The same for English."""
+    roles: dict[int, dict[str, float]] = field(default_factory=lambda: {kind: defaultdict(float) for kind in KINDS})
+    """For each kind, the share of people who have a folded Latin name, summed over the lists that tell kinds apart."""
     common_words: list[list[str]] = field(default_factory=list)
     """The forms of each word that is not a person's name, base form first."""
 
-    def add_names(self, counts: Mapping[str, float], kinds: Iterable[int], origin: int, weight: float) -> None:
+    def add_names(
+        self, counts: Mapping[str, float], kinds: Iterable[int], origin: int, weight: float, *, is_counted: bool = False
+    ) -> None:
         """Mix in a list of names, so that together they weigh `weight`."""
         usable = {name.lower(): count for name, count in counts.items() if name.replace("'", "").isalpha()}
+        usable = {name: count for name, count in usable.items() if not _ABBREVIATION.fullmatch(name)}
         total = sum(usable.values())
         for kind in kinds:
             shares = self.shares[kind, origin]
             for name, count in usable.items() if weight else ():
-                if len(name) > 1:
-                    shares[name] += weight * count / total
+                # Russian is mostly written without the dots of ё.
+                for spelling in {name, name.replace("ё", "е")} if len(name) > 1 else ():
+                    shares[spelling] += weight * count / total
+                    if is_counted:
+                        self.counted[kind][spelling] += weight * count / total
 
-    def add_surnames(self, counts: Mapping[str, float], origin: int, weight: float) -> None:
+    def note_roles(self, counts: Mapping[str, float], kind: int) -> None:
+        """Remember a list of names of one kind, which tells the roles of the names in lists that mix them."""
+        total = sum(counts.values())
+        for name, count in counts.items():
+            self.roles[kind][fold(name)] += count / total
+
+    def add_surnames(
+        self, counts: Mapping[str, float], origin: int, weight: float, *, is_counted: bool = False
+    ) -> None:
         """Mix in a list of men's or women's surnames, with the women's that go with the men's."""
         conventions = self.recipe.conventions
         feminine = tuple(new for old, new in conventions.feminine_endings.items() if new != old and len(new) > 1)
@@ -147,8 +175,8 @@ class Material:
         # A foreigner's surname may also stay as her brother has it.
         women = {name: count * (0.3 if origin == FOREIGN else 0.02) for name, count in men.items()}
         women |= {conventions.feminine(name): count for name, count in men.items()}
-        self.add_names(men, [SURNAME_M], origin, weight)
-        self.add_names({**counts, **women}, [SURNAME_F], origin, weight)
+        self.add_names(men, [SURNAME_M], origin, weight, is_counted=is_counted)
+        self.add_names({**counts, **women}, [SURNAME_F], origin, weight, is_counted=is_counted)
 
     def fame(self, name: str, most: float = 1e-7) -> float:
         """Stands in for a count where a list has none: its frequency, up to `most` if it is a common word too."""

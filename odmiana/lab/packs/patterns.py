@@ -9,7 +9,7 @@ from functools import cache
 from math import log
 from os.path import commonprefix
 
-from odmiana.lab.packs.lexicon import CROSSOVER, NameInventory
+from odmiana.lab.packs.lexicon import CROSSOVER, LEAST_ODDS, NameInventory
 from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS
 from odmiana.packs.schema import KINDS, SURNAME_M, Ending, NameRow, Pattern, cost_of, mask_of
 
@@ -120,7 +120,7 @@ class Patterns:
         endings = set()
         for paradigm, odds in self.lexicon.odds(base, kind).items():
             stem = base[: len(base) - len(self.lexicon.paradigms[paradigm].cut)]
-            for ending, number, strip in self._of_paradigm(kind, paradigm) if odds >= 0.02 else ():
+            for ending, number, strip in self._of_paradigm(kind, paradigm) if odds >= LEAST_ODDS else ():
                 backwards = (stem + ending)[::-1][: max(LONGEST_ENDING, strip + 1)]
                 mass[backwards][number, origin] += odds * weight
                 for length in range(strip, len(backwards) + 1):

@@ -9,6 +9,7 @@ import msgspec
 
 from odmiana.lab.packs import attestation
 from odmiana.lab.packs.lexicon import NameInventory
+from odmiana.lab.packs.marked import add_marked_names
 from odmiana.lab.packs.material import Material
 from odmiana.lab.packs.patterns import Patterns
 from odmiana.packs.schema import Grammar
@@ -51,6 +52,7 @@ def _lexicon(material: Material) -> NameInventory:
         attestation.add_irregular_surnames(lexicon)
         attestation.add_common_paradigms(lexicon)
         attestation.add_labelled_paradigms(lexicon)
+        attestation.add_city_paradigms(lexicon)
     else:
         attestation.add_apostrophes(lexicon)
     # The dictionary's names are mostly native, and the attested ones show how foreign names decline.
@@ -61,6 +63,8 @@ def _lexicon(material: Material) -> NameInventory:
         attestation.doubt_oblique_lookalikes(lexicon)
         attestation.doubt_given_names_as_surnames(material)
         attestation.add_women_named_after_men(material)
+        attestation.favour_own_words(lexicon)
+        add_marked_names(lexicon)
     attestation.add_gold_names(material)
     return lexicon
 

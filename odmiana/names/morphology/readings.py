@@ -42,8 +42,12 @@ READING_MARGIN = {True: 1e-5, False: 2e-4}
 """The same limit for whole readings. A name of one word keeps more, since its document may explain an odd one."""
 NO_READING = 1e-100
 _PATRONYMIC = re.compile("(?:[оеє]вич|[ьлм]іч|[ьм]ич|[оеєії]вн|ичн)(?:[аиыіеуо]|[еоє][вмйю]і?)?$")
+PATRONYMIC_AFTER_SURNAME = 0.01
+"""How much rarer it is for a patronymic to follow a surname than a given name."""
 CALLED = 100
-"""How much likelier the vocative is for a lone word that no list has as a given name. Tuned on Czech test names."""
+"""How much likelier the vocative is for a lone word that is no familiar given name. Tuned on Czech test names."""
+FAMILIAR = 2e-5
+"""From this share of people, a given name is familiar."""
 COUPLE = 0.02
 """How much rarer a plural surname is beside a given name than alone."""
 
@@ -166,8 +170,10 @@ class Reader:
         return [(first, sum(shares[slot] for slot in slots), slots) for first, slots in groups if slots]
 
     def _may_be_called(self, word: str, given: Options) -> bool:
-        """Whether a lone word may well be a vocative. One that is a given name itself stays so: Mario is not Maria."""
-        return "voc" in self._conventions.cases and not any(own.is_listed and own.base == word for own in given[1])
+        """Whether a lone word may well be a vocative. A familiar given name stays itself: Mario is not Maria."""
+        return "voc" in self._conventions.cases and not any(
+            own.is_listed and own.base == word and own.native + own.foreign > FAMILIAR for own in given[1]
+        )
 
     def _agree(
         self, written: Written, options: list[tuple[Options, Options]], beam: int, margin: float
@@ -182,8 +188,11 @@ class Reader:
             given, surname = options[at]
             options[at] = _undeclined(written.words[at], given), _undeclined(written.words[at], surname)
         layouts = []
-        is_surname_first = self._conventions.name_order == "surname first" or _ends_in_patronymic(written)
+        has_patronymic = _ends_in_patronymic(written)
+        is_surname_first = has_patronymic or self._conventions.name_order == "surname first"
         for surnames, odds in shape.layouts(written.shapes, written.hyphens, is_surname_first):
+            if has_patronymic and surnames[-2]:
+                odds *= PATRONYMIC_AFTER_SURNAME
             chosen = [both[is_surname] for both, is_surname in zip(options, surnames, strict=True)]
             layouts.append((odds * prod([top for top, _ in chosen]), odds, surnames, chosen))
         layouts.sort(reverse=True)

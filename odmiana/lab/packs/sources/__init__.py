@@ -5,7 +5,18 @@ from pathlib import Path
 
 from odmiana.errors import InputError
 from odmiana.lab.packs.material import Material, Recipe, RecipeSource
-from odmiana.lab.packs.sources import classes, corpora, dictionaries, paradigms, registers, sgjp, treebanks, wordlists
+from odmiana.lab.packs.sources import (
+    classes,
+    corpora,
+    dictionaries,
+    lemmas,
+    paradigms,
+    registers,
+    sgjp,
+    treebanks,
+    wordlists,
+    world,
+)
 
 READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "nkjp": corpora.read_nkjp,
@@ -14,6 +25,7 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "gold-treebank": corpora.read_gold_treebank,
     "pairs": corpora.read_pairs,
     "conllu": treebanks.read_conllu,
+    "treebank-words": lemmas.read_treebank_words,
     "uner": treebanks.read_uner,
     "factrueval": treebanks.read_factrueval,
     "declension": classes.read_classes,
@@ -27,6 +39,9 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "surs": registers.read_surs,
     "pesel": registers.read_pesel,
     "popular-names": registers.read_popular_names,
+    "census": world.read_census,
+    "counted-pairs": world.read_counted_pairs,
+    "name-spellings": world.read_name_spellings,
     "diminutives": registers.read_diminutives,
     "faker": wordlists.read_faker,
     "geonames": wordlists.read_geonames,

@@ -88,7 +88,8 @@ def read_own_diminutives(_path: Path, source: RecipeSource, material: Material) 
 def read_given_names(path: Path, source: RecipeSource, material: Material) -> None:
     """Add given names from a list with a name a line, and perhaps its gender and bearers after tabs or commas."""
     by_kind: dict[int, dict[str, float]] = {GIVEN_M: {}, GIVEN_F: {}}
-    for name, gender, bearers in _borrowed(path, material):
+    counted: dict[int, dict[str, float]] = {GIVEN_M: {}, GIVEN_F: {}}
+    for listed, name, gender, bearers in _borrowed(path, material):
         looks_female = name[-1] in "aая"
         kinds = GENDER_KINDS.get(gender) or {
             GIVEN_F: 0.8 if looks_female else 0.2,
@@ -96,22 +97,25 @@ def read_given_names(path: Path, source: RecipeSource, material: Material) -> No
         }
         for kind, share in kinds.items():
             by_kind[kind][name] = share * material.fame(name, most=1e-6) * min(bearers, FOREIGN_BEARERS) ** 0.6
+            if bearers > 1:
+                counted[kind][listed] = min(bearers, FOREIGN_BEARERS)
     for kind, counts in by_kind.items():
         material.add_names(counts, [kind], NATIVE, source.native)
         material.add_names(counts, [kind], FOREIGN, source.foreign)
+        material.note_roles(counted[kind], kind)
 
 
 def read_surnames(path: Path, source: RecipeSource, material: Material) -> None:
     """Add surnames from a list with a name a line, weighted by how often running text has them."""
-    counts = {name: material.fame(name) for name, _, _ in _borrowed(path, material)}
+    counts = {name: material.fame(name) for _, name, _, _ in _borrowed(path, material)}
     material.add_surnames(counts, NATIVE, source.native)
     material.add_surnames(counts, FOREIGN, source.foreign)
 
 
-def _borrowed(path: Path, material: Material) -> Iterator[tuple[str, str, int]]:
-    """A list's names, respelt if it is in a neighbour's language, and what follows each."""
+def _borrowed(path: Path, material: Material) -> Iterator[tuple[str, str, str, int]]:
+    """A list's names, as listed and as this language would write them, and what follows each."""
     is_own = f"-{material.recipe.lang}-" in path.parent.name
     for line in islice(read_lines(path), 1, None):
         name, gender, bearers, *_ = *re.split("[\t,]", line.lower()), "", ""
         if name:
-            yield name if is_own else material.recipe.respelt(name), gender, int(bearers or 1)
+            yield name, name if is_own else material.recipe.respelt(name), gender, int(bearers or 1)

@@ -13,7 +13,7 @@ from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_M
 from odmiana.text import fold, tidy
 
 # English words commoner than this are seldom surnames, and rarer ones often are.
-COMMON_ENGLISH = 3e-5
+COMMON_ENGLISH, RARE_ENGLISH = 3e-5, 5e-8
 
 
 def read_faker(_path: Path, source: RecipeSource, material: Material) -> None:
@@ -24,11 +24,13 @@ def read_faker(_path: Path, source: RecipeSource, material: Material) -> None:
     locales = sorted(module.name for module in pkgutil.iter_modules(person.__path__))
     for (attribute, kind), origin in product(lists.items(), ORIGINS):
         counts: dict[str, float] = defaultdict(float)
+        bearers: dict[str, float] = defaultdict(float)
         for locale in locales:
             if locale.startswith(source.code or material.recipe.lang) == (origin == NATIVE):
                 names = getattr(importlib.import_module(f"{person.__name__}.{locale}").Provider, attribute, ())
                 # A locale with no list of its own inherits a few placeholders.
                 for name in names if isinstance(names, Collection) and len(names) > 10 else ():
+                    bearers[name.lower()] += len(names) ** -0.5
                     if material.recipe.is_in_script(name):
                         counts[tidy(name).lower()] += len(names) ** -0.5
                         if origin == FOREIGN and material.recipe.conventions.has_two_scripts:
@@ -38,6 +40,8 @@ def read_faker(_path: Path, source: RecipeSource, material: Material) -> None:
                         # Cyrillic news gives some foreigners in both scripts.
                         counts[material.recipe.respelt(name)] += len(names) ** -0.5
                         counts[tidy(name).lower()] += len(names) ** -0.5 / 2
+        if origin == FOREIGN:
+            material.note_roles(bearers, kind)
         if origin == NATIVE and material.classes:
             counts = {name: material.fame(name, most=2e-5) for name in counts}
         elif origin == NATIVE:
@@ -75,7 +79,7 @@ def read_wordfreq(_path: Path, source: RecipeSource, material: Material) -> None
         {word: share for word, share in get_frequency_dict(lang).items() if word.replace("'", "").isalpha()}
         for lang in (source.code or material.recipe.lang, "en")
     )
-    material.frequencies = own
+    material.frequencies, material.english = own, english
     for label, frequencies, least in (("frequency", own, 0), ("english", english, 1e-7)):
         for word, share in frequencies.items():
             if share > least:
@@ -86,6 +90,8 @@ def read_wordfreq(_path: Path, source: RecipeSource, material: Material) -> None
         for word, share in english.items()
         if share < COMMON_ENGLISH and fold(word).isascii()
     }
+    if source.foreign:  # the recipe has better lists, so the rarest words are not worth their room
+        rare = {word: weight for word, weight in rare.items() if english[word] > RARE_ENGLISH}
     if material.recipe.script != "latin":
-        rare = {material.recipe.respelt(word): weight for word, weight in rare.items() if english[word] > 3e-8}
-    material.add_surnames(rare, FOREIGN, 0.25)
+        rare = {material.recipe.respelt(word): weight for word, weight in rare.items()}
+    material.add_surnames(rare, FOREIGN, source.foreign or 0.25)
