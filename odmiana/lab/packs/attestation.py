@@ -19,6 +19,10 @@ POPULAR = 6e-4
 LEAST_FREQUENCY = 3e-8
 COMMON_AS_SURNAME = 3e-7
 """The share of people named by a common word that no list of surnames has."""
+OTHER_ORIGIN = 0.15
+"""How much of a name's share is left among the people of the origin that it is not typical of."""
+KNOWN_IN_ENGLISH = 0.3
+"""A surname is typically foreign if English has it this often beside the language itself."""
 OWN_WORD = 3
 """How much commoner a surname that is the language's own word is than its twin with another vowel."""
 TWIN, LEAST_TWINNED = 0.005, 2e-6
@@ -227,6 +231,21 @@ def doubt_given_names_as_surnames(material: Material) -> None:
                 if (given := max(men.get(base, 0), women.get(base, 0))) > POPULAR:
                     counted = material.counted[kind].get(base, 0) if origin == FOREIGN else 0
                     shares[base] = min(shares[base], max(counted, given / 20))
+
+
+def part_natives_from_foreigners(material: Material) -> None:
+    """Frequency in the language lifts a name among people of both origins, but mostly belongs to one: Karel, Marx."""
+    for kind in (GIVEN_M, GIVEN_F):
+        natives, foreigners = material.shares[kind, NATIVE], material.shares[kind, FOREIGN]
+        for base, share in foreigners.items():
+            if natives.get(base, 0) > share:
+                counted = material.counted[kind].get(base, 0)
+                foreigners[base] = counted + (share - counted) * OTHER_ORIGIN
+    for kind in (SURNAME_M, SURNAME_F):
+        natives = material.shares[kind, NATIVE]
+        for base in natives.keys() & material.frequencies.keys():
+            if material.english.get(base, 0) > KNOWN_IN_ENGLISH * material.frequencies[base]:
+                natives[base] *= OTHER_ORIGIN
 
 
 def add_women_named_after_men(material: Material) -> None:

@@ -62,6 +62,7 @@ def _lexicon(material: Material) -> NameInventory:
     if material.classes:  # with no counts of bearers, such a language weighs its names by running text
         attestation.doubt_oblique_lookalikes(lexicon)
         attestation.doubt_given_names_as_surnames(material)
+        attestation.part_natives_from_foreigners(material)
         attestation.add_women_named_after_men(material)
         attestation.favour_own_words(lexicon)
         add_marked_names(lexicon)
