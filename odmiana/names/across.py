@@ -15,6 +15,7 @@ from odmiana.names.fathers import father_of
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.misspelling import SHORTEST, may_be_confused, near_keys
 from odmiana.names.name import Name
+from odmiana.packs.customs import CUSTOMS
 from odmiana.text import is_cyrillic
 
 # Distances are in nats for each letter. The limits were chosen on pairs of training names and their nearest strangers.
@@ -42,6 +43,8 @@ MOST_WORDS = 4
 """Every order of the words is tried, so longer names are not compared."""
 
 NameWords = tuple[str, ...]
+
+_ENDINGS = CUSTOMS.endings_abroad
 
 
 @cache
@@ -161,9 +164,10 @@ def word_distance(word: str, own: str, lexicon: Lexicon, *, is_given: bool, may_
         return 0.0
     if not _look_alike(word, own, LEAST_SHARED_WITH_WORD):
         return inf
-    if not is_given and may_be_woman and (stem := _without_czech_ending(ours, theirs)):
-        short = theirs if ours.endswith("ova") else ours
-        found = min(_measure(stem, short), _measure(stem, short.rstrip("aeo")), _measure(ours, theirs))
+    if not is_given and may_be_woman and (pair := _without_womans_ending(ours, theirs)):
+        stem, short = pair
+        clipped = short.rstrip(_ENDINGS.dropped_before_added)
+        found = min(_measure(stem, short), _measure(stem, clipped), _measure(ours, theirs))
         return found if found <= FARTHEST_IN_ONE_SCRIPT or is_cyrillic(word) != is_cyrillic(own) else inf
     if differ_in_gender(ours, theirs, is_given=is_given) or _is_derived(ours, theirs):
         return inf
@@ -184,11 +188,14 @@ def word_distance(word: str, own: str, lexicon: Lexicon, *, is_given: bool, may_
     return found if is_sure or may_be_confused(word, own, lexicon, is_given=is_given, as_typo=False) else inf
 
 
-def _without_czech_ending(one: str, other: str) -> str:
-    """Czech gives a foreign woman's surname -ová. This is the rest of the word, if only one of the two has that."""
-    long, short = (one, other) if one.endswith("ova") else (other, one)
-    stem = long.removesuffix("ova")
-    return stem if stem != long and len(stem) > 2 and not short.endswith(("ova", "ov", "of")) else ""
+def _without_womans_ending(one: str, other: str) -> tuple[str, str] | None:
+    """If only one word has what some languages add to a woman's surname: the rest of that word, and the other."""
+    for ending in _ENDINGS.added_for_women:
+        long, short = (one, other) if one.endswith(ending) else (other, one)
+        stem = long.removesuffix(ending)
+        if stem != long and len(stem) > 2 and not short.endswith(_ENDINGS.never_extended):
+            return stem, short
+    return None
 
 
 def _through_attested(ours: str, theirs: str) -> float:
@@ -207,7 +214,7 @@ def _is_clipped(one: str, other: str) -> bool:
 def _is_derived(one: str, other: str) -> bool:
     """True of Ivan and Ivanov, in any script."""
     short, long = sorted((one, other), key=len)
-    return long in (short + "ov", short + "ev")
+    return long.startswith(short) and long[len(short) :] in _ENDINGS.derived
 
 
 def _has_syllable_more(one: str, other: str) -> bool:
@@ -218,7 +225,9 @@ def _has_syllable_more(one: str, other: str) -> bool:
 
 def differ_in_gender(one: str, other: str, *, is_given: bool) -> bool:
     """True of Aleksandr and Aleksandra or Zelenski and Zelenska, but not of Julie and Julia."""
-    if one.endswith("a") == other.endswith("a"):
+    if one.endswith(_ENDINGS.feminine) == other.endswith(_ENDINGS.feminine):
         return False
-    masculine = other if one.endswith("a") else one
-    return not masculine.endswith(("e", "o", "ah")) if is_given else masculine.endswith(("ki", "kij", "ov", "ev", "in"))
+    masculine = other if one.endswith(_ENDINGS.feminine) else one
+    if is_given:
+        return not masculine.endswith(_ENDINGS.either_given_names)
+    return masculine.endswith(_ENDINGS.masculine_surnames)

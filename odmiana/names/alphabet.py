@@ -4,18 +4,13 @@ import re
 from functools import lru_cache
 from itertools import combinations, product
 
+from odmiana.packs.customs import CUSTOMS
 from odmiana.text import fold
 
 MOST_SOUNDS, MOST_PAIRED_SOUNDS = 20, 8
 """These bound a long word's other skeletons: how many of its sounds are read, and how many are varied in pairs."""
 
-_CYRILLIC = "а a,б b,в v,г g,ґ g,д d,е e,ё io,є ie,ж ž,з z,и i,і i,ї i,й i,к k,л l,м m,н n,о o,п p,р r,с s,т t,у u"
-_CYRILLIC += ",ф f,х h,ц c,ч č,ш š,щ šč,ъ a,ы i,ь ,э e,ю iu,я ia,ј i,љ l,њ n,ћ č,ђ dž,џ dž,ў u"
-_LATIN = (
-    "tsch č,sch š,sz š,sh š,cz č,zh ž,kh h,ph f,ck k,x ks,w v,q k,y i,ý i,' ,ą on,ę en,ř rž,ż ž,ź ž,ś š,ş š,ș š,ć č,ç č"
-)
-_SPELLINGS = dict(pair.split(" ") for pair in f"{_LATIN},{_CYRILLIC}".split(","))
-_SPELLING = re.compile("|".join(_SPELLINGS))
+_SPELLING = re.compile("|".join(CUSTOMS.sounds))
 _FOLDABLE = re.compile("[^a-zšžč]+")
 _DOUBLED = re.compile(r"(.)(?=\1)")
 
@@ -39,7 +34,7 @@ def sound(word: str) -> str:
     >>> sound("Gorbaczow"), sound("Горбачов")
     ('gorbačov', 'gorbačov')
     """
-    letters = _SPELLING.sub(lambda match: _SPELLINGS[match[0]], word.lower())
+    letters = _SPELLING.sub(lambda match: CUSTOMS.sounds[match[0]], word.lower())
     return _DOUBLED.sub("", _FOLDABLE.sub(lambda match: fold(match[0]), letters))
 
 
@@ -65,8 +60,8 @@ def skeletons_elsewhere(word: str) -> tuple[str, ...]:
             changed = dict(zip(places, choices, strict=True))
             found.add("".join(changed.get(at, own) for at, own in enumerate(plain)))
     found |= _silent_endings(sounds, plain)
-    # A Czech woman's surname gains -ová.
-    found |= {key.removesuffix("v") if key.endswith("v") else key + "v" for key in found}
+    for added in map(_consonants, CUSTOMS.endings_abroad.added_for_women):
+        found |= {key.removesuffix(added) if key.endswith(added) else key + added for key in found}
     return tuple(sorted({_DOUBLED.sub("", key) for key in found} - {""}))
 
 

@@ -1,13 +1,12 @@
 """The facts of a language that are written down and not learned. docs/languages.md lists them for users."""
 
-import tomllib
 from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct, field
 
 from odmiana.model import Case, Gender
+from odmiana.packs.customs import CUSTOMS
 from odmiana.packs.transliteration import Transliteration
 
 CASES: tuple[Case, ...] = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
@@ -15,9 +14,7 @@ CASES: tuple[Case, ...] = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 MOST_FURTHER_CASES = 40
 """A paradigm stores its cases as the bits of one 64-bit number."""
 
-_CUSTOMS = tomllib.loads(Path(__file__).with_name("customs.toml").read_text(encoding="utf-8"))
-
-USUAL_VOWELS = "aeiouy'аеиійоыья"
+USUAL_VOWELS = CUSTOMS.vowels
 """The vowels of a language whose conventions list none."""
 
 
@@ -67,11 +64,11 @@ class Conventions(Struct, frozen=True, dict=True):
     has_stop_after_year: bool = False
 
     # customs.toml explains these, which are nearly the same in a text of any language.
-    patronymic_markers: frozenset[str] = frozenset(_CUSTOMS["patronymic_markers"])
-    leading_surnames: frozenset[str] = frozenset(_CUSTOMS["leading_surnames"])
-    credits: frozenset[str] = frozenset(_CUSTOMS["credits"])
-    juniors: frozenset[str] = frozenset(_CUSTOMS["juniors"])
-    generations: dict[str, str] = field(default_factory=_CUSTOMS["generations"].copy)
+    patronymic_markers: frozenset[str] = CUSTOMS.patronymic_markers
+    leading_surnames: frozenset[str] = CUSTOMS.leading_surnames
+    credits: frozenset[str] = CUSTOMS.credits
+    juniors: frozenset[str] = CUSTOMS.juniors
+    generations: dict[str, str] = field(default_factory=CUSTOMS.generations.copy)
 
     def __post_init__(self) -> None:
         if "nom" not in self.cases or len(set(self.cases)) < len(self.cases):

@@ -17,12 +17,12 @@ from odmiana.model import Mention
 from odmiana.names.lexicon import declension_of
 from odmiana.names.morphology.readings import MOST_PIECES, Reader
 from odmiana.packs import Pack
+from odmiana.packs.conventions import USUAL_VOWELS
 
 FINDER_CHARACTERS, TEXT_OVERHEAD = 400_000, 100
 """A finder is given this many characters at once, and each text counts as so many more."""
 LEAST_CHANCE = 1e-4
 """Chances are kept this far from 0 and 1, so that their log odds are finite."""
-_VOWELS = "aeiouyąęóáéíýěаеёиіїйоуыьюя"
 
 
 class Persons:
@@ -76,7 +76,7 @@ class Persons:
     def _stems(self, name: str) -> tuple[str, ...]:
         """The stems of a name's words, which all its cases share."""
         parses = self._reader.parse(name) if len(WORD.findall(name)) <= MOST_PIECES else ()
-        vowels = self._pack.manifest.conventions.vowels or _VOWELS
+        vowels = self._pack.manifest.conventions.vowels or USUAL_VOWELS
         return tuple(base.rstrip(vowels) or base for base in parses[0].bases) if parses else (key_of(name),)
 
 
