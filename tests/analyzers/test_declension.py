@@ -22,6 +22,9 @@ from odmiana.text import fold
         ("cs", "Petr Vrbata", "m", "voc", "Petře Vrbato"),
         ("cs", "Radim Král", "m", "voc", "Radime Králi"),
         ("cs", "Václava", None, "voc", "Václavo"),
+        ("cs", "Norberta", None, "voc", "Norberto"),
+        ("ru", "Гаврило", "m", "gen", "Гаврилы"),
+        ("ru", "Перелома", "m", "dat", "Переломе"),
         ("sl", "Peter", "m", "gen", "Petra"),
         ("pl", "James Norton", "m", "gen", "Jamesa Nortona"),
     ],
@@ -42,6 +45,29 @@ def test_the_grammars_classes(lang, name, gender, case, expected):
 )
 def test_titles_stay_and_both_halves_of_a_womans_name_decline(lang, name, expected):
     assert odmiana.load(lang).inflect(name)["dat"] == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "name", "base"),
+    [
+        ("cs", "Johna Galswortha", "John Galsworth"),
+        ("cs", "Iona Iliescua", "Ion Iliescu"),
+        ("cs", "Ježíše Krista", "Ježíš Kristus"),
+        ("sk", "Blakea Stonea", "Blake Stone"),
+        ("sl", "Marka Twaina", "Mark Twain"),
+        ("hr", "Brucea Leeja", "Bruce Lee"),
+        ("sr", "Nikolae Čaušesku", "Nikolae Čaušesku"),
+        ("ru", "Алена Воронцова", "Алена Воронцова"),
+        ("uk", "Лесеві Курбасу", "Лесь Курбас"),
+    ],
+)
+def test_base_forms_of_names_from_abroad_and_at_home(lang, name, base):
+    assert odmiana.load(lang).base(name) == base
+
+
+def test_a_slovene_womans_possessive_is_linked_to_her():
+    mentions = odmiana.load("sl").extract("Govorila je Emma Watson. Kot je dejala Watsonova, film še ni končan.")
+    assert [mention.person for mention in mentions] == ["Emma Watson", "Emma Watson"]
 
 
 def test_a_final_patronymic_puts_the_surname_first():
@@ -66,5 +92,5 @@ def test_a_city_and_its_altered_form_find_each_other(lang, base, form):
     assert fold(base.lower()) in topic_forms(language, form)[0]
 
 
-def test_with_no_dictionary_of_common_words_a_topic_declines_like_a_name():
+def test_with_a_small_dictionary_of_common_words_a_topic_declines_like_a_name():
     assert {"vlade", "vladi", "vlado"} <= set(topic_forms(odmiana.load("sl"), "vlada")[0])

@@ -12,7 +12,7 @@ INDEXED_SHARE = 0.12
 """Readings with at least this share are indexed beside the best one."""
 SETTLED = 2e-4
 """Context cannot lift a reading that is this far behind."""
-SAME_NAME, OTHER_FORM, SAME_FORM = 500, 30, 3
+SAME_NAME, OTHER_FORM, SAME_FORM = 500, 80, 3
 """How much a reading gains when another mention gives the same whole name, or one of its words."""
 VOTING_SHARE = 0.01
 """A reading with a smaller share lends no support to other mentions."""

@@ -51,12 +51,8 @@ class NameInventory:
         self.paradigms: list[Paradigm] = []
         self._numbers: dict[tuple[str, tuple[tuple[str, int], ...]], int] = {}
         self.finder = ClassFinder(material.classes)
-        self.class_numbers = [self._paradigm(rule.cut, rule.endings) for rule in material.classes]
-        self._possessives = {
-            number: self._paradigm(rule.cut, rule.possessives)
-            for rule, number in zip(material.classes, self.class_numbers, strict=True)
-            if rule.possessives
-        }
+        self._possessives: dict[int, int] = {}
+        self.class_numbers = self._number_classes()
         self.listed = {
             key: numbers
             for key, paradigms in sorted(material.paradigms.items())
@@ -64,6 +60,22 @@ class NameInventory:
         }
         self._guesses: dict[str, list[Odds]] = {}
         self.learn_guesses()
+
+    def _number_classes(self) -> list[int]:
+        """Classes that decline alike share a paradigm, unless their possessives differ: Harrisova, Pelosijeva."""
+        numbers: dict[tuple[int, int | None], int] = {}
+        found = []
+        for rule in self.material.classes:
+            number = self._paradigm(rule.cut, rule.endings)
+            possessive = self._paradigm(rule.cut, rule.possessives) if rule.possessives else None
+            if (number, possessive) not in numbers:
+                is_taken = number in numbers.values()
+                numbers[number, possessive] = len(self.paradigms) if is_taken else number
+                self.paradigms += [self.paradigms[number]] * is_taken
+            found.append(numbers[number, possessive])
+            if possessive is not None:
+                self._possessives[found[-1]] = possessive
+        return found
 
     def _from_dictionary(self, base: str, kind: int, forms: CasesByForm) -> list[int]:
         """A class is preferred to the dictionary's own forms, since it orders the variants and has possessives."""

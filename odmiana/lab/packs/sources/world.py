@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product
 from pathlib import Path
 
 from odmiana.lab.evaluation.gold import read_lines
 from odmiana.lab.packs.material import FOREIGN, Material, RecipeSource
 from odmiana.names.alphabet import sound
-from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_M
+from odmiana.packs.customs import CUSTOMS
+from odmiana.packs.schema import GIVEN_F, GIVEN_M, SURNAME_F, SURNAME_M
 from odmiana.text import fold, is_cyrillic
 
 UNLISTED_ROLES = {GIVEN_M: 6e-7, GIVEN_F: 3e-8, SURNAME_M: 3e-6}
@@ -20,13 +22,18 @@ FAMOUS = 2e-5
 """An English word that is commoner than this owes the rest to its ordinary meaning: May, Bush."""
 TRANSCRIBED = 0.3
 """How often a language in Latin letters writes a name by its sound, beside copying the English spelling."""
+SISTERS_SHARE = 0.03
+"""The share of foreign women whose surname has a feminine suffix."""
 LOOKS_NATIVE = 0.2
 """The share of foreigners among those whose surname has one of the language's own suffixes: Иванов, Петровская."""
 FOREIGN_TOO = ("ин", "ина", "ін", "іна", "ой", "а")
 """Foreign surnames end so as often as native ones."""
 
 Counts = dict[int, dict[str, float]]
-"""How common each name is, for each kind of name. Women's surnames go with the men's."""
+"""How common each name is, for each kind of name. Surnames that both sexes bear count as men's."""
+
+_SISTERS = tuple(map("".join, product(CUSTOMS.endings_abroad.derived, CUSTOMS.endings_abroad.feminine)))
+"""Lavrova is a woman. Taken for a man too, she would hide the genitive of Lavrov."""
 
 
 def read_census(folder: Path, source: RecipeSource, material: Material) -> None:
@@ -100,6 +107,8 @@ def _renown(latin: Iterable[str], material: Material) -> float:
 
 def _roles(latin: list[str], material: Material) -> dict[int, float]:
     """How the name's bearers divide among the kinds of name."""
+    if latin and all(word.endswith(_SISTERS) for word in latin):
+        return {SURNAME_F: 1.0}
     unlisted = UNLISTED_ROLES | ({GIVEN_F: UNLISTED_WOMAN} if any(word.endswith("a") for word in latin) else {})
     shares = {
         kind: least + max((material.roles[kind].get(fold(word), 0.0) for word in latin), default=0.0)
@@ -119,8 +128,11 @@ def _add(counts: Counts, source: RecipeSource, material: Material) -> None:
     endings = material.recipe.conventions.feminine_endings
     native = tuple(own for pair in endings.items() for own in pair if own not in FOREIGN_TOO and is_cyrillic(own))
     for kind, names in counts.items():
-        if kind == SURNAME_M:
+        if kind >= SURNAME_M:
             names = {name: count * (LOOKS_NATIVE if name.endswith(native) else 1) for name, count in names.items()}
+        if kind == SURNAME_M:
             material.add_surnames(names, FOREIGN, source.foreign, is_counted=True)
+        elif kind == SURNAME_F:
+            material.add_names(names, [kind], FOREIGN, source.foreign * SISTERS_SHARE, is_counted=True)
         else:
             material.add_names(names, [kind], FOREIGN, source.foreign, is_counted=True)
