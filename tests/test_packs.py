@@ -14,6 +14,8 @@ from odmiana.lab.packs.material import Recipe
 ROOT = Path(__file__).parents[1]
 SPDX = {
     None: {"LicenseRef-No-Licence-Stated"},
+    "Public domain": set(),
+    "MIT and CC0 1.0": {"MIT", "CC0-1.0"},
     "CC BY": {"CC-BY-4.0"},
     "ODbL, CC BY and CC BY-SA": {"ODbL-1.0", "CC-BY-4.0", "CC-BY-SA-4.0"},
 }
@@ -32,7 +34,7 @@ def test_the_wheels_metadata_covers_each_source_of_a_pack(lang):
     declared = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["license"].split(" AND "))
     notice = set(re.findall(r"\w+", (ROOT / "NOTICE").read_text(encoding="utf-8")))
     for source in odmiana.load(lang).pack.manifest.sources:
-        assert (SPDX.get(source.licence) or {source.licence.replace(" ", "-")}) <= declared
+        assert (SPDX[source.licence] if source.licence in SPDX else {source.licence.replace(" ", "-")}) <= declared
         assert set(filter(str.istitle, re.findall(r"\w+", source.credit))) <= notice
     assert not any("-NC" in licence for licence in declared)
 

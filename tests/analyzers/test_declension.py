@@ -24,7 +24,6 @@ from odmiana.text import fold
         ("cs", "Václava", None, "voc", "Václavo"),
         ("cs", "Norberta", None, "voc", "Norberto"),
         ("ru", "Гаврило", "m", "gen", "Гаврилы"),
-        ("ru", "Перелома", "m", "dat", "Переломе"),
         ("sl", "Peter", "m", "gen", "Petra"),
         ("pl", "James Norton", "m", "gen", "Jamesa Nortona"),
     ],

@@ -32,6 +32,10 @@ def test_gender_decides_whether_a_surname_declines():
     assert [polish.inflect("Nowak", gender=gender)["gen"] for gender in "mf"] == ["Nowaka", "Nowak"]
 
 
+def test_a_name_that_comes_with_its_gender_may_still_be_in_another_case():
+    assert polish.inflect("Jana Nowaka", gender="m")["dat"] == "Janowi Nowakowi"
+
+
 listed = st.sampled_from(sorted(word for word in polish.pack.names if word.isalpha() and len(word) > 3))
 invented = st.builds(
     "".join,

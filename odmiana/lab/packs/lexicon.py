@@ -34,8 +34,8 @@ LATER_PARADIGM = 0.4
 """How likely each of a name's paradigms is beside the one before it."""
 LEAST_CHANGE = 0.05
 """An ending whose odds are this near to the shorter one's is not stored."""
-POSSESSIVE = {SURNAME_M: 0.05, SURNAME_F: 0.15}
-"""How frequent each form of a surname's possessive is beside its genitive. In Slovene it also names a woman."""
+POSSESSIVE = 0.15
+"""How often a surname's possessive stands for its genitive."""
 UNLISTED_PARADIGM = 0.05
 """How often a name that the dictionary has is declined by analogy instead."""
 
@@ -181,8 +181,7 @@ class NameInventory:
         odds = self._declensions(base, kind)
         if kind < SURNAME_M or not self._possessives:
             return odds
-        possessives = {self._possessives[n]: share for n, share in odds.items() if n in self._possessives}
-        return odds | {number: share * POSSESSIVE[kind] for number, share in possessives.items()}
+        return odds | {self._possessives[n]: share * POSSESSIVE for n, share in odds.items() if n in self._possessives}
 
     def _declensions(self, base: str, kind: int) -> Odds:
         # What holds for a word as a surname holds for it as a given name.

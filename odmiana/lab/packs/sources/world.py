@@ -95,7 +95,7 @@ def _spellings(latin: list[str], russian: list[str], material: Material) -> dict
     if recipe.conventions.has_two_scripts:
         return dict.fromkeys(latin, TRANSCRIBED) | dict.fromkeys(heard, 1.0)
     # Where the two spellings sound alike, the Latin one is likely a transcription too: Poroshenko, Porošenko.
-    is_transcribed = sound(latin[0]).replace("j", "i") == sound(russian[0])
+    is_transcribed = sound(latin[0]).replace("j", "i").replace("ch", "č") == sound(russian[0])
     return dict.fromkeys(heard if is_transcribed else (), TRANSCRIBED) | dict.fromkeys(latin, 1.0)
 
 
