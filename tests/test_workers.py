@@ -11,9 +11,9 @@ import odmiana
 from odmiana.analyzers import analysis
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.folding import article_words
-from odmiana.indexer import processes
+from odmiana.indexer import processes, workers
 from odmiana.indexer.processes import WorkerProcess
-from odmiana.indexer.workers import parallel_records
+from odmiana.indexer.workers import Workers, lots
 from odmiana.text import folded_words
 
 ARTICLES = [json.loads(line) for line in (Path(__file__).parents[1] / "demo/articles.jsonl").read_text().splitlines()]
@@ -24,10 +24,31 @@ def test_workers_make_the_same_records_in_the_same_order(monkeypatch):
     documents = [odmiana.Document(str(at), row["text"], fields={"n": at}) for at, row in enumerate(ARTICLES)]
     documents += [odmiana.Document("cs", "Setkal se s Andrejem Babišem.", fields={"lang": "cs"})]
     chosen = Analysis(labels=[odmiana.Label("Andrejem Babišem", "no")])
-    alone, together = (list(parallel_records(documents, chosen, workers)) for workers in (1, 2))
+    monkeypatch.setattr(workers, "LOT_DOCUMENTS", 7)
+
+    def analysed(count):
+        work = ((lot, {"": lot}) for lot in lots(documents, lambda document: document))
+        with closing(Workers(chosen, count)) as analysts:
+            done = list(analysts.analyse(work))
+        assert all(lot == [record.document for record in records] for lot, records in done)
+        return [record for _, records in done for record in records]
+
+    alone, together = analysed(0), analysed(2)
     assert alone == together
     assert (together[-1].lang, together[-1].mentions) == ("cs", ())
     assert sum(len(record.mentions) for record in together) > len(ARTICLES)
+
+
+def test_lots_with_little_to_analyse_are_not_read_far_ahead():
+    read = []
+
+    def work():
+        for number in range(100):
+            read.append(number)
+            yield number, {"pl": [odmiana.Document("1", "Jan Kowalski")] * (number % 30 == 0)}
+
+    with closing(Workers(Analysis(lang="pl"), 2)) as analysts:
+        assert max(len(read) - number for number, _ in analysts.analyse(work())) <= workers.WORTH_STARTING + 1
 
 
 def test_no_workers_is_refused(tmp_path):

@@ -20,7 +20,7 @@ DRY_RUN_ROWS, DRY_RUN_WIDTH = 5, 100
 @options.detected_lang
 @options.kind
 @options.labels
-@click.option("--workers", type=click.IntRange(min=1), help="Processes that analyse.  [default: the cores, up to 4]")
+@options.workers
 @click.option("--id-prefix", default="", metavar="TEXT", help="Put this before each id, to keep sources apart.")
 @click.option("--replace", is_flag=True, help="Replace documents with the same id even if many are unrelated.")
 @click.option("--dry-run", is_flag=True, help="Show how the first rows are understood, and write nothing.")

@@ -48,6 +48,7 @@ _slice = click.option(
 @click.option("--raise-versions", is_flag=True, help="Go on where our writes must raise the documents' versions.")
 @_dry_run
 @_slice
+@options.workers
 @options.as_json
 def enrich(
     target: str,
@@ -61,6 +62,7 @@ def enrich(
     raise_versions: bool,
     dry_run: bool,
     part: str | None,
+    workers: int | None,
     as_json: bool,
 ) -> None:
     """Add name fields to an application's own index, in place.
@@ -99,6 +101,7 @@ def enrich(
             rate=rate,
             follow=interval if follow else None,
             slice=part,
+            workers=workers,
             on_reject=rejections,
             on_progress=show,
             on_pass=report,
@@ -119,6 +122,7 @@ def enrich(
 )
 @_dry_run
 @_slice
+@options.workers
 @options.as_json
 def reindex(
     target: str,
@@ -131,6 +135,7 @@ def reindex(
     allow_fewer: bool,
     dry_run: bool,
     part: str | None,
+    workers: int | None,
     as_json: bool,
 ) -> None:
     """Build an index anew, and swap it in while searches and writes go on.
@@ -158,6 +163,7 @@ def reindex(
             discard_writes=discard_writes,
             allow_fewer=allow_fewer,
             slice=part,
+            workers=workers,
             on_reject=Rejections(),
             on_progress=show,
         )

@@ -35,6 +35,9 @@ labels = click.option(
     envvar="ODMIANA_LABELS",
     help="The answers that `odmiana review` saved.",
 )
+workers = click.option(
+    "--workers", type=click.IntRange(min=1), help="Processes that analyse.  [default: the cores, up to 4]"
+)
 kind = click.option("--kind", type=click.Choice(KINDS), help="What to find.  [default: as the index has it, or person]")
 
 

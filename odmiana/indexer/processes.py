@@ -11,6 +11,7 @@ import pickle
 import subprocess
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -23,6 +24,7 @@ Task = TypeVar("Task")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
 _PIPE_CLOSED = (EOFError, OSError, pickle.UnpicklingError)
+_PIPE_BYTES = 1 << 20
 _CGROUP = Path("/sys/fs/cgroup")
 _CPU_QUOTA_FILES = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
@@ -42,14 +44,27 @@ class WorkerProcess(Generic[Task]):
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._tasks, self._answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        _enlarge(self._answers)
+        self._unanswered: deque[Future[bytes]] = deque()
         # A thread for each pipe keeps the child busy while the caller does something else.
         self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._sender.submit(_write, self._tasks, first_message)
 
     def submit(self, task: Task) -> Future[bytes]:
         """The future raises what the function raised, or OdmianaError if the child has died."""
+        self._forget_answered()
         self._sender.submit(_write, self._tasks, pickle.dumps(task))
-        return self._receiver.submit(self._receive)
+        self._unanswered.append(self._receiver.submit(self._receive))
+        return self._unanswered[-1]
+
+    def backlog(self) -> int:
+        """How many of the tasks still wait for their answers."""
+        self._forget_answered()
+        return len(self._unanswered)
+
+    def _forget_answered(self) -> None:
+        while self._unanswered and self._unanswered[0].done():
+            self._unanswered.popleft()
 
     def close(self) -> None:
         """End the child at once, and drop the tasks that it has not finished."""
@@ -83,6 +98,15 @@ def usable_cores() -> int:
             if quota > 0:
                 return min(cores, math.ceil(quota / period))
     return cores
+
+
+def _enlarge(pipe: IO[bytes]) -> None:
+    """Make room for a whole answer, so that the child goes on with its next task while the parent is busy."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # The system may allow less.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _write(pipe: IO[bytes], message: bytes) -> None:

@@ -3,16 +3,17 @@
 import gc
 import multiprocessing
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, closing
 from functools import partial
-from itertools import chain, cycle, islice
+from typing import TypeVar
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
 
 from odmiana.analyzers.analysis import Analysis, document_batches
+from odmiana.batching import batches
 from odmiana.engines.common import well_formed
 from odmiana.engines.protocol import Record
 from odmiana.errors import InputError
@@ -21,50 +22,113 @@ from odmiana.indexer.records import records
 from odmiana.model import Document, field_tags
 from odmiana.names.morphology.readings import CACHED_NAMES_IN_WORKER
 
+Item = TypeVar("Item")
+Note = TypeVar("Note")
+
+LOT_DOCUMENTS, LOT_CHARACTERS = 1000, 4_000_000
+"""A lot is what a job writes at once. It is analysed in several smaller batches."""
 MOST_BY_DEFAULT = 4
 """The most workers that start unasked. One writer cannot keep up with more, and each takes memory."""
 WORTH_STARTING = 8
-"""The fewest batches for which workers start. Fewer are analysed before a worker would have loaded its pack."""
-AHEAD = 4
-"""The batches queued for each worker, enough to keep it busy while the caller writes."""
+"""The fewest waiting batches for which workers start. Fewer are analysed before a worker would have loaded its pack."""
+AHEAD = 6
+"""The batches queued for each worker, enough to keep it busy while the caller writes a lot and reads the next."""
 
+_Task = tuple[str, list[Document]]
+"""A language's code, which is empty if it is not known, and a batch of documents in it."""
 _NOTHING = Document("")
 _decode = msgspec.msgpack.Decoder(list[Record]).decode
 
 
-def parallel_records(
-    documents: Iterable[Document], analysis: Analysis, workers: int | None, *, beside_server: bool = False
-) -> Generator[Record, None, None]:
-    """Analyse documents into records, which come in the documents' order whatever the number of workers.
+def lots(items: Iterable[Item], document_of: Callable[[Item], Document]) -> Iterator[list[Item]]:
+    """Cut a stream into lots of a size that is good to write at once."""
+    least = LOT_CHARACTERS // LOT_DOCUMENTS
+    return batches(items, lambda item: max(len(document_of(item).content), least), LOT_CHARACTERS)
 
-    `beside_server` leaves one core free for a search server that runs on this machine.
-    """
-    if workers is not None and workers < 1:
-        raise InputError(f"the number of workers must be 1 or more; got {workers}")
-    batches = document_batches(documents)
-    first = list(islice(batches, WORTH_STARTING))
+
+def worker_count(asked: int | None, location: str) -> int:
+    """How many processes to start for a job that writes to `location`. With 0, the caller's own process analyses."""
+    if asked is not None and asked < 1:
+        raise InputError(f"the number of workers must be 1 or more; got {asked}")
     # A daemon process is already one of a pool's workers.
-    is_worth_it = len(first) == WORTH_STARTING and not multiprocessing.current_process().daemon
-    if is_worth_it and (workers or usable_cores()) > 1:
-        workers = workers or min(usable_cores() - beside_server, MOST_BY_DEFAULT)
-        yield from _from_workers(chain(first, batches), analysis, workers)
-    else:
-        yield from records(chain.from_iterable(chain(first, batches)), analysis)
+    if (asked or usable_cores()) == 1 or multiprocessing.current_process().daemon:
+        return 0
+    is_server_here = urlsplit(location).hostname in ("localhost", "127.0.0.1", "::1")
+    return asked or min(usable_cores() - is_server_here, MOST_BY_DEFAULT)
 
 
-def _from_workers(batches: Iterator[list[Document]], analysis: Analysis, workers: int) -> Iterator[Record]:
-    with ExitStack() as started:
-        prepare = partial(_prepare, analysis, workers)
-        in_turn = cycle([started.enter_context(closing(WorkerProcess(prepare))) for _ in range(workers)])
-        pending: deque[tuple[list[Document], Future[bytes]]] = deque()
-        while True:
-            for batch in islice(batches, AHEAD * workers - len(pending)):
-                pending.append((batch, next(in_turn).submit(list(map(_essentials, batch)))))
-            if not pending:
-                return
-            batch, done = pending.popleft()
-            for document, record in zip(batch, _decode(done.result()), strict=True):
-                yield replace(record, document=document, tags=field_tags(document.fields))
+class _Batch:
+    """Documents that wait for their records."""
+
+    def __init__(self, code: str, documents: list[Document]) -> None:
+        self._code, self.documents = code, documents
+        self._answer: Future[bytes] | None = None
+
+    def send_to(self, worker: WorkerProcess[_Task]) -> None:
+        self._answer = worker.submit((self._code, list(map(_essentials, self.documents))))
+
+    def records(self, analysis: Analysis) -> Iterable[Record]:
+        """The worker's answer. A batch that was sent to none is analysed here."""
+        if self._answer is None:
+            return records(self.documents, analysis, self._code)
+        return (
+            replace(record, document=document, tags=field_tags(document.fields))
+            for document, record in zip(self.documents, _decode(self._answer.result()), strict=True)
+        )
+
+
+class Workers:
+    """Analyses documents for one job. The processes start once there is enough work, and last until `close`."""
+
+    def __init__(self, analysis: Analysis, count: int) -> None:
+        self._analysis, self._count = analysis, count
+        self._processes: list[WorkerProcess[_Task]] = []
+
+    def analyse(
+        self, work: Iterable[tuple[Note, Mapping[str, Sequence[Document]]]]
+    ) -> Iterator[tuple[Note, list[Record]]]:
+        """Turn each lot of documents into records, in the same order whatever the number of workers.
+
+        A lot has its documents under their language's code, or under "" if that is not known.
+        The caller's note on a lot comes back with its records. `work` is read a few lots ahead.
+        """
+        waiting: deque[tuple[Note, list[_Batch]]] = deque()
+        for note, by_code in work:
+            new = [_Batch(code, batch) for code, own in by_code.items() for batch in document_batches(own)]
+            waiting.append((note, new))
+            if self._count and not self._processes and _is_worth_starting(waiting):
+                self._start()
+                new = [batch for _, own in waiting for batch in own]
+            for batch in new if self._processes else ():
+                batch.send_to(min(self._processes, key=WorkerProcess.backlog))
+            while waiting and self._is_far_enough_ahead([len(own) for _, own in waiting]):
+                yield self._finish(*waiting.popleft())
+        while waiting:
+            yield self._finish(*waiting.popleft())
+
+    def close(self) -> None:
+        while self._processes:
+            self._processes.pop().close()
+
+    def _start(self) -> None:
+        for _ in range(self._count):
+            self._processes.append(WorkerProcess(partial(_prepare, self._analysis, self._count)))
+
+    def _is_far_enough_ahead(self, batches_by_lot: list[int]) -> bool:
+        """Whether to stop reading and finish the oldest lot. A lot with nothing to analyse still takes a place."""
+        if not self._count or not batches_by_lot[0]:
+            return True
+        wanted = AHEAD * self._count if self._processes else WORTH_STARTING
+        return sum(max(count, 1) for count in batches_by_lot[1:]) >= wanted
+
+    def _finish(self, note: Note, lot: list[_Batch]) -> tuple[Note, list[Record]]:
+        return note, [record for batch in lot for record in batch.records(self._analysis)]
+
+
+def _is_worth_starting(waiting: Iterable[tuple[object, list[_Batch]]]) -> bool:
+    """Whether the waiting documents are enough to start workers for, however they are spread over the lots."""
+    documents = (document for _, lot in waiting for batch in lot for document in batch.documents)
+    return sum(1 for _ in document_batches(documents)) >= WORTH_STARTING
 
 
 def _essentials(document: Document) -> Document:
@@ -73,7 +137,7 @@ def _essentials(document: Document) -> Document:
     return Document("", document.text, document.title, document.snippet, fields=declared)
 
 
-def _prepare(analysis: Analysis, workers: int) -> Callable[[list[Document]], bytes]:
+def _prepare(analysis: Analysis, workers: int) -> Callable[[_Task], bytes]:
     """Set up a worker's own process."""
     if workers > 1:
         analysis = analysis.with_cache(CACHED_NAMES_IN_WORKER)
@@ -81,7 +145,11 @@ def _prepare(analysis: Analysis, workers: int) -> Callable[[list[Document]], byt
     return partial(_analysed, analysis)
 
 
-def _analysed(analysis: Analysis, batch: list[Document]) -> bytes:
+def _analysed(analysis: Analysis, task: _Task) -> bytes:
     """Encode a batch's records without their documents, which the parent still has."""
-    found = [replace(record, document=_NOTHING) for record in records(batch, analysis)]
-    return msgspec.msgpack.encode(well_formed(found))
+    code, batch = task
+    found = [replace(record, document=_NOTHING) for record in records(batch, analysis, code)]
+    try:
+        return msgspec.msgpack.encode(found)
+    except UnicodeEncodeError:
+        return msgspec.msgpack.encode(well_formed(found))

@@ -31,7 +31,7 @@ def have_ended(workers):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_index_after_its_first_write(start, home, stop, end, workers):
     add(home, rows(3, NOWAK, "earlier"))
-    documents = rows(3500 if workers > 1 else 2500)
+    documents = rows(4500 if workers > 1 else 2500)
     process = indexing(start, home, documents, workers)
     until(lambda: count(home) > 3)
     children = psutil.Process(process.pid).children()

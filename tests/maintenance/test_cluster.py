@@ -84,11 +84,10 @@ def test_all_jobs_end_the_same_after_a_node_is_killed(nodes, name, monkeypatch, 
     create(news, shards=4, mappings=INDEX_DEFINITION["mappings"])
     create(f"{news}-more", shards=4, mappings=INDEX_DEFINITION["mappings"])
     expected = build(news, DOCUMENTS)
-    monkeypatch.setattr("odmiana.indexer.jobs.adding.BATCH_CHARACTERS", 1000)
-    monkeypatch.setattr("odmiana.indexer.jobs.adding.BATCH_DOCUMENTS", 10)
+    monkeypatch.setattr("odmiana.indexer.workers.LOT_DOCUMENTS", 10)
     monkeypatch.setattr("odmiana.analyzers.analysis.BATCH_CHARACTERS", 4000)
     monkeypatch.setattr(shards, "PAGE", 10)
-    monkeypatch.setattr(copying, "BATCH", 10)
+    monkeypatch.setattr(copying, "FEW_CHANGES", 10)
     victim = seed % 2  # the master, which the jobs talk to, or the node behind it
     server = servers.SERVERS[f"node-{victim + 1}"]._replace(port=int(nodes[victim].rpartition(":")[2]))
     under_way = Barrier(4, timeout=120)

@@ -15,7 +15,7 @@ import odmiana
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import Record
 from odmiana.engines.sqlite import database
-from odmiana.indexer.jobs.reindexing import copying
+from odmiana.indexer import workers
 from tests.conftest import call_server
 from tests.formats.make import HERE
 from tests.maintenance.indexes import build, contents, edit, finding
@@ -88,7 +88,7 @@ def test_a_running_rebuild_does_not_keep_or_copy_it(home, monkeypatch, is_copied
     edit_later = [lambda: delete(home)]
     before = build(home)
     edit(home, SECRET)
-    real, seen = copying.records, []
+    real, seen = workers.records, []
 
     def analyse(*arguments):
         if edit_later and not is_copied:
@@ -100,7 +100,7 @@ def test_a_running_rebuild_does_not_keep_or_copy_it(home, monkeypatch, is_copied
             edit_later.pop()()
         seen.append(holders(home))
 
-    monkeypatch.setattr(copying, "records", analyse)
+    monkeypatch.setattr(workers, "records", analyse)
     odmiana.reindex(home, on_progress=after_a_batch)
     assert (seen, holders(home), contents(home)) == ([set()], set(), before)
 

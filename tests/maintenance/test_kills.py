@@ -12,7 +12,7 @@ import pytest
 import odmiana
 from odmiana.engines.server import shards
 from odmiana.engines.server.senders import DirectSender
-from odmiana.indexer.jobs.reindexing import copying
+from odmiana.indexer import workers
 from tests.maintenance.indexes import build, contents, edit
 from tests.maintenance.sites import NOWAK, articles, create, sources
 
@@ -23,7 +23,7 @@ SQLITE = (sqlite3.Connection, sqlite3.Cursor)
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
     monkeypatch.setattr(shards, "PAGE", 4)
-    monkeypatch.setattr(copying, "BATCH", 4)
+    monkeypatch.setattr(workers, "LOT_DOCUMENTS", 4)
 
 
 def watched(job, on_step):

@@ -125,7 +125,7 @@ def test_searches_and_writes_go_on_through_rebuilds_and_a_rollback(home):
 
 def test_an_interrupted_run_is_resumed_with_what_changed_since(home, monkeypatch):
     build(home)
-    monkeypatch.setattr(copying, "BATCH", 4)
+    monkeypatch.setattr("odmiana.indexer.workers.LOT_DOCUMENTS", 4)
 
     def interrupt(done, total):
         if done == 8:

@@ -70,17 +70,18 @@ def announce(index: ConcreteIndex, enrichment: Enrichment | None) -> None:
 
 def apply(
     index: ConcreteIndex,
-    hits: Sequence[Json],
+    changes: Sequence[Change],
     changes_for: Callable[[Sequence[Json]], list[Change]],
     reject: Callable[[Rejection], object],
 ) -> int:
-    """Write the changes that `changes_for` makes of the hits, and return how many documents were changed.
+    """Write the changes, and return how many documents were changed.
 
-    A document that the application has written in the meantime is read again and retried.
+    A document that the application has written in the meantime is read again, and `changes_for` makes its change anew.
     """
     done = 0
-    for _ in range(CONFLICT_ROUNDS):
-        changes = changes_for(hits)
+    hits: list[Json] = []
+    for attempt in range(CONFLICT_ROUNDS):
+        changes = changes_for(hits) if attempt else changes
         for change in changes:
             foreign.check_version(index, change.hit)
         results = bulk.run(index.connection, _actions(index, changes))

@@ -5,25 +5,21 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from msgspec import Struct
 
 from odmiana import packs
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.settings import IndexSettings
-from odmiana.batching import batches
 from odmiana.engines.protocol import Engine, Record
 from odmiana.errors import InputError, MissingIndexError
 from odmiana.indexer.jobs.replacing import Replacing
 from odmiana.indexer.kept_packs import keep_packs, pack_copies
 from odmiana.indexer.readers.rows import to_document
 from odmiana.indexer.reporting import Notice, OnReject, RejectionLog, log_warning
-from odmiana.indexer.workers import parallel_records
+from odmiana.indexer.workers import Workers, lots, worker_count
 from odmiana.labels import Labels
 from odmiana.model import Document, Kind, Rejection
-
-BATCH_DOCUMENTS, BATCH_CHARACTERS = 1000, 4_000_000
 
 Rows = Iterable[Document | Mapping[str, Any]]
 
@@ -72,12 +68,10 @@ class Adding:
 
     def run(self, rows: Rows, workers: int | None) -> Added:
         self._engine.update_settings(self._settings)
-        is_local = urlsplit(self._engine.location).hostname in ("localhost", "127.0.0.1", "::1")
-        with closing(
-            parallel_records(self._documents(rows), self._analysis, workers, beside_server=is_local)
-        ) as records:
-            for batch in batches(records, _size, BATCH_CHARACTERS):
-                self._write(batch)
+        work = ((None, {"": lot}) for lot in lots(self._documents(rows), lambda document: document))
+        with closing(Workers(self._analysis, worker_count(workers, self._engine.location))) as analysts:
+            for _, records in analysts.analyse(work):
+                self._write(records)
         self._engine.refresh()
         if self._failure:
             raise self._failure
@@ -124,7 +118,3 @@ class Adding:
         if before and not self._brings_labels:  # another writer may have been given some since this one began
             settings = IndexSettings.with_labels(settings, before.labels)
         return settings
-
-
-def _size(record: Record) -> int:
-    return max(len(record.words), BATCH_CHARACTERS // BATCH_DOCUMENTS)

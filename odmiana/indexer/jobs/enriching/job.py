@@ -2,10 +2,11 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -22,12 +23,15 @@ from odmiana.engines.server.updating import HAS_OUR_FIELDS, Change
 from odmiana.errors import EngineError, InputError, MissingIndexError
 from odmiana.indexer.jobs.enriching.fields import LANG, digest, read_text
 from odmiana.indexer.kept_packs import keep_packs, pack_copies
-from odmiana.indexer.records import records
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
+from odmiana.indexer.workers import Workers, worker_count
 from odmiana.labels import LabelSource
-from odmiana.model import Rejection
+from odmiana.model import Document, Rejection
 
 log = logging.getLogger("odmiana.enrich")
+
+_Changes = Iterator[tuple[int, list[Change]]]
+"""For each page of hits, how many they are and what is to be written."""
 
 
 class Enriched(Struct, frozen=True):
@@ -55,6 +59,7 @@ def enrich(
     rate: float | None = None,
     follow: float | None = None,
     slice: str | None = None,
+    workers: int | None = None,
     on_reject: OnReject | None = None,
     on_progress: OnProgress | None = None,
     on_pass: Callable[[Enriched], None] | None = None,
@@ -66,6 +71,7 @@ def enrich(
     `follow` never returns: it looks for changes at this interval in seconds, and reports to `on_pass`.
     It waits while the application rebuilds its index, and then enriches the new one in the same way.
     `raise_versions` allows an index whose documents cannot be written without raising their versions.
+    `workers` is the number of processes that analyse, as in `Index.add`.
     `slice` is `I/N`: one of N shares of the documents. A document that cannot be changed goes to `on_reject`.
     Without that, the others are changed all the same, and then InputError names the first.
     """
@@ -79,7 +85,7 @@ def enrich(
     labels = labels if labels is None or isinstance(labels, str | Path) else tuple(labels)
     connection = connect(target, client)
     with closing(connection.sender):
-        job = _Enriching(connection, part, dry_run, raise_versions, rate, on_reject, on_progress)
+        job = _Enriching(connection, part, dry_run, raise_versions, rate, workers, on_reject, on_progress)
         if follow and not job.has_statistics:
             raise EngineError(
                 f"{connection.location} has no statistics API (is it serverless?), which following needs to find "
@@ -101,6 +107,14 @@ def enrich(
             time.sleep(follow)
 
 
+class _Stale(NamedTuple):
+    """A hit whose name fields are missing or out of date, with its text and the digest that they should have."""
+
+    hit: Json
+    document: Document
+    digest: str
+
+
 class _Enriching:
     """One call to `enrich`, which makes a pass over the index for each `add` or `remove`."""
 
@@ -111,12 +125,13 @@ class _Enriching:
         dry_run: bool,
         raise_versions: bool,
         rate: float | None,
+        workers: int | None,
         on_reject: OnReject | None,
         on_progress: OnProgress | None,
     ) -> None:
         self._connection, self._part, self._dry_run, self._rate = connection, part, dry_run, rate
         self._on_reject, self._on_progress = on_reject, on_progress
-        self._raise_versions = raise_versions
+        self._raise_versions, self._worker_count = raise_versions, worker_count(workers, connection.location)
         self.has_statistics = shards.has_statistics(connection)
         self._identities: set[str] = set()
         self._is_waiting = False
@@ -156,11 +171,14 @@ class _Enriching:
         if not (self._dry_run or self._since.stored):
             keep_packs(files, analysis)
         body = updating.digest_request([*paths, LANG])
-        for index in indexes:
-            if not self._dry_run:
-                updating.announce(index, self._enrichment)
-            hits = shards.changed(index, body, self._since, now, self._part, self._page)
-            self._work(index, hits, partial(self._additions, index, paths, analysis))
+        with closing(Workers(analysis, self._worker_count)) as workers:
+            for index in indexes:
+                if not self._dry_run:
+                    updating.announce(index, self._enrichment)
+                pages = chunks(shards.changed(index, body, self._since, now, self._part, self._page), self._page)
+                additions = partial(self._additions, index, paths, analysis)
+                # A retry is analysed in this process, or it would wait behind the workers' queue and go stale again.
+                self._work(index, additions(workers, pages), partial(additions, Workers(analysis, 0)))
         self._since, self._is_waiting = now, False
         return Enriched(location, paths, self._read, self._changed, self.rejections.count)
 
@@ -176,7 +194,7 @@ class _Enriching:
                 hits = shards.scan_shard(
                     index, shard, updating.digest_request([]), HAS_OUR_FIELDS, part=self._part, page=self._page
                 )
-                self._work(index, hits, _removals)
+                self._work(index, _removals(chunks(hits, self._page)), _removals)
         return Enriched(self._connection.location, (), self._read, self._changed, self.rejections.count)
 
     def is_being_rebuilt(self, error: EngineError) -> bool:
@@ -228,47 +246,52 @@ class _Enriching:
                 updating.check_sees_all_fields(index)
         return indexes
 
-    def _work(
-        self, index: ConcreteIndex, hits: Iterator[Json], changes_for: Callable[[Sequence[Json]], list[Change]]
-    ) -> None:
-        before = self._changed
-        for batch in chunks(hits, self._page):
-            started = time.monotonic()
+    def _work(self, index: ConcreteIndex, changes: _Changes, redo: Callable[[list[Sequence[Json]]], _Changes]) -> None:
+        before, started = self._changed, time.monotonic()
+        for read, page in changes:
             if self._dry_run:
-                self._changed += len(changes_for(batch))
+                self._changed += len(page)
             else:
-                written = updating.apply(index, batch, changes_for, self.rejections.add)
+                written = updating.apply(index, page, lambda hits: next(redo([hits]))[1], self.rejections.add)
                 self._changed += written
                 if self._rate:
                     time.sleep(max(0, written / self._rate - (time.monotonic() - started)))
-            self._read += len(batch)
+                    started = time.monotonic()
+            self._read += read
             if self._on_progress:
                 self._on_progress(self._read, self._total)
         if self._changed > before and not self._dry_run:
             index.request("POST", "/_refresh")
 
     def _additions(
+        self,
+        index: ConcreteIndex,
+        paths: Sequence[str],
+        analysis: Analysis,
+        workers: Workers,
+        pages: Iterable[Sequence[Json]],
+    ) -> _Changes:
+        found = ((len(hits), list(self._stale(index, paths, analysis, hits))) for hits in pages)
+        if self._dry_run:  # only their number is wanted
+            yield from ((read, [Change(own.hit, {}) for own in stale]) for read, stale in found)
+            return
+        work = (((read, stale), {"": [own.document for own in stale]}) for read, stale in found)
+        for (read, stale), records in workers.analyse(work):
+            pairs = zip(stale, records, strict=True)
+            yield read, [Change(own.hit, enriched.to_fields(record, paths, own.digest)) for own, record in pairs]
+
+    def _stale(
         self, index: ConcreteIndex, paths: Sequence[str], analysis: Analysis, hits: Sequence[Json]
-    ) -> list[Change]:
-        stale, documents = [], []
+    ) -> Iterator[_Stale]:
         for hit in hits:
             source = hit.get("_source", {})
-            current = digest(source, paths, analysis)
-            if updating.saved_digest(hit) == current:
-                continue
-            try:
-                documents.append(read_text(hit["_id"], source, paths))
-            except InputError as error:
-                self.rejections.add(Rejection(f"{index.name}/{hit['_id']}", str(error)))
-            else:
-                stale.append((hit, current))
-        if self._dry_run:  # only their number is wanted
-            return [Change(hit, {}) for hit, _ in stale]
-        return [
-            Change(hit, enriched.to_fields(record, paths, current))
-            for (hit, current), record in zip(stale, records(documents, analysis), strict=True)
-        ]
+            if (current := digest(source, paths, analysis)) != updating.saved_digest(hit):
+                try:
+                    yield _Stale(hit, read_text(hit["_id"], source, paths), current)
+                except InputError as error:
+                    self.rejections.add(Rejection(f"{index.name}/{hit['_id']}", str(error)))
 
 
-def _removals(hits: Sequence[Json]) -> list[Change]:
-    return [Change(hit, None) for hit in hits if hit["_source"].get(enriched.FIELD)]
+def _removals(pages: Iterable[Sequence[Json]]) -> _Changes:
+    for hits in pages:
+        yield len(hits), [Change(hit, None) for hit in hits if hit["_source"].get(enriched.FIELD)]

@@ -2,18 +2,19 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from odmiana.analyzers.analysis import Analysis
 from odmiana.engines.changes import Checkpoint, Slice, chunks
 from odmiana.engines.protocol import Record
 from odmiana.engines.rebuilding import DocumentSource, Generation, StoredDocument
-from odmiana.indexer.records import records
 from odmiana.indexer.reporting import OnProgress, OnReject
+from odmiana.indexer.workers import Workers, lots
 from odmiana.model import Document
 
-BATCH = 250
+FEW_CHANGES = 250
+"""So few can be copied while writers are held back."""
 ROUNDS = 12
 # A server that syncs its log in the background takes five seconds to vouch for a write.
 SETTLING_SECONDS = 0.6
@@ -26,11 +27,11 @@ class DraftCopier:
         self,
         source: DocumentSource,
         draft: Generation,
-        analysis: Analysis,
+        workers: Workers,
         reject: OnReject,
         on_progress: OnProgress | None,
     ) -> None:
-        self._source, self._draft, self._analysis = source, draft, analysis
+        self._source, self._draft, self._workers = source, draft, workers
         self._reject, self._on_progress = reject, on_progress
         self._since = Checkpoint()
         self.written = 0
@@ -40,15 +41,25 @@ class DraftCopier:
         now = self._source.mark()
         self._draft.mark()
         total, read = (self._source.count() // part.of if not self._since.stored else None), 0
-        for batch in chunks(self._source.changed(self._since, now, part), BATCH):
-            held = set(map(_content, self._draft.fetch([document.id for document, _ in batch])))
-            if stale := [stored for stored in batch if _content(stored.document) not in held]:
-                self._write(self._records(stale))
-            read += len(batch)
+        for count, analysed in self._workers.analyse(self._stale(self._source.changed(self._since, now, part))):
+            if analysed:
+                self._write(analysed)
+            read += count
             if self._on_progress and total:
                 self._on_progress(min(read, total), total)
         self._since = now
         return read
+
+    def _stale(self, changed: Iterable[StoredDocument]) -> Iterator[tuple[int, dict[str, list[Document]]]]:
+        """For each lot, how many documents it has, and those of them that the draft does not hold as they are."""
+        is_new = not self._draft.count()
+        for lot in lots(changed, lambda stored: stored.document):
+            held = set() if is_new else set(map(_content, self._draft.fetch([document.id for document, _ in lot])))
+            by_code = defaultdict(list)
+            for document, code in lot:
+                if not held or _content(document) not in held:
+                    by_code[code].append(document)  # It keeps its language, which its owner may have chosen.
+            yield len(lot), by_code
 
     def _write(self, analysed: list[Record]) -> None:
         """A document that was deleted since we read it must not reach the draft, which its delete has passed."""
@@ -59,13 +70,6 @@ class DraftCopier:
             self._reject(rejection)
         if present and (gone := present - self._source.present(sorted(present))):
             self._draft.engine.delete(sorted(gone))
-
-    def _records(self, stored: list[StoredDocument]) -> list[Record]:
-        """A document keeps its language, which its owner may have chosen."""
-        by_code = defaultdict(list)
-        for document, code in stored:
-            by_code[code].append(document)
-        return [record for code, own in by_code.items() for record in records(own, self._analysis, code)]
 
     def catch_up(self) -> int:
         """Copy the changes and repeat the deletes, which show only as a draft with more documents than its source."""
@@ -82,7 +86,7 @@ class DraftCopier:
     def get_close(self) -> None:
         """Catch up until little is left to copy, so that writers need be held back only briefly."""
         for _ in range(ROUNDS):
-            if self.catch_up() < BATCH:
+            if self.catch_up() < FEW_CHANGES:
                 return
 
     def settle(self) -> tuple[int, int] | None:

@@ -20,6 +20,7 @@ from odmiana.indexer.jobs.reindexing.copying import DraftCopier
 from odmiana.indexer.jobs.reindexing.sources import open_generations, open_source
 from odmiana.indexer.kept_packs import keep_packs, pack_copies
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
+from odmiana.indexer.workers import Workers, worker_count
 from odmiana.labels import LabelSource
 from odmiana.people.decisions import DecisionLog
 
@@ -54,6 +55,7 @@ def reindex(
     discard_writes: bool = False,
     allow_fewer: bool = False,
     slice: str | None = None,
+    workers: int | None = None,
     on_reject: OnReject | None = None,
     on_progress: OnProgress | None = None,
 ) -> Reindexed:
@@ -65,6 +67,7 @@ def reindex(
     An interrupted run is resumed by the next. `slice` is `I/N`: it copies one of N shares, and leaves the swap to a
     run without it. `rollback` undoes the last swap; `discard_writes` lets it drop writes that it cannot carry back.
     A source that is empty, or has under half as many documents as the target, is refused without `allow_fewer`.
+    `workers` is the number of processes that analyse, as in `Index.add`.
     A document that cannot be copied goes to `on_reject`, and then nothing is swapped.
     """
     names = [fields] if isinstance(fields, str) else list(fields)
@@ -77,7 +80,7 @@ def reindex(
     part = None if slice is None else parse_slice(slice)
     with ExitStack() as opened:
         generations = opened.enter_context(closing(open_generations(target, client)))
-        job = _Reindexing(generations, on_reject, on_progress, allow_fewer)
+        job = opened.enter_context(closing(_Reindexing(generations, on_reject, on_progress, allow_fewer, workers)))
         if rollback:
             return job.roll_back(dry_run, discard_writes)
         if source is None or str(source) == str(target):
@@ -101,12 +104,17 @@ class _Reindexing:
         on_reject: OnReject | None,
         on_progress: OnProgress | None,
         allow_fewer: bool,
+        workers: int | None,
     ) -> None:
         self._allow_fewer = allow_fewer
         self._generations, self._on_progress = generations, on_progress
         self.live = generations.live
         self._location = self.live.engine.location
         self.rejections = RejectionLog(on_reject)
+        self._worker_count, self._started = worker_count(workers, self._location), ExitStack()
+
+    def close(self) -> None:
+        self._started.close()
 
     def rebuild(
         self,
@@ -130,7 +138,7 @@ class _Reindexing:
         plan = blake2b(f"{FORMAT_VERSION} {analysis.identity}".encode(), digest_size=6).hexdigest()
         draft = self._generations.draft(plan, shared=part is not None)
         keep_packs(draft.engine, analysis)
-        copy = DraftCopier(source, draft, analysis, self.rejections.add, self._on_progress)
+        copy = self._copier(source, draft, analysis)
         if part is not None:
             documents = copy.copy_changes(part)
             self._check_none_rejected()
@@ -175,7 +183,7 @@ class _Reindexing:
         restored = draft.engine.settings() | {_ORIGIN: ""}
         labelled = IndexSettings.with_labels(saved, IndexSettings.from_stored(restored).labels)
         analysis = Analysis(labelled, pack_copies=pack_copies(self.live.engine, saved))
-        copy = DraftCopier(self.live, draft, analysis, self.rejections.add, self._on_progress)
+        copy = self._copier(self.live, draft, analysis)
         if origin == _IN_PLACE:
             copy.get_close()
 
@@ -190,6 +198,10 @@ class _Reindexing:
 
         self._generations.swap(finish)
         return self._swapped(copy.written)
+
+    def _copier(self, source: DocumentSource, draft: Generation, analysis: Analysis) -> DraftCopier:
+        workers = self._started.enter_context(closing(Workers(analysis, self._worker_count)))
+        return DraftCopier(source, draft, workers, self.rejections.add, self._on_progress)
 
     def _settle(self, copy: DraftCopier) -> None:
         counts = copy.settle()
