@@ -4,6 +4,7 @@
 
 The articles go into a new index with default mappings, and the queries are the full names in them. The direct query
 is the one that the proxy sends, made beforehand. A name is new the first time that the proxy meets it.
+The last ratio is to the query as the application wrote it, which finds fewer forms and so is less work.
 """
 
 import argparse
@@ -16,13 +17,32 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from itertools import islice
 from statistics import median
+from typing import Any
 from urllib.parse import urlsplit
 
 import odmiana
 
 BATCH = 48
 """Queries sent one way before the other way has its turn, so that both meet the same load."""
-SHAPES = {"bare": {}, "highlighted": {"highlight": {"fields": {"text": {}}}}}
+HIGHLIGHT = {"highlight": {"fields": {"text": {}}}}
+
+
+def match(name: str) -> dict[str, Any]:
+    return {"query": {"match": {"text": {"query": name, "operator": "and"}}}}
+
+
+def framework(name: str) -> dict[str, Any]:
+    """The shape that ElasticPress sends: a phrase, all the words with typos, and all the words across fields."""
+    kinds = (
+        {"type": "phrase", "boost": 3},
+        {"operator": "and", "fuzziness": "AUTO"},
+        {"operator": "and", "type": "cross_fields"},
+    )
+    choices = [{"multi_match": {"query": name, "fields": ["text"], **kind}} for kind in kinds]
+    return {"query": {"function_score": {"query": {"bool": {"should": choices}}}}} | HIGHLIGHT
+
+
+SHAPES = {"bare": match, "highlighted": lambda name: match(name) | HIGHLIGHT, "framework": framework}
 
 
 def call(connection: HTTPConnection, method: str, path: str, body: bytes | None = None) -> float:
@@ -49,12 +69,12 @@ def timed(url: str, path: str, bodies: list[bytes], clients: int) -> list[float]
 
 def compare(server: str, index: str, names: list[str], clients: int, shape: str) -> None:
     rewriter, path = odmiana.Rewriter("pl", index=f"{server}/{index}"), f"/{index}/_search"
-    bodies = [{"query": {"match": {"text": {"query": name, "operator": "and"}}}} | SHAPES[shape] for name in names]
+    bodies = list(map(SHAPES[shape], names))
     original = [json.dumps(body).encode() for body in bodies]
     rewritten = [json.dumps(rewriter.plan(body).body).encode() for body in bodies]
-    timed(server, path, rewritten * 3, 2)  # warms the server
+    timed(server, path, rewritten * 3 + original, 2)  # warms the server
     command = [sys.executable, "-m", "odmiana", "proxy", "--upstream", server, "--port", "0"]
-    times: dict[str, list[float]] = {"direct": [], "new": [], "repeated": []}
+    times: dict[str, list[float]] = {"direct": [], "original": [], "new": [], "repeated": []}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             proxy = process.stderr.readline().split()[-3]
@@ -62,12 +82,15 @@ def compare(server: str, index: str, names: list[str], clients: int, shape: str)
                 batch = slice(start, start + BATCH)
                 times["new"] += timed(proxy, path, original[batch], clients)
                 times["direct"] += timed(server, path, rewritten[batch] * 2, clients)
+                times["original"] += timed(server, path, original[batch] * 2, clients)
                 times["repeated"] += timed(proxy, path, original[batch] * 2, clients)
         finally:
             process.terminate()
-    direct = median(times.pop("direct"))
-    ratios = ", ".join(f"{kind} {median(seconds) / direct:.2f}" for kind, seconds in times.items())
-    print(f"{clients:2} clients {shape:12} direct {direct * 1000:5.1f} ms; through the proxy: {ratios}")
+    direct, unchanged, new, repeated = (1000 * median(seconds) for seconds in times.values())
+    print(
+        f"{clients:2} clients {shape:12} direct {direct:5.1f} ms; through the proxy: new {new / direct:.2f}, "
+        f"repeated {repeated / direct:.2f}; new against the original query ({unchanged:.1f} ms): {new / unchanged:.2f}"
+    )
 
 
 def main() -> None:
@@ -77,6 +100,8 @@ def main() -> None:
     parser.add_argument("--documents", type=int, help="default: all")
     parser.add_argument("--queries", type=int, default=288)
     parser.add_argument("--enrich", action="store_true")
+    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    parser.add_argument("--clients", nargs="+", type=int, default=[1, 16])
     args = parser.parse_args()
 
     texts = [document.content for document in islice(odmiana.read(args.articles), args.documents)]
@@ -93,8 +118,8 @@ def main() -> None:
             call(connection, "POST", f"/{index}/_refresh")
         call(connection, "POST", f"/{index}/_forcemerge?max_num_segments=5")  # or merging runs beside the timing
         print(f"{len(texts)} documents, {len(names)} names")
-        for shape in SHAPES:
-            for clients in (1, 16):
+        for shape in args.shapes:
+            for clients in args.clients:
                 compare(args.server, index, names, clients, shape)
     finally:
         call(connection, "DELETE", f"/{index}")

@@ -51,6 +51,16 @@ def test_lots_with_little_to_analyse_are_not_read_far_ahead():
         assert max(len(read) - number for number, _ in analysts.analyse(work())) <= workers.WORTH_STARTING + 1
 
 
+def test_workers_start_when_each_lot_is_a_little_over_one_batch(monkeypatch):
+    def refuse(own):
+        raise InterruptedError
+
+    monkeypatch.setattr(Workers, "_start", refuse)
+    lot = [odmiana.Document("1", "a" * 4100)] * 250
+    with pytest.raises(InterruptedError):
+        next(Workers(Analysis(lang="pl"), 2).analyse([(None, {"": lot})] * 20))
+
+
 def test_no_workers_is_refused(tmp_path):
     with pytest.raises(odmiana.InputError, match="1 or more"), odmiana.Index(tmp_path / "index.db") as index:
         index.add([], workers=0)

@@ -15,7 +15,7 @@ from benchmarks.scale import engines, names
 from benchmarks.scale.corpus import Corpus
 from benchmarks.scale.measuring import show
 
-PARTS = ("names", "lengths", "search", "upkeep", "tenfold")
+PARTS = ("names", "lengths", "search", "upkeep", "adding", "tenfold")
 SHORT_ARTICLE = 400
 """Characters."""
 
@@ -62,6 +62,8 @@ def on_engine(engine: str, corpus: Corpus, folder: Path, args: argparse.Namespac
             results.append((indexed.seconds, engines.searching(pair, warming, queries) if "search" in args.only else 0))
             if engine != "sqlite" and "search" in args.only:
                 engines.proxying(pair, queries)
+            if "adding" in args.only:
+                engines.adding(articles, pair.ours, f"{pair.ours}-empty")
             if times == 1 and "upkeep" in args.only:
                 engines.upkeep(articles, pair, indexed, queries["very common people"][0])
     for title, (small, large) in (

@@ -5,16 +5,21 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 from urllib.parse import urlencode
+
+import msgspec
+from msgspec.structs import replace
 
 import odmiana
 from benchmarks.scale import bare
 from benchmarks.scale.measuring import ODMIANA, Run, run, seconds, serving, show, show_spread
 
 Queries = dict[str, list[str]]
+ADDED, ADDITIONS = 100, 7
 
 
 class Pair(NamedTuple):
@@ -52,6 +57,31 @@ def indexing(articles: Path, pair: Pair) -> Run:
     show("index: command", ours.seconds, baseline.seconds, "s", f"{ours.megabytes:,.0f} MB of memory")
     show("size", bare.megabytes(pair.ours), bare.megabytes(pair.bare), "MB")
     return ours
+
+
+def adding(articles: Path, full: str, empty: str) -> None:
+    """The same few documents into a filled index and into an empty one, several times. The filled one keeps them."""
+
+    def by_library(target: str, documents: list[odmiana.Document]) -> None:
+        with odmiana.Index(target, lang="pl") as index:
+            index.add(documents)
+
+    def by_command(target: str, documents: list[odmiana.Document]) -> None:
+        rows = msgspec.json.Encoder().encode_lines(documents).decode()
+        run(*ODMIANA, "index", "-", "--index", target, "--lang", "pl", stdin=rows)
+
+    source = odmiana.read(articles)
+    for title, add in ("library", by_library), ("command", by_command):
+        times = []
+        for _ in range(ADDITIONS):
+            documents = [replace(own, id=uuid.uuid4().hex) for own in islice(source, ADDED)]
+            by_library(f"{empty}-warming", documents)  # so that neither side meets the words first
+            fresh = f"{empty}-{uuid.uuid4().hex[:8]}"
+            by_library(fresh, [])  # creating an index is not a part of adding to it
+            times.append([seconds(add, target, documents) for target in (full, fresh)])
+        ours, baseline = zip(*times, strict=True)
+        slowest = f"slowest {1000 * max(ours):.0f} ms"
+        show(f"adding {ADDED} documents: {title}", 1000 * median(ours), 1000 * median(baseline), "ms", slowest)
 
 
 def searching(pair: Pair, warming: Queries, queries: Queries) -> float:

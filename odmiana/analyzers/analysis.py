@@ -182,7 +182,16 @@ def _is_users(pack: packs.Pack) -> bool:
 
 def document_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     """Cut documents into batches of about equal work."""
-    return batches(documents, lambda document: max(len(document.text), LEAST_DOCUMENT_CHARACTERS), BATCH_CHARACTERS)
+    return batches(documents, _work, BATCH_CHARACTERS)
+
+
+def work_in_batches(documents: Iterable[Document]) -> float:
+    """How many batches the documents would fill."""
+    return sum(map(_work, documents)) / BATCH_CHARACTERS
+
+
+def _work(document: Document) -> int:
+    return max(len(document.text), LEAST_DOCUMENT_CHARACTERS)
 
 
 @cache

@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
 
-from odmiana.analyzers.analysis import Analysis, document_batches
+from odmiana.analyzers.analysis import Analysis, document_batches, work_in_batches
 from odmiana.batching import batches
 from odmiana.engines.common import well_formed
 from odmiana.engines.protocol import Record
@@ -30,7 +30,7 @@ LOT_DOCUMENTS, LOT_CHARACTERS = 1000, 4_000_000
 MOST_BY_DEFAULT = 4
 """The most workers that start unasked. One writer cannot keep up with more, and each takes memory."""
 WORTH_STARTING = 8
-"""The fewest waiting batches for which workers start. Fewer are analysed before a worker would have loaded its pack."""
+"""The fewest full batches for which workers start. Fewer are analysed before a worker would have loaded its pack."""
 AHEAD = 6
 """The batches queued for each worker, enough to keep it busy while the caller writes a lot and reads the next."""
 
@@ -61,20 +61,27 @@ class _Batch:
     """Documents that wait for their records."""
 
     def __init__(self, code: str, documents: list[Document]) -> None:
-        self._code, self.documents = code, documents
+        self._code, self._documents = code, documents
         self._answer: Future[bytes] | None = None
 
     def send_to(self, worker: WorkerProcess[_Task]) -> None:
-        self._answer = worker.submit((self._code, list(map(_essentials, self.documents))))
+        self._answer = worker.submit((self._code, list(map(_essentials, self._documents))))
 
     def records(self, analysis: Analysis) -> Iterable[Record]:
         """The worker's answer. A batch that was sent to none is analysed here."""
         if self._answer is None:
-            return records(self.documents, analysis, self._code)
+            return records(self._documents, analysis, self._code)
         return (
             replace(record, document=document, tags=field_tags(document.fields))
-            for document, record in zip(self.documents, _decode(self._answer.result()), strict=True)
+            for document, record in zip(self._documents, _decode(self._answer.result()), strict=True)
         )
+
+
+class _Lot(NamedTuple, Generic[Note]):
+    note: Note
+    batches: list[_Batch]
+    work: float
+    """In full batches."""
 
 
 class Workers:
@@ -92,19 +99,19 @@ class Workers:
         A lot has its documents under their language's code, or under "" if that is not known.
         The caller's note on a lot comes back with its records. `work` is read a few lots ahead.
         """
-        waiting: deque[tuple[Note, list[_Batch]]] = deque()
+        waiting: deque[_Lot[Note]] = deque()
         for note, by_code in work:
             new = [_Batch(code, batch) for code, own in by_code.items() for batch in document_batches(own)]
-            waiting.append((note, new))
-            if self._count and not self._processes and _is_worth_starting(waiting):
+            waiting.append(_Lot(note, new, sum(map(work_in_batches, by_code.values()))))
+            if self._count and not self._processes and sum(lot.work for lot in waiting) >= WORTH_STARTING:
                 self._start()
-                new = [batch for _, own in waiting for batch in own]
+                new = [batch for lot in waiting for batch in lot.batches]
             for batch in new if self._processes else ():
                 batch.send_to(min(self._processes, key=WorkerProcess.backlog))
-            while waiting and self._is_far_enough_ahead([len(own) for _, own in waiting]):
-                yield self._finish(*waiting.popleft())
+            while waiting and self._is_far_enough_ahead(waiting):
+                yield self._finish(waiting.popleft())
         while waiting:
-            yield self._finish(*waiting.popleft())
+            yield self._finish(waiting.popleft())
 
     def close(self) -> None:
         while self._processes:
@@ -114,21 +121,16 @@ class Workers:
         for _ in range(self._count):
             self._processes.append(WorkerProcess(partial(_prepare, self._analysis, self._count)))
 
-    def _is_far_enough_ahead(self, batches_by_lot: list[int]) -> bool:
-        """Whether to stop reading and finish the oldest lot. A lot with nothing to analyse still takes a place."""
-        if not self._count or not batches_by_lot[0]:
+    def _is_far_enough_ahead(self, waiting: Iterable[_Lot[Note]]) -> bool:
+        """Whether to stop reading and finish the oldest lot. A lot with little to analyse still takes a place."""
+        oldest, *later = waiting
+        if not (self._count and oldest.batches):
             return True
         wanted = AHEAD * self._count if self._processes else WORTH_STARTING
-        return sum(max(count, 1) for count in batches_by_lot[1:]) >= wanted
+        return sum(max(lot.work, 1) for lot in later) >= wanted
 
-    def _finish(self, note: Note, lot: list[_Batch]) -> tuple[Note, list[Record]]:
-        return note, [record for batch in lot for record in batch.records(self._analysis)]
-
-
-def _is_worth_starting(waiting: Iterable[tuple[object, list[_Batch]]]) -> bool:
-    """Whether the waiting documents are enough to start workers for, however they are spread over the lots."""
-    documents = (document for _, lot in waiting for batch in lot for document in batch.documents)
-    return sum(1 for _ in document_batches(documents)) >= WORTH_STARTING
+    def _finish(self, lot: _Lot[Note]) -> tuple[Note, list[Record]]:
+        return lot.note, [record for batch in lot.batches for record in batch.records(self._analysis)]
 
 
 def _essentials(document: Document) -> Document:

@@ -33,6 +33,8 @@ SCHEMA = (
     "CREATE INDEX postings_by_name ON postings (name_id, doc, prominence)",
     # The ascii tokenizer leaves all other scripts alone, and content='' keeps no copy of the words.
     "CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='ascii')",
+    # With the default of 1 MB, each write would leave several small segments, which then have to be merged.
+    "INSERT INTO words (words, rank) VALUES ('hashsize', 16000000)",
     "CREATE VIRTUAL TABLE word_instances USING fts5vocab(words, instance)",
     # Documents that are gone from every table but `words`.
     "CREATE TABLE removed (doc INTEGER PRIMARY KEY)",
