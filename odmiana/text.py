@@ -103,3 +103,12 @@ def phrase_places(content: str, phrases: Collection[str]) -> list[tuple[int, int
 def printable(text: str) -> str:
     """Replace control characters with spaces. The length stays the same, so offsets still hold."""
     return _CONTROL.sub(" ", text)
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    """A count with its English noun, for a message.
+
+    >>> plural(1, "person", "people"), plural(1200, "hit")
+    ('1 person', '1,200 hits')
+    """
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -11,6 +11,7 @@ import msgspec
 
 from odmiana.model import Rejection
 from odmiana.text import SURROGATE
+from odmiana.text import plural as plural
 from odmiana.text import printable as printable
 
 _CLEAR_LINE = "\r\x1b[K"
@@ -41,10 +42,6 @@ def print_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
 def warn(message: str) -> None:
     """Print a line to standard error, over the progress bar if one is showing."""
     click.echo(_CLEAR_LINE * sys.stderr.isatty() + printable(message), err=True)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Rejections:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from odmiana.errors import InputError
-from odmiana.text import folded_words
+from odmiana.text import folded_words, plural
 
 CORRECTIONS_FORMAT = 1
 Action = Literal["merge", "split", "rename", "not-a-person", "forget", "import", "undo"]
@@ -113,7 +113,7 @@ class Correction(Struct, frozen=True, omit_defaults=True):
         name = self.names[0].text if self.names else ""
         other = self.other.text if self.other else ""
         if self.imported:
-            return f"import {self.label} ({len(self.imported.people):,} people)"
+            return f"import {self.label} ({plural(len(self.imported.people), 'person', 'people')})"
         if self.documents:
             return f"split {name} ({self.label}) off, with the documents {', '.join(self.documents)}"
         details = {"merge": f"{name} into {other}", "rename": f"{name} to {other}", "split": f"{other} from {name}"}

@@ -137,3 +137,82 @@ def test_menus_and_markdown_drafts_are_not_read():
     notices = []
     assert read_all(write("a.md", f"---\ndraft: true\n---\n{TEXT}"), on_notice=notices.append) == ([], [])
     assert ["draft" in notice.cause for notice in notices] == [True]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "ID,POST_CONTENT,POST_STATUS,POST_PASSWORD\n1,a,publish,\n2,b,draft,\n3,c,publish,secret\n",
+        "ID,Content,Post Type,Status\n1,a,post,publish\n2,b,post,private\n3,c,attachment,publish\n",
+        "id,content,postStatus\n1,a,Published\n2,b,Draft\n",
+    ],
+)
+def test_drafts_stay_out_however_their_columns_are_spelt(table):
+    documents, rejections = read_all(write("a.csv", table))
+    assert ([document.id for document in documents], rejections) == (["1"], [])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,text,published,published_at,highlight,lead\n1,x,1,2024-03-14,0,y\n",
+        "id,text,Published,created_at,highlight,lead\n1,x,TRUE,2024-03-14,f,y\n",
+        "id,title,text,content,published_at,created_at,lead,summary\n1,NULL,\\N,x,NULL,2024-03-14,\\N,y\n",
+    ],
+)
+def test_a_flag_or_a_null_does_not_hide_the_real_value(table):
+    [document], _ = read_all(write("a.csv", table))
+    assert (document.title, document.snippet, document.text, document.date) == ("", "y", "x", datetime(2024, 3, 14))
+
+
+def test_solr_lists_every_value():
+    row = {"id": "1", "title": ["Most"], "content": [TEXT], "url": ["http://a.example"], "date": ["2024-03-14"]}
+    expected = Document("1", TEXT, "Most", url="http://a.example", date=datetime(2024, 3, 14))
+    assert read_lines_of({"response": {"docs": [row]}}) == ([expected], [], [])
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"story": TEXT, "pictures": [{"title": "Most"}]},
+        {"wiadomości": [{"story": TEXT}]},
+        {"story": "About this feed", "items": [{"story": TEXT}]},
+    ],
+)
+def test_the_named_text_tells_an_article_from_its_wrapper(value):
+    documents, rejections, _ = read_lines_of(value, fields={"text": "story"})
+    assert ([document.text for document in documents], rejections) == ([TEXT], [])
+
+
+def test_toml_front_matter():
+    matter = '+++\r\nid = 7\r\ntitle = "Most"\r\ndate = 2024-03-14T10:00:00Z\r\ntags = ["a"]\r\n+++\r\n'
+    expected = Document("7", TEXT, "Most", date=datetime(2024, 3, 14, 10, tzinfo=UTC), fields={"tags": ["a"]})
+    assert read_all(write("a.md", matter + TEXT)) == ([expected], [])
+
+
+@pytest.mark.parametrize("matter", ["+++\ndraft = true\n+++\n", "---\nDraft: True\n---\n"])
+def test_other_ways_to_mark_a_draft(matter):
+    assert read_all(write("a.md", matter + TEXT)) == ([], [])
+
+
+def test_front_matter_has_the_months_of_the_named_language():
+    [document], _ = read_all(write("a.md", f"---\ndate: 5 listopada 2020\n---\n{TEXT}"), lang="hr")
+    assert document.date == datetime(2020, 10, 5)
+
+
+@pytest.mark.parametrize(
+    ("title", "declared", "actual"),
+    [
+        ("Prezidentė Dalia Grybauskaitė ir Ingrida Šimonytė", "windows-1257", "windows-1257"),
+        ("Bąk", "ISO-8859-2", "iso-8859-2"),
+        ("Bąk", "windows-1250", "windows-1250"),
+        ("Śledztwo w sprawie Łukasza Wąsika", "iso-8859-1", "windows-1250"),
+        ("Śledztwo w sprawie Łukasza Wąsika", "windows-1257", "utf-8"),
+    ],
+)
+def test_a_declared_encoding_settles_what_detection_cannot(title, declared, actual):
+    feed = (
+        f'<?xml version="1.0" encoding="{declared}"?><rss><channel><item><title>{title}</title></item></channel></rss>'
+    )
+    [document], _ = read_all(write("a.xml", feed.encode(actual)))
+    assert document.title == title

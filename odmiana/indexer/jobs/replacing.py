@@ -7,6 +7,7 @@ from odmiana.engines.protocol import Engine
 from odmiana.engines.query import IdClause, Query
 from odmiana.errors import InputError
 from odmiana.model import Document
+from odmiana.text import plural
 
 MANY = 20
 """So many unrelated documents stop a run. Fewer stop it if they are several, and most of what it replaces."""
@@ -39,7 +40,7 @@ class Replacing:
         if unrelated and self._unrelated > 1 and (self._unrelated >= MANY or 2 * self._unrelated > self._replaced):
             old, new = unrelated[0]
             raise InputError(
-                f"stopped before replacing {len(unrelated):,} unrelated documents with the same ids: "
+                f"stopped before replacing {plural(len(unrelated), 'unrelated document')} with the same ids: "
                 f"{old.id!r} is {_opening(old)} and would become {_opening(new)}. To keep both, index each source "
                 f"with an --id-prefix of its own; to overwrite, pass --replace ({written:,} indexed so far)"
             )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from odmiana.errors import InputError
@@ -13,6 +14,7 @@ _MONGO_TYPES = ("$oid", "$uuid", "$numberInt", "$numberLong", "$numberDouble", "
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # A site's own types of post are articles as often as not, so list those that never are.
 _MACHINERY = re.compile(r"attachment|nav_menu_item|revision|custom_css|customize_changeset|oembed_cache|wp_.*|acf-.*")
+_UNPUBLISHED = frozenset({"draft", "auto-draft", "pending", "private", "future", "trash", "inherit"})
 _SHORTCODE = re.compile(r"\[/?(?:(?:caption|gallery|embed|audio|video|playlist)\b|[\w-]+ [\w-]+=)[^\[\]]*\]")
 
 
@@ -64,16 +66,28 @@ def check_published(row: Mapping[str, Any]) -> None:
     if isinstance(source := row.get("_source"), dict):
         row = source
     content, title = row.get("content"), row.get("title")
-    if "post_status" in row:
-        password = row.get("post_password")
-        is_shown = is_public_post(row["post_status"], row.get("post_type"), password not in (None, "", "NULL", "\\N"))
-    elif any(isinstance(part, dict) and "rendered" in part for part in (content, title)):
+    is_rendered = any(isinstance(part, dict) and "rendered" in part for part in (content, title))
+    if ("post_status" in row or not is_rendered) and (columns := _post_columns(tuple(row))):
+        status, post_type, password = (row.get(key) if key else None for key in columns)
+        # Other systems name their columns alike, and have their own words for what is published.
+        if "post_status" not in row and str(status).lower() not in _UNPUBLISHED:
+            status = None
+        is_shown = is_public_post(status, post_type, password not in (None, "", "NULL", "\\N"))
+    elif is_rendered:
         is_protected = bool(row.get("password") or (isinstance(content, dict) and content.get("protected")))
         is_shown = is_public_post(row.get("status"), row.get("type"), is_protected)
     else:
         return
     if not is_shown:
         raise UnpublishedError("not a published WordPress post")
+
+
+@lru_cache(maxsize=32)
+def _post_columns(keys: tuple[str, ...]) -> tuple[str, str, str] | None:
+    """The keys of a post's status, type and password, however an export spells them. None if it has no status."""
+    plain = {re.sub(r"[\W_]", "", key.lower()): key for key in keys}
+    status = plain.get("poststatus") or ("posttype" in plain and plain.get("status"))
+    return (status, plain.get("posttype", ""), plain.get("postpassword", "")) if status else None
 
 
 def is_public_post(status: object, post_type: object, has_password: bool) -> bool:

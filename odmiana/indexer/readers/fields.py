@@ -29,6 +29,7 @@ ALIASES = {
     ),
     "lang": ("lang", "language", "język"),
 }
+_LONGEST_HEADING = 200
 TEXT_FIELDS = ("text", "html", "title", "snippet")
 
 
@@ -60,9 +61,11 @@ def make_layout(names: Mapping[str, str], date_order: DateOrder | None) -> RowLa
     return RowLayout(tuple(names.items()), date_order)
 
 
-def fold(name: str) -> str:
+def heading_key(name: str) -> str:
     """Makes `pubDate`, `PUB_DATE` and `pub date` one name, as it does `Treść` and `tresc`."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.lower().replace("ł", "l"))))
+    return "".join(
+        filter(str.isalnum, unicodedata.normalize("NFKD", name[:_LONGEST_HEADING].lower().replace("ł", "l")))
+    )
 
 
 @lru_cache(maxsize=32)
@@ -72,7 +75,7 @@ def known_keys(keys: tuple[str, ...], layout: RowLayout) -> tuple[tuple[str, str
     known = [
         (rank, key != field, field, key)
         for key in keys
-        if (name := fold(key)) in ranked
+        if (name := heading_key(key)) in ranked
         for rank, field in [ranked[name]]
     ]
     return tuple((field, key) for _, _, field, key in sorted(known))
@@ -84,12 +87,12 @@ def _ranked_names(layout: RowLayout) -> dict[str, tuple[int, str]]:
     # The text would otherwise win over the HTML that the user asked for.
     replaced = named.keys() | ({"text"} if "html" in named else set())
     usual = {
-        fold(name): (rank, field)  # `_id` folds to `id`, and so shares its rank.
+        heading_key(name): (rank, field)  # `_id` folds to `id`, and so shares its rank.
         for field, names in ALIASES.items()
         if field not in replaced
         for rank, name in enumerate(names)
     }
-    return usual | {fold(name): (0, field) for field, name in named.items()}
+    return usual | {heading_key(name): (0, field) for field, name in named.items()}
 
 
 def with_nested(row: Mapping[str, Any], layout: RowLayout) -> dict[str, Any]:

@@ -13,29 +13,33 @@ from msgspec import Struct
 
 from odmiana.analyzers.language import LONGEST_NAME
 from odmiana.errors import InputError
-from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS
-from odmiana.indexer.readers.transport.sources import File, SourcePath, find_files
-from odmiana.indexer.readers.transport.streams import READ_ERRORS, describe, open_stream
+from odmiana.indexer.readers.fields import heading_key
+from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, is_total
+from odmiana.indexer.readers.markup import visible_text
+from odmiana.indexer.readers.transport.lists import read_list_text
+from odmiana.indexer.readers.transport.sources import SourcePath, only_file
 from odmiana.names.morphology.readings import MOST_PIECES
 from odmiana.people.corrections import ListedPerson
-from odmiana.text import folded_words
-
-LARGEST_LIST = 200 << 20
-"""In bytes, once unpacked."""
+from odmiana.people.listed_names import bare_name
+from odmiana.text import plural
 
 _IDS = ("qid", "id", "item", "person", "wikidata", "wikidataid", "personid", "identifier", "identyfikator")
 _NAMES = ("name", "fullname", "itemlabel", "personlabel", "label", "caption", "imieinazwisko", "nazwiskoiimie", "osoba")
 _GIVEN, _SURNAMES = ("firstname", "givenname", "imie", "imiona"), ("lastname", "surname", "familyname", "nazwisko")
 _OTHERS = ("alias", "aliases", "othernames", "altlabel", "itemaltlabel", "personaltlabel", "pseudonim", "innenazwy")
 _LANGUAGES = ("pl", "cs", "sk", "sl", "hr", "sr", "ru", "uk", "bg", "en", "de", "fr")
+# The last one separates nothing, so that a single column keeps its commas.
+_SEPARATORS = ",;\t|\x1f"
 _ENTITY = re.compile(r"^<?https?://www\.wikidata\.org/(?:entity|wiki)/(Q\d+)>?$")
 _WHOLE_NUMBER = re.compile(r"^(\d+)[.,]0$")
 _REMARK = re.compile(r"\([^()]*\)|@[a-z-]+$|\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _TITLES = re.compile(
     r"^(?:(?:Herrn?|Frau|Pani?|Mrs?\.?|Ms\.?|[Dd]r\.?(?:-Ing\.)?|[Pp]rof\.?|hab\.|(?:E\. ?)?h\.(?: ?c\.)?) )+"
 )
+_DEGREE = re.compile(r", ?(?:[PT]h\.? ?D|M\.?B\.?A|M\.?D|[BCM]\.?Sc|DrSc|DiS|LL\.?M|Esq)\.?$")
+_SUFFIX = re.compile(r",? (?:[JS]r\.?|I{2,3}|IV)$")
 _PIECE = re.compile(r"\w+")
-_NO_NAME = re.compile(r"Q\d+|[\W\d_]*|#?N/A|NA|NULL|null|None|[Nn]a[Nn]")
+_NO_NAME = re.compile(r"Q\d+|[\W\d_]*|#?N/A|NA|NULL|\\N|null|None|[Nn]a[Nn]")
 
 
 class NoHeaderError(InputError):
@@ -71,9 +75,7 @@ def read_people(
 
     Unless it `needs_ids`, a table may have no id column, and its line numbers then serve as ids.
     """
-    files = find_files(source)
-    if len(files) != 1 or not isinstance(file := files[0], File) or file.in_folder:
-        raise InputError(f"{source}: a list of people is one file")
+    file = only_file(source, "a file with a list of people")
     text = read_list_text(file, encoding)
     is_json = text.lstrip().startswith("{")
     names: dict[str, dict[str, None]] = {}
@@ -85,27 +87,37 @@ def read_people(
     return [ListedPerson(person_id, _without_parts(list(own))) for person_id, own in names.items() if own]
 
 
-def read_list_text(file: File, encoding: str | None) -> str:
-    """The whole text of a list, unpacked and decoded."""
-    try:
-        with open_stream(file, encoding) as stream:
-            if stream.head.startswith(b"PK\x03\x04"):
-                raise InputError("save a workbook as CSV, and unpack an archive")
-            if stream.encoding.rivals:
-                raise InputError(stream.encoding.complaint)
-            return stream.whole(LARGEST_LIST).decode(stream.encoding.name).lstrip("\ufeff")
-    except READ_ERRORS as error:
-        raise InputError(f"{file.place}: {describe(error)}") from None
-
-
 def _cleaned(name: str) -> str:
     """A name without a title or a remark such as `(polityk)`. Empty if the cell has no name."""
     if len(name) > LONGEST_NAME:
         return ""
-    name = _TITLES.sub("", " ".join(_REMARK.sub(" ", unicodedata.normalize("NFC", name)).split()))
-    surname, comma, given = name.partition(", ")
-    name = f"{given} {surname}" if comma and not given.endswith(("Jr.", "Sr.")) else name
+    name = " ".join(_REMARK.sub(" ", unicodedata.normalize("NFC", visible_text(name))).split())
+    name = _given_name_first(name)
     return "" if _NO_NAME.fullmatch(name) or len(_PIECE.findall(name)) > MOST_PIECES else name
+
+
+def _given_name_first(name: str) -> str:
+    """The name without titles or degrees. What else follows a comma is the given name, or a suffix.
+
+    >>> [_given_name_first(name) for name in ("Novák, Jan", "Jan Novák, Ph.D.", "King, Martin Luther, Jr.")]
+    ['Jan Novák', 'Jan Novák', 'Martin Luther King, Jr.']
+    """
+    # After a lone surname, M.D. is the initials.
+    while (degree := _DEGREE.search(name)) and " " in name[: degree.start()]:
+        name = name[: degree.start()]
+    suffix = found[0] if (found := _SUFFIX.search(name)) else ""
+    surname, _, given = _without_titles(name.removesuffix(suffix)).partition(",")
+    return _without_titles(f"{given} {surname}".strip()) + suffix
+
+
+def _without_titles(name: str) -> str:
+    """The packs' titles go only if they are in lower case or abbreviated, since Gen and Hon are also names."""
+    name = _TITLES.sub("", name)
+    words = name.split()
+    if len(words) < 3 or not (words[0].islower() or words[0].endswith(".")):
+        return name
+    bare = bare_name(name)
+    return bare if " " in bare and name.endswith(bare) else name
 
 
 def _without_parts(names: list[str]) -> tuple[str, ...]:
@@ -130,17 +142,18 @@ def _entities(text: str, place: str) -> Iterator[ListedPerson]:
 def _rows(
     text: str, place: str, id_column: str | None, name_column: str | None, needs_ids: bool
 ) -> Iterator[ListedPerson]:
-    for separator in ",;\t|":
+    for separator in _SEPARATORS:
+        is_one_column = separator == _SEPARATORS[-1]
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
         columns = None
         try:
-            for header in islice(reader, HEADER_SEARCH_ROWS):
-                if columns := _columns(header, id_column, name_column, needs_ids):
-                    width = max(at for at, cell in enumerate(header, 1) if cell.strip())
+            # A lone word is a header only on top: lower down it is a name.
+            for header in islice(reader, 1 if is_one_column else HEADER_SEARCH_ROWS):
+                if (is_one_column or len(header) > 1) and (
+                    columns := _columns(header, id_column, name_column, needs_ids)
+                ):
                     for cells in reader:
-                        if cells != header and sum(bool(cell.strip()) for cell in cells) > (columns.id is not None):
-                            if len(cells) < width or any(map(str.strip, cells[len(header) :])):
-                                raise csv.Error(f"the header has {width} columns and this row {len(cells)}")
+                        if _is_entry(cells, header, columns):
                             yield _person([cell.strip() for cell in cells], columns, reader.line_num)
                     return
         except csv.Error as error:
@@ -150,6 +163,19 @@ def _rows(
         f"{place}: no header with an id column (such as id, qid or item) and a name column (such as name or "
         "itemLabel); name them with --id-column and --name-column"
     )
+
+
+def _is_entry(cells: list[str], header: list[str], columns: _Columns) -> bool:
+    """False for an empty row, a repeated header or a note. A row that does not fit the header raises csv.Error."""
+    filled = [at for at, cell in enumerate(cells) if cell.strip()]
+    width = max(at for at, cell in enumerate(header, 1) if cell.strip())
+    if not filled or cells == header:
+        return False
+    if len(filled) == 1 and columns.id is not None:
+        return filled[0] in columns.names and len(cells) >= width and not is_total(cells)
+    if len(cells) < width or filled[-1] >= len(header):
+        raise csv.Error(f"the header has {plural(width, 'column')} and this row {len(cells)}")
+    return True
 
 
 def _columns(header: Sequence[str], id_column: str | None, name_column: str | None, needs_ids: bool) -> _Columns | None:
@@ -165,15 +191,10 @@ def _columns(header: Sequence[str], id_column: str | None, name_column: str | No
         parts, named = [headings.index("name"), *parts], []  # Beside a surname, "name" is the given name.
     parts = parts if len(parts) > 1 else []
     names = named[:1] + positions([f"{label}{code}" for code in _LANGUAGES for label in ("", "name", "label")])
-    is_table = ids or (not needs_ids and len(header) > 1 and (named or parts))
+    is_table = ids or (not needs_ids and (named or parts))
     if not (is_table and (named if name_column else names or parts)):
         return None
     return _Columns(ids[0] if ids else None, names, parts, positions(_OTHERS))
-
-
-def heading_key(cell: str) -> str:
-    """A column's heading without its letter case, diacritics and spacing."""
-    return folded_words(cell[:LONGEST_NAME].replace("_", " ")).replace(" ", "")
 
 
 def _person(cells: list[str], columns: _Columns, line: int) -> ListedPerson:
@@ -181,10 +202,21 @@ def _person(cells: list[str], columns: _Columns, line: int) -> ListedPerson:
     if columns.parts and all(parts := [cells[at] for at in columns.parts]):
         names.insert(0, " ".join(parts))
     for at in columns.others:
-        # Wikidata joins other names with commas. Where there are semicolons, a comma follows a surname.
-        names += re.split("[;|]" if re.search("[;|]", cells[at]) else ",", cells[at])
+        names += _other_names(cells[at])
     if columns.id is None:
         return ListedPerson(str(line), tuple(names))
     if not cells[columns.id] and any(names):
         raise csv.Error("the row has a name and no id")
     return ListedPerson(_WHOLE_NUMBER.sub(r"\1", _ENTITY.sub(r"\1", cells[columns.id])), tuple(names))
+
+
+def _other_names(cell: str) -> list[str]:
+    """Wikidata joins names with commas. Where there are semicolons, a comma follows a surname.
+
+    >>> _other_names("Prus, Bolesław;Głowacki"), _other_names("['Ala Kot', 'Ola Kot']")
+    (['Prus, Bolesław', 'Głowacki'], ['Ala Kot', 'Ola Kot'])
+    """
+    if cell[:1] + cell[-1:] in ("[]", "{}"):  # A list, as a data frame or a database prints one.
+        items = re.findall(r""" *(?:"([^"]*)"|'([^']*)'|([^,]+))""", cell[1:-1])
+        return list(map("".join, items))
+    return re.split("[;|]" if re.search("[;|]", cell) else ",", cell)

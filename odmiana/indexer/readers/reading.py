@@ -6,15 +6,16 @@ from contextlib import closing
 from odmiana.errors import InputError
 from odmiana.indexer.readers.duplicates import SeenIds
 from odmiana.indexer.readers.exports import UnpublishedError
-from odmiana.indexer.readers.fields import USUAL, DateOrder, RowLayout, absent_names, make_layout
+from odmiana.indexer.readers.fields import DateOrder, RowLayout, absent_names, make_layout
 from odmiana.indexer.readers.formats.plain import read_text, split_lines
 from odmiana.indexer.readers.recognition import read_rows
 from odmiana.indexer.readers.rows import Row, UnknownBodyError, to_document
 from odmiana.indexer.readers.transport.decoding import check_encoding
-from odmiana.indexer.readers.transport.sources import File, SourcePath, find_files
+from odmiana.indexer.readers.transport.sources import File, SourcePath, find_files, only_file
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, describe, open_stream
 from odmiana.indexer.reporting import Notice, OnProgress, OnReject, log_warning
 from odmiana.model import Document, Rejection
+from odmiana.text import plural
 
 _Placed = tuple[Document, str]
 _NOTICES_SHOWN = 20
@@ -60,9 +61,7 @@ def read(
 
 def read_lines(source: SourcePath, *, encoding: str | None = None) -> list[str]:
     """The lines of a file or of `-`, empty ones included, without their line ends."""
-    files = find_files(source)
-    if len(files) != 1 or isinstance(file := files[0], Rejection) or file.in_folder:
-        raise InputError(f"{source}: a folder, where a file with one entry a line is needed")
+    file = only_file(source, "a file with one entry a line")
     check_encoding(encoding)
     try:
         with open_stream(file, encoding) as stream:
@@ -127,7 +126,9 @@ class _Conversion:
 
     def __init__(self, layout: RowLayout) -> None:
         self._layout = layout
-        self._fixed_layout = USUAL._replace(date_order=layout.date_order, id_prefix=layout.id_prefix, is_plain=True)
+        self._fixed_layout = RowLayout(
+            date_order=layout.date_order, lang=layout.lang, id_prefix=layout.id_prefix, is_plain=True
+        )
         self._never_seen: set[tuple[str, str]] | None = None
         self._unpublished = self._notices = self._without_body = 0
 
@@ -160,7 +161,7 @@ class _Conversion:
         if self._without_body > 1:
             yield Rejection(place, f"{self._without_body:,} rows in all were left out for want of a text field")
         if self._notices > _NOTICES_SHOWN:
-            yield Notice(place, f"and {self._notices - _NOTICES_SHOWN:,} more such notices")
+            yield Notice(place, f"and {plural(self._notices - _NOTICES_SHOWN, 'more such notice')}")
         if self._unpublished:
             yield Notice(place, f"skipped as drafts, protected posts or no articles: {self._unpublished:,}")
 

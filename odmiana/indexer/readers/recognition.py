@@ -1,4 +1,4 @@
-"""Which reader takes a file. Each is imported when first needed, since most have a library to load."""
+"""Which reader takes a file. Those that have a library to load are imported when first needed."""
 
 import re
 from collections.abc import Iterator
@@ -9,15 +9,16 @@ from odmiana.indexer.readers.extras import needing_files_extra
 from odmiana.indexer.readers.fields import RowLayout
 from odmiana.indexer.readers.formats.archives import read_tar, read_zip
 from odmiana.indexer.readers.formats.delimited import find_dialect, read_delimited
+from odmiana.indexer.readers.formats.json_arrays import read_json
+from odmiana.indexer.readers.formats.jsonl import read_jsonl
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import Stream
 from odmiana.model import Rejection
 
-_READERS = {
+_WITH_NAMED_FIELDS = {"table": read_delimited, "jsonl": read_jsonl, "json": read_json}
+_IMPORTED_LATE = {
     "text": ("plain", "read_plain"),
     "markdown": ("markdown", "read_markdown"),
-    "jsonl": ("jsonl", "read_jsonl"),
-    "json": ("json_arrays", "read_json"),
     "page": ("pages", "read_page"),
     "feed": ("feeds", "read_feed"),
     "wordpress": ("wordpress", "read_wordpress"),
@@ -59,10 +60,10 @@ def read_rows(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
             yield from read_zip(stream, layout, read_rows)
         elif kind == "tar":
             yield from read_tar(stream, layout, read_rows)
-        elif kind == "table":
-            yield from read_delimited(stream, layout)
+        elif kind in _WITH_NAMED_FIELDS:
+            yield from _WITH_NAMED_FIELDS[kind](stream, layout)
         else:
-            module, function = _READERS[kind]
+            module, function = _IMPORTED_LATE[kind]
             yield from getattr(import_module(f"{__package__}.formats.{module}"), function)(stream)
 
 

@@ -18,7 +18,7 @@ from odmiana.indexer.readers.fields import (
     USUAL,
     DateOrder,
     RowLayout,
-    fold,
+    heading_key,
     known_keys,
     listed,
     with_nested,
@@ -33,6 +33,10 @@ from odmiana.model import Document
 _NO_TEXT = "no text field; we read " + ", ".join(name for field in TEXT_FIELDS for name in ALIASES[field])
 _TEASER_RATIO = 3
 """A text may be only a teaser if another field has so many times as much prose."""
+_FLAG_NAMES = ("published", "highlight", "lead")
+"""Names of a date or a snippet that some systems give to a yes-or-no column."""
+_FLAG_VALUES = frozenset({"0", "1", "true", "false", "t", "f", "yes", "no", "tak", "nie"})
+
 UNREAD_DATE = "unread_date"
 """The field that keeps a date which could not be read."""
 
@@ -64,6 +68,9 @@ def to_document(
         if field in ("id", "text", "html") and field not in found:
             raise InputError(f"no field {name!r} to read the {field} from; the row has {listed(row)}")
     _check_has_text(found, others)
+    for field in ("url", "date"):  # Solr and Elasticsearch's `fields` put even a single value in a list.
+        if isinstance(values := found.get(field), list) and len(values) == 1:
+            found[field] = values[0]
     if found.get("lang") not in (None, ""):
         others["lang"] = found["lang"]
 
@@ -105,8 +112,13 @@ def to_document(
 
 
 def _is_homonym(field: str, key: str, value: object) -> bool:
-    """`data` is Polish for "date", but in an English row it is anything; `published` may be a flag."""
-    return field == "date" and (isinstance(value, bool) or (isinstance(value, dict | list) and fold(key) == "data"))
+    """Whether a known name means something else here. `data` is Polish for "date", but anything in an English row."""
+    if field == "date" and isinstance(value, dict | list):
+        return heading_key(key) == "data"
+    if field == "date" and isinstance(value, bool):
+        return True
+    is_flag = field in ("date", "snippet") and isinstance(value, int | str) and str(value)[:6].lower() in _FLAG_VALUES
+    return is_flag and heading_key(key) in _FLAG_NAMES
 
 
 def _check_has_text(found: Mapping[str, Any], others: Mapping[str, Any]) -> None:

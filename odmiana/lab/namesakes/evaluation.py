@@ -8,6 +8,7 @@ from odmiana.lab.namesakes.cases import gold_files, read_case
 from odmiana.lab.namesakes.measures import score
 from odmiana.namesakes.evidence import Method
 from odmiana.namesakes.grouping import group
+from odmiana.text import plural
 
 
 def evaluate_namesakes(gold: str | Path, lang: str | Path | None = None, *, method: Method = "learned") -> Evaluation:
@@ -22,7 +23,7 @@ def evaluate_namesakes(gold: str | Path, lang: str | Path | None = None, *, meth
         scores.append(score([found.ids for found in groups], case.people))
         documents += len(set().union(*case.people))
         if (bcubed := scores[-1]["bcubed"]) < 100:
-            counts = f"{len(groups)} groups for {len(case.people)} people"
+            counts = f"{plural(len(groups), 'group')} for {plural(len(case.people), 'person', 'people')}"
             mistakes.append(Mistake(case.name, counts, f"B-cubed {bcubed:.1f}"))
     figures = {measure: mean(own[measure] for own in scores) for measure in scores[0]}
     return Evaluation(figures, {"names": len(scores), "documents": documents}, mistakes)

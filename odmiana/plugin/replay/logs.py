@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.fields import heading_key
 from odmiana.indexer.readers.formats.tables import HEADER_SEARCH_ROWS, is_total
-from odmiana.indexer.readers.people_lists import heading_key, read_list_text
-from odmiana.indexer.readers.transport.decoding import check_encoding
-from odmiana.indexer.readers.transport.sources import File, SourcePath, find_files
+from odmiana.indexer.readers.transport.lists import read_list_text
+from odmiana.indexer.readers.transport.sources import SourcePath, only_file
 from odmiana.model import Rejection
 from odmiana.plugin.rewriting.leaves import Json
 from odmiana.plugin.rewriting.rewriter import LONGEST_TEXT
@@ -46,10 +46,8 @@ def read_log(
     source: SourcePath, on_reject: Callable[[Rejection], None], *, column: str | None, encoding: str | None
 ) -> Iterator[LoggedSearch]:
     """The searches of one file. `column` is the heading or key of the queries, where it is not a usual one."""
-    files = find_files(source)
-    if len(files) != 1 or not isinstance(file := files[0], File) or file.in_folder:
-        raise InputError(f"{source}: a query log is one file")
-    text = read_list_text(file, check_encoding(encoding))
+    file = only_file(source, "a file with a query log")
+    text = read_list_text(file, encoding)
     wanted = [heading_key(column)] if column else _QUERIES
     entries: Iterator[tuple[int, Callable[[], LoggedSearch]]]
     if re.match(r"\s*\[\s*[{\"]", text):

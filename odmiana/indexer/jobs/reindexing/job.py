@@ -23,6 +23,7 @@ from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.indexer.workers import Workers, worker_count
 from odmiana.labels import LabelSource
 from odmiana.people.decisions import DecisionLog
+from odmiana.text import plural
 
 # The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
 # Empty where there is nothing to roll back.
@@ -209,7 +210,9 @@ class _Reindexing:
         if counts is None:
             raise self._stopped("the source is written without a break; pause its writers and run this again")
         if counts[0] != counts[1]:
-            raise self._stopped(f"the source has {counts[0]:,} documents and the copy {counts[1]:,}; do ids repeat?")
+            raise self._stopped(
+                f"the source has {plural(counts[0], 'document')} and the copy {counts[1]:,}; do ids repeat?"
+            )
 
     def _check_size(self, source: DocumentSource) -> None:
         if source is self.live or self._allow_fewer:
@@ -218,7 +221,7 @@ class _Reindexing:
         offered, held = source.count(), 0 if self._live_state() is None else self.live.count()
         if not offered or offered < held * LEAST_SHARE:
             raise self._stopped(
-                f"it has {held:,} documents and the source has {offered:,}; if that is meant, add --allow-fewer"
+                f"it has {plural(held, 'document')} and the source has {offered:,}; if that is meant, add --allow-fewer"
             )
 
     def _check_none_rejected(self) -> None:

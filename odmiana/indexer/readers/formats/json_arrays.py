@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers.fields import RowLayout
 from odmiana.indexer.readers.formats.jsonl import LENIENT, TOO_DEEP, TOO_LONG, read_value
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE
 from odmiana.indexer.readers.rows import Row
@@ -16,12 +17,12 @@ _PIECE_SIZE = 1 << 16
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*")
 
 
-def read_json(stream: Stream) -> Iterator[Row | Rejection]:
+def read_json(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
     """Yield a row for each item of a JSON array, or for each indented object."""
     place, items = stream.file.place, _Items(stream.text(newline=None))
     try:
         for number, source in enumerate(items, 1):
-            yield from read_value(source, f"{place}:{items.line}, item {number}", stream)
+            yield from read_value(source, f"{place}:{items.line}, item {number}", stream, layout)
     except READ_ERRORS as error:
         yield Rejection(f"{place}:{items.line}", describe(error))
 

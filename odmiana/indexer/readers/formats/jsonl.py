@@ -7,7 +7,7 @@ import msgspec
 
 from odmiana.errors import InputError
 from odmiana.indexer.readers.exports import plain_row, with_server_id
-from odmiana.indexer.readers.fields import TEXT_FIELDS, USUAL, known_keys
+from odmiana.indexer.readers.fields import TEXT_FIELDS, USUAL, RowLayout, absent_names, known_keys
 from odmiana.indexer.readers.limits import MAX_DOCUMENT_SIZE, MAX_NESTING
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import READ_ERRORS, UNDECODED, Stream, bounded_lines, describe
@@ -26,10 +26,10 @@ _WRAPPER_LEVELS = 3
 _BULK_ACTIONS = ("index", "create", "update", "delete")
 
 
-def read_jsonl(stream: Stream) -> Iterator[Row | Rejection]:
+def read_jsonl(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
     """Yield a row or a rejection for each line. In a file for the bulk API, a line of action gives the next its id."""
     action: Row | None = None
-    for row in _read_lines(stream):
+    for row in _read_lines(stream, layout):
         if isinstance(row, Row) and _is_bulk_action(row):
             if action:
                 yield Rejection(action.place, "no document follows this bulk action")
@@ -53,19 +53,19 @@ def _is_bulk_action(row: Row) -> bool:
     return len(row.values) == 1 and any(isinstance(row.values.get(verb), dict) for verb in _BULK_ACTIONS)
 
 
-def _read_lines(stream: Stream) -> Iterator[Row | Rejection]:
+def _read_lines(stream: Stream, layout: RowLayout) -> Iterator[Row | Rejection]:
     place, number = stream.file.place, 0
     try:
         for number, line in enumerate(bounded_lines(stream.text(newline=None)), 1):
             if len(line) > MAX_DOCUMENT_SIZE + line.endswith("\n"):
                 yield Rejection(f"{place}:{number}", TOO_LONG)
             elif not line.isspace():
-                yield from read_value(line, f"{place}:{number}", stream)
+                yield from read_value(line, f"{place}:{number}", stream, layout)
     except READ_ERRORS as error:
         yield Rejection(f"{place}:{number + 1}", describe(error))
 
 
-def read_value(source: str, place: str, stream: Stream) -> list[Row | Rejection]:
+def read_value(source: str, place: str, stream: Stream, layout: RowLayout) -> list[Row | Rejection]:
     """The row in a piece of JSON, or the rows that it wraps."""
     try:
         value = _decode(source)
@@ -75,7 +75,10 @@ def read_value(source: str, place: str, stream: Stream) -> list[Row | Rejection]
         return [Rejection(place, TOO_DEEP)]
     except InputError as error:
         return [Rejection(place, str(error))]
-    lists = dict(_wrapped_lists(value, "", _WRAPPER_LEVELS))
+    lists = dict(_wrapped_lists(value, "", _WRAPPER_LEVELS, layout))
+    # An article whose text the user named may list its pictures or comments.
+    if lists and _has_named_text(value, layout) and not any(_has_named_text(own[0], layout) for own in lists.values()):
+        return [_row(value, place)]
     usual = [path for path in lists if path.rpartition(".")[2] in _LIST_NAMES]
     if not usual and not (lists and _fields_of(value).isdisjoint(TEXT_FIELDS) and len(lists) == 1):
         return [_row(value, place)]
@@ -95,7 +98,7 @@ def _row(value: object, place: str) -> Row | Rejection:
     return Rejection(place, 'the row is not a JSON object, such as {"id": "1", "text": "…"}')
 
 
-def _wrapped_lists(value: object, path: str, levels: int) -> Iterator[tuple[str, list[object]]]:
+def _wrapped_lists(value: object, path: str, levels: int, layout: RowLayout) -> Iterator[tuple[str, list[object]]]:
     """APIs answer with `{"articles": […]}`. An object with an id or a text of its own is a row, whatever it lists."""
     if not (levels and isinstance(value, dict)):
         return
@@ -103,9 +106,18 @@ def _wrapped_lists(value: object, path: str, levels: int) -> Iterator[tuple[str,
         return
     for name, inner in value.items():
         if not isinstance(inner, list):
-            yield from _wrapped_lists(inner, f"{path}{name}.", levels - 1)
-        elif inner and isinstance(inner[0], dict) and (name in _LIST_NAMES or _fields_of(inner[0]) & {*TEXT_FIELDS}):
+            yield from _wrapped_lists(inner, f"{path}{name}.", levels - 1, layout)
+        elif inner and isinstance(inner[0], dict) and (name in _LIST_NAMES or _has_text(inner[0], layout)):
             yield path + name, inner
+
+
+def _has_text(value: object, layout: RowLayout) -> bool:
+    return not _fields_of(value).isdisjoint(TEXT_FIELDS) or _has_named_text(value, layout)
+
+
+def _has_named_text(value: object, layout: RowLayout) -> bool:
+    named = {(field, name) for field, name in layout.names if field in ("text", "html")}
+    return bool(named) and isinstance(value, dict) and not named <= absent_names(value, layout)
 
 
 def _fields_of(value: object) -> set[str]:

@@ -1,7 +1,9 @@
-"""Markdown: the text as it is shown, with the fields of its YAML front matter."""
+"""Markdown: the text as it is shown, with the fields of its YAML or TOML front matter."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -16,7 +18,8 @@ from odmiana.indexer.readers.transport.streams import UNDECODED, Stream
 from odmiana.indexer.reporting import Notice
 from odmiana.model import Rejection
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_TOML_MATTER = re.compile(r"\+\+\+[ \t]*\r?\n(.*?\n)\+\+\+[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_YAML_MATTER = re.compile(r"---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
 _OPENING_HEADING = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -28,7 +31,8 @@ def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
         yield source
         return
     values, body = _split_front_matter(source)
-    if str(values.get("draft")).lower() in ("true", "yes") or str(values.get("published")).lower() in ("false", "no"):
+    flags = {key.lower(): str(value).lower() for key, value in values.items()}
+    if flags.get("draft") in ("true", "yes") or flags.get("published") in ("false", "no"):
         yield Notice(stream.file.place, "skipped, as its front matter marks it as a draft")
         return
     declared = {field for field, _ in known_keys(tuple(values), USUAL)}
@@ -41,17 +45,25 @@ def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
 
 
 def _split_front_matter(source: str) -> tuple[dict[str, Any], str]:
-    """Split the front matter from the text. Anything but a YAML mapping stays in the text."""
-    match = _FRONT_MATTER.match(source)
-    try:
-        # BaseLoader builds only strings, lists and mappings, so `lang: no` stays Norwegian.
-        matter = yaml.load(match[1], yaml.BaseLoader) if match else None
-    except (yaml.YAMLError, RecursionError):
-        matter = None
+    """Split the front matter from the text. Anything but a mapping stays in the text."""
+    matter = None
+    with suppress(yaml.YAMLError, ValueError, RecursionError):
+        if match := _TOML_MATTER.match(source):
+            matter = {key: _as_text(value) for key, value in tomllib.loads(match[1]).items()}
+        elif match := _YAML_MATTER.match(source):
+            # BaseLoader builds only strings, lists and mappings, so `lang: no` stays Norwegian.
+            matter = yaml.load(match[1], yaml.BaseLoader)
     if not match or not isinstance(matter, dict):
         return {}, source
     # Only flat values, since nested aliases can stand for billions of items.
     return {key: value for key, value in matter.items() if _is_flat(key) and _is_flat(value)}, source[match.end() :]
+
+
+def _as_text(value: object) -> object:
+    """TOML's dates, numbers and flags become strings, as YAML's are."""
+    if isinstance(value, list):
+        return list(map(_as_text, value))
+    return value if isinstance(value, dict) else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _is_flat(value: object) -> bool:

@@ -8,6 +8,7 @@ from odmiana.errors import InputError
 from odmiana.indexer.readers.fields import TEXT_FIELDS, RowLayout, absent_names, known_keys, listed
 from odmiana.indexer.readers.rows import Row
 from odmiana.model import Rejection
+from odmiana.text import plural
 
 HEADER_SEARCH_ROWS = 30
 
@@ -15,6 +16,8 @@ _LONGEST_NAME = 100
 _TOTAL = re.compile(r"(?:(?:grand )?total|sum|suma|razem|ogółem|łącznie):?", re.IGNORECASE)
 _FIGURE = re.compile(r"[\d\s.,%+-]*")
 _WHOLE_NUMBER = re.compile(r"\d+[.,]0")
+SQL_NULLS = ("NULL", "\\N")
+"""How a database's export writes a cell that has no value."""
 
 
 class Header(NamedTuple):
@@ -82,17 +85,18 @@ class ColumnNames:
         if len(cells) < self.width or any(trimmed[len(self._names) :]):
             return Rejection(
                 place,
-                f"the header has {self.width} columns and this row {len(cells)}; "
+                f"the header has {plural(self.width, 'column')} and this row {len(cells)}; "
                 "a text with a separator or a line break needs quotes",
             )
         values = dict(zip(self._names, trimmed, strict=False))
+        values |= {name: "" for name in self._known if values[name] in SQL_NULLS}
         if not any(values[name] for name in self._known):
             return Rejection(place, f"not an article: it has nothing in {listed(self._known)}")
         for name in self._unnamed:
             if not values.get(name):
                 values.pop(name, None)
         for name, position in self._texts:  # Offsets point into the text as given.
-            values[name] = cells[position]
+            values[name] = "" if trimmed[position] in SQL_NULLS else cells[position]
         for name in self._ids:  # Data frames write 17 as 17.0 once a column has a gap.
             if _WHOLE_NUMBER.fullmatch(values[name]):
                 values[name] = values[name][:-2]

@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from odmiana.errors import InputError
@@ -21,6 +22,13 @@ _GARBLED = re.compile(r"[\x80-\x9f\ufffd]|(?<=[^\W\d])[¤¦§¨©¬®°±¶¸×�
 _BEFORE_ACCENTED = re.compile(r"(?=(\w[^\W\x00-\x7f]))")
 _MOST_GARBLED = 0.03
 """The share of a sound text's characters outside ASCII that may look garbled."""
+
+_DECLARATION = re.compile(rb"""(?:<\?xml[^>]*encoding|<meta[^>]*charset) ?= ?["']?([\w-]+)""", re.IGNORECASE)
+_DECLARED_WITHIN = 4096
+_UNDETECTED = frozenset(
+    {"cp1253", "cp1254", "cp1257", "iso8859-4", "iso8859-7", "iso8859-9", "iso8859-13", "iso8859-16"}
+)
+"""The Baltic, Greek, Romanian and Turkish encodings, which the detector is not offered."""
 
 
 class Encoding(NamedTuple):
@@ -86,6 +94,18 @@ def is_utf8(sample: bytes) -> bool:
 def decode_markup(content: bytes, named: str | None) -> str:
     """As in a browser, a damaged letter costs only itself: sites cut their teasers in mid-character."""
     encoding = choose_encoding(content, named)
+    if not (named or is_utf8(content)) and json.detect_encoding(content) == "utf-8":
+        encoding = _as_declared(content, encoding)
     if encoding.rivals or (encoding.name == "utf-8" and not named and not is_utf8(content)):
         raise InputError(encoding.complaint)
     return content.decode(encoding.name, "replace")
+
+
+def _as_declared(content: bytes, detected: Encoding) -> Encoding:
+    """Pages often declare the wrong encoding, so a declaration counts only where the detector cannot tell."""
+    declaration = _DECLARATION.search(content, 0, _DECLARED_WITHIN)
+    with suppress(LookupError):
+        declared = codecs.lookup(declaration[1].decode()).name if declaration else ""
+        if declared in _UNDETECTED or declared in (codecs.lookup(rival).name for rival in detected.rivals):
+            return Encoding(declared)
+    return detected

@@ -68,6 +68,14 @@ def find_files(source: SourcePath) -> list[File | Rejection]:
     return [File(path, status.st_size if stat.S_ISREG(status.st_mode) else None)]
 
 
+def only_file(source: SourcePath, wanted: str) -> File:
+    """The file that a source names. `wanted` says what it should hold, for the message that refuses a folder."""
+    files = find_files(source)
+    if len(files) != 1 or not isinstance(file := files[0], File) or file.in_folder:
+        raise InputError(f"{source}: a folder, where {wanted} is needed")
+    return file
+
+
 def _walk(path: Path, visited: set[Path]) -> Iterator[File | Rejection]:
     try:
         status = path.stat()
