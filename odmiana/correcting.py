@@ -1,5 +1,6 @@
 """Making, undoing, exporting and restoring an index's corrections."""
 
+import json
 import secrets
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -125,9 +126,11 @@ class Corrections:
     def restore(self, source: str | Path) -> int:
         """Add the corrections of an exported file that this index lacks, and return how many those were."""
         try:
-            lines = Path(source).read_text(encoding="utf-8-sig").split("\n")
-        except (OSError, UnicodeError):
-            raise InputError(f"{source} is not a readable UTF-8 file") from None
+            content = Path(source).read_bytes()
+            lines = content.decode(json.detect_encoding(content)).split("\n")  # PowerShell's > writes UTF-16.
+        except (OSError, UnicodeError) as error:
+            cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+            raise InputError(f"cannot read the corrections in {source}: {cause}") from None
         return self._log.add([decode(line, f"{source}:{at}") for at, line in enumerate(lines, 1) if line.strip()])
 
     def _record(self, action: Action, **details: Any) -> Correction:

@@ -81,6 +81,8 @@ class Review:
         lang: str | Path | None = None,
         limit: int | None = None,
     ) -> None:
+        if isinstance(documents, str | Path):
+            raise InputError("a review takes documents or an index: pass odmiana.read(path) or odmiana.Index(path)")
         self._analysis = documents.analysis if isinstance(documents, Index) else Analysis(lang=lang, kind=kind)
         self.kind = self._analysis.kind
         self._path = Path(labels) if isinstance(labels, str | Path) else None

@@ -1,5 +1,6 @@
 """Commands for a site that keeps its own index."""
 
+import json
 import sys
 from collections.abc import Callable
 from typing import IO, Any
@@ -62,7 +63,7 @@ def read_body(body: IO[bytes]) -> Any:
     if len(data) > LARGEST_BODY:
         raise InputError(f"the search body is too large: the limit is {LARGEST_BODY:,} bytes")
     try:
-        return msgspec.json.decode(data)
+        return msgspec.json.decode(data.decode(json.detect_encoding(data)))  # Windows adds a BOM, or writes UTF-16.
     except (ValueError, RecursionError) as error:
         raise InputError(f"the search body is not valid JSON: {error}") from None
 

@@ -136,7 +136,7 @@ def _show(results: "Results", *, first: int, explain: bool, group: int | None) -
                 ((m.name, m.gender, plural(m.documents, "document"), m.score, m.reason) for m in person.matches),
                 indent="  ",
             )
-    if group:
+    if group and results.groups:  # A query that was refused has none.
         click.echo(printable(f"Only group {group} of {len(results.groups)}: {results.groups[group - 1].label}"))
     elif results.groups:
         click.echo("Who it may be; choose with --in-group N:")

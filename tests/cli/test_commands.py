@@ -123,3 +123,26 @@ def test_lemmatizing_loads_no_heavy_library():
 @pytest.mark.parametrize("name", main.list_commands(click.Context(main)))
 def test_every_command_has_an_example(run, name):
     assert f"odmiana {name}" in run(name, "--help").stdout.partition("Example")[2]
+
+
+def test_a_query_of_a_file_may_lack_the_chosen_group(run, tmp_path):
+    run("index", "news.jsonl")
+    (tmp_path / "queries.txt").write_text("Piotr Nowak\nJan Kowalski\n")
+    result = run("search", "--queries", "queries.txt", "--in-group", "1")
+    assert (result.exit_code, "queries.txt:1: there is no group 1" in result.stderr) == (1, True)
+    assert "Only group 1 of 1" in result.stdout
+
+
+def test_an_import_of_one_person_is_restored_from_utf16(run, tmp_path):
+    run("index", "news.jsonl")
+    run("index", "news.jsonl", "--index", "other.db")
+    (tmp_path / "one.csv").write_text("id,name\n7,Jan Kowalski\n")
+    assert "(1 person)" in run("import-people", "one.csv").stdout
+    (tmp_path / "log").write_text(run("corrections", "--export").stdout, encoding="utf-16")
+    assert run("corrections", "--restore", "log", "--index", "other.db").stdout == "Restored 1 correction.\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_search_body_as_windows_saves_it(run, encoding):
+    body = {"query": {"term": {"dział": "Świat"}}}
+    assert rows(run("rewrite", "--json", stdin=json.dumps(body, ensure_ascii=False).encode(encoding))) == [body]

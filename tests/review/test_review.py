@@ -151,3 +151,8 @@ def test_a_review_of_an_index_keeps_its_labels_and_its_language(tmp_path):
 def test_a_labels_file_that_cannot_be_written_is_refused_before_any_question(tmp_path):
     with pytest.raises(odmiana.InputError, match="cannot save answers"):
         odmiana.Review([{"text": "Akcje Kmity tanieją."}], tmp_path / "missing" / "labels.jsonl")
+
+
+def test_a_path_is_no_list_of_documents():
+    with pytest.raises(odmiana.InputError, match=r"odmiana\.read"):
+        odmiana.Review("news.jsonl", [])

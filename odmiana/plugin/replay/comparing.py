@@ -64,7 +64,7 @@ class Comparer:
         result.outcome, result.hits_after, result.after = "rewritten", total, _first_page(answer)
 
     def _lost(self, original: Json, rewritten: Json) -> int | None:
-        if not any(key in original for key in _UNCOUNTABLE):
+        if "query" in original and not any(key in original for key in _UNCOUNTABLE):
             only_before = {"bool": {"filter": original["query"], "must_not": rewritten["query"]}}
             with suppress(*_FAILURES):  # Together the two may have too many clauses.
                 return self._count(original | {"query": only_before})
