@@ -14,7 +14,7 @@ from odmiana.model import Kind
 from odmiana.text import folded_words, tidy
 
 FORMAT_VERSION = 1
-LARGEST_FILE, LONGEST_TEXT, MOST_WORDS = 5_000_000, 200, 12
+LARGEST_FILE, LONGEST_LABELLED_TEXT, MOST_LABELLED_WORDS = 5_000_000, 200, 12
 
 _CODE = re.compile("(?:[a-z]{2,3})?")
 
@@ -88,9 +88,9 @@ def _parsed(line: str | bytes) -> Label:
         raise InputError(f"the label has format {version}, and this Odmiana reads {FORMAT_VERSION}: upgrade Odmiana")
     label = msgspec.json.decode(line, type=Label)
     for text in (label.text, *filter(None, [label.base])):
-        is_too_long = len(text) > LONGEST_TEXT or len(folded_words(text).split()) > MOST_WORDS
+        is_too_long = len(text) > LONGEST_LABELLED_TEXT or len(folded_words(text).split()) > MOST_LABELLED_WORDS
         if is_too_long or not any(map(str.isalpha, tidy(text))):
-            limits = f"{MOST_WORDS} words and {LONGEST_TEXT} characters"
+            limits = f"{MOST_LABELLED_WORDS} words and {LONGEST_LABELLED_TEXT} characters"
             raise InputError(f"{text[:40]!r} is no name: it needs letters, and at most {limits}")
     if label.base and (label.answer != "yes" or label.kind != "person"):
         raise InputError("a base form goes only with a yes about a person")

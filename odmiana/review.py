@@ -20,8 +20,8 @@ from odmiana.indexer.readers.rows import to_document
 from odmiana.labels import Label, Labels, append_labels, checked, read_labels, standing
 from odmiana.model import Document, Kind
 
-REACH = 60
-"""Characters of context on each side."""
+CONTEXT_CHARACTERS = 60
+"""On each side of a questioned text."""
 MOST_CONTEXTS = 3
 
 
@@ -190,7 +190,10 @@ class Review:
         for at, decision in enumerate(draft.decide(self._overrides_of(code))):
             start, end, words = decision.start, decision.end, draft.claims[at].words
             if decision.is_uncertain and start not in draft.asides:
-                before, after = content[max(0, start - REACH) : start], content[end : end + REACH]
+                before, after = (
+                    content[max(0, start - CONTEXT_CHARACTERS) : start],
+                    content[end : end + CONTEXT_CHARACTERS],
+                )
                 context = Context(document.id, start, before, content[start:end], after)
                 self._occurrences[_Subject(code, words)].append(_Occurrence(draft, at, decision.chance, context))
 

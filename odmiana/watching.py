@@ -80,7 +80,7 @@ def watch(
 
 
 def _key(query: str, fields: Mapping[str, Any] | None, only: FoundAs | None) -> bytes:
-    """Other filters make another query. It is hashed, so that the file names nobody."""
+    """What the state file knows a query and its filters by. It is a hash, so that the file names nobody."""
     return blake2b(ascii((query, sorted(field_tags(fields or {})), only)).encode(), digest_size=16).digest()
 
 

@@ -8,9 +8,9 @@ from math import inf, log
 
 from rapidfuzz.distance import Levenshtein
 
-LONGEST = 4
+LONGEST_PIECE = 4
 """The most letters in a piece."""
-UNSEEN = 7.5
+UNSEEN_EDIT_COST = 7.5
 """Nats for an edit that training never met."""
 LEAST_COUNT = 5
 LEAST_SAVING = 0.7
@@ -25,7 +25,7 @@ def learn(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, float]]:
     edits: Counter[tuple[str, str]] = Counter()
     pieces: Counter[str] = Counter()
     for one, other in {(_marked(a), _marked(b)) for pair in pairs for a, b in (pair, pair[::-1])}:
-        pieces.update(one[at : at + size] for size in range(1, LONGEST + 1) for at in range(len(one) - size + 1))
+        pieces.update(one[at : at + size] for size in range(1, LONGEST_PIECE + 1) for at in range(len(one) - size + 1))
         for is_equal, steps in groupby(Levenshtein.opcodes(one, other), lambda step: step.tag == "equal"):
             block = list(steps)
             if not is_equal:
@@ -33,12 +33,12 @@ def learn(pairs: Iterable[tuple[str, str]]) -> dict[str, dict[str, float]]:
                 # With a neighbouring letter too, since a letter is often silent only beside another.
                 for left, right in ((0, 0), (1, 0), (0, 1), (1, 1)):
                     old, new = one[max(0, a - left) : b + right], other[max(0, c - left) : d + right]
-                    if old and max(len(old), len(new)) <= LONGEST and min(a, c) >= left:
+                    if old and max(len(old), len(new)) <= LONGEST_PIECE and min(a, c) >= left:
                         edits[old, new] += 1
     costs: dict[str, dict[str, float]] = {}
     for (old, new), count in sorted(edits.items()):
         cost = round(0.5 - log(count / (pieces[old] + 3)), 1)
-        if count >= LEAST_COUNT and cost < UNSEEN:
+        if count >= LEAST_COUNT and cost < UNSEEN_EDIT_COST:
             for source, target in ((old, new), (new, old)):
                 costs.setdefault(source, {})[target] = min(cost, costs.get(source, {}).get(target, inf))
     return {
@@ -76,7 +76,7 @@ class Correspondences:
         for i, row in enumerate(best[:-1]):
             if not row:
                 continue
-            sizes = range(min(LONGEST, len(one) - i) + 1)
+            sizes = range(min(LONGEST_PIECE, len(one) - i) + 1)
             known = [(best[i + size], targets) for size in sizes if (targets := self._costs.get(one[i : i + size]))]
             below, letter = best[i + 1], one[i : i + 1]
             for j in range(min(row), len(other) + 1):
@@ -84,7 +84,7 @@ class Correspondences:
                     continue
                 if letter == other[j : j + 1] and cost < below.get(j + 1, inf):
                     below[j + 1] = cost
-                if (guessed := cost + UNSEEN) <= limit:
+                if (guessed := cost + UNSEEN_EDIT_COST) <= limit:
                     for reached, at in ((below, j), (row, j + 1), (below, j + 1)):
                         if guessed < reached.get(at, inf):
                             reached[at] = guessed
@@ -99,6 +99,6 @@ class Correspondences:
 def _pieces(word: str) -> list[list[tuple[int, str]]]:
     """For each position, the pieces that begin there, each with the position of its end."""
     return [
-        [(end, word[start:end]) for end in range(start, min(start + LONGEST, len(word)) + 1)]
+        [(end, word[start:end]) for end in range(start, min(start + LONGEST_PIECE, len(word)) + 1)]
         for start in range(len(word) + 1)
     ]

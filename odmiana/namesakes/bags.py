@@ -10,7 +10,7 @@ import numpy as np
 from odmiana.namesakes.evidence import Evidence
 from odmiana.namesakes.tokens import Array, Words, combined
 
-BEFORE, AFTER, CLOSE, NEAR, AROUND = 3, 4, 7, 25, 120
+OCCUPATION_BEFORE, OCCUPATION_AFTER, CLOSE_WORDS, NEAR_WORDS, WORDS_AROUND = 3, 4, 7, 25, 120
 """Distances from the name, in words. The first two say how far before and after it an occupation may stand."""
 MOST_LINKS, MOST_META = 200, 500
 """How many of a page's links, and how many characters of its meta tags, are read."""
@@ -39,9 +39,9 @@ class Bags:
         self._since = words.places - np.r_[-_FAR, words.places[own]][passed]
         self._until = np.r_[words.places[own], _FAR][passed] - words.places
         self.distances = np.minimum(self._since, self._until)
-        leads = (self._until <= BEFORE) & (np.r_[words.sentences[own], -1][passed] == words.sentences)
+        leads = (self._until <= OCCUPATION_BEFORE) & (np.r_[words.sentences[own], -1][passed] == words.sentences)
         set_off = np.where(words.marks[own] == ord(","), words.sentences[own], -1)
-        follows = (self._since <= AFTER) & (np.r_[-1, set_off][passed] == words.sentences)
+        follows = (self._since <= OCCUPATION_AFTER) & (np.r_[-1, set_off][passed] == words.sentences)
         # The word after the dash that ends a quotation is a verb such as "said", not an occupation.
         self.is_occupation = self.is_telling & (leads | follows) & (words.is_capitalised | ~words.is_after_dash)
         """Occupations are told by their place: just before the name, or after it and a comma."""
@@ -86,7 +86,7 @@ class Bags:
         runs_on = words.sentences == np.roll(words.sentences, -1)
         proper = telling & words.is_capitalised
         is_proper_pair = proper & np.roll(proper, -1) & (words.marks == ord(" "))
-        is_phrase = runs_on & (telling | np.roll(telling, -1)) & (distances <= NEAR)
+        is_phrase = runs_on & (telling | np.roll(telling, -1)) & (distances <= NEAR_WORDS)
 
         def where(mask: Array, keys: Array = words.keys) -> TermOccurrences:
             chosen = np.flatnonzero(mask)
@@ -95,14 +95,14 @@ class Bags:
         return {
             "words": where(telling),
             # Only web pages need this bag: an article has one subject, whereas a page may list many.
-            "around": where(telling & (distances <= AROUND) & (not is_news)),
-            "near": where(telling & (distances <= NEAR)),
-            "close": where(telling & (distances <= CLOSE)),
+            "around": where(telling & (distances <= WORDS_AROUND) & (not is_news)),
+            "near": where(telling & (distances <= NEAR_WORDS)),
+            "close": where(telling & (distances <= CLOSE_WORDS)),
             "occupations": where(self.is_occupation),
             "phrases": where(is_phrase, pairs),
             "proper": where(is_proper_pair, pairs),
-            "proper_near": where(proper & (distances <= NEAR)),
-            "dates": where(words.is_number & telling & (distances <= NEAR)),
+            "proper_near": where(proper & (distances <= NEAR_WORDS)),
+            "dates": where(words.is_number & telling & (distances <= NEAR_WORDS)),
             "middle": where(self._is_middle, words.initials.astype(np.uint64) << np.uint64(40)),
         }
 

@@ -6,15 +6,15 @@ from math import log
 
 import numpy as np
 
-from odmiana.namesakes.bags import NEAR, Bags
+from odmiana.namesakes.bags import NEAR_WORDS, Bags
 from odmiana.namesakes.evidence import Group
 from odmiana.namesakes.tokens import Array
 
-TERMS, PEOPLE = 5, 3
+MOST_TERMS, MOST_PEOPLE = 5, 3
 TERMS_IN_LABEL, PEOPLE_IN_LABEL = 3, 2
-OCCUPATION, DISTANT = 4.0, 0.2
+OCCUPATION_WEIGHT, DISTANT_WEIGHT = 4.0, 0.2
 """What a word counts for in the place of an occupation, and far from the name. Near the name it counts for 1."""
-CAPITAL, LEAST_TRUST = 0.5, 0.05
+CAPITAL_TRUST, LEAST_TRUST = 0.5, 0.05
 """How far a capital shows that a word is no function word, and the least trust that any word gets."""
 LONGEST_FUNCTION_WORD = 4
 SHARED_LETTERS = 4
@@ -35,11 +35,13 @@ class Labeller:
         )
         _, terms = np.unique(words.keys[chosen], return_inverse=True)
         strengths = np.where(
-            bags.is_occupation[chosen], OCCUPATION, np.where(bags.distances[chosen] <= NEAR, 1, DISTANT)
+            bags.is_occupation[chosen],
+            OCCUPATION_WEIGHT,
+            np.where(bags.distances[chosen] <= NEAR_WORDS, 1, DISTANT_WEIGHT),
         )
         self._chosen, self._terms, self._strengths = chosen, terms, strengths
         self._bounds = np.searchsorted(words.owners[chosen], np.arange(len(bags.documents) + 1))
-        self._is_marked = bags.is_occupation[chosen] + CAPITAL * words.is_capitalised[chosen]
+        self._is_marked = bags.is_occupation[chosen] + CAPITAL_TRUST * words.is_capitalised[chosen]
         self._overall = np.bincount(terms)
         self._people = Counter(person for document in bags.documents for person in document.people)
 
@@ -48,7 +50,7 @@ class Labeller:
         counts = Counter(person for at in members for person in self._documents[at].people)
         total = 2 * len(self._documents)
         people = sorted(counts, key=lambda person: (-counts[person] * log(total / self._people[person]), person))
-        people = [person for person in people if " " in person][:PEOPLE]
+        people = [person for person in people if " " in person][:MOST_PEOPLE]
         terms = self._best_terms(
             members, {word[:SHARED_LETTERS] for person in people for word in person.lower().split()}
         )
@@ -70,13 +72,13 @@ class Labeller:
         marked = np.bincount(own, self._is_marked[places]) / (counts + 2)
         scores = scores * np.clip(2 * (lift + marked), LEAST_TRUST, 1) ** 2
         best: list[str] = []
-        for term in np.argsort(-scores, kind="stable")[: 2 * TERMS]:
+        for term in np.argsort(-scores, kind="stable")[: 2 * MOST_TERMS]:
             forms = Counter(map(self._words.written, self._chosen[places[own == term][:FORMS_READ]]))
             # The shortest of the common forms is the likeliest to be the base form.
             word = max(forms, key=lambda form: (forms[form] * PER_LETTER ** len(form), form))
             if word.lower()[:SHARED_LETTERS] not in taken:
                 taken.add(word.lower()[:SHARED_LETTERS])
                 best.append(word)
-            if len(best) == TERMS:
+            if len(best) == MOST_TERMS:
                 break
         return best

@@ -9,16 +9,16 @@ import numpy as np
 from odmiana.namesakes.bags import Bags
 from odmiana.namesakes.captions import Labeller
 from odmiana.namesakes.evidence import Evidence, Group
-from odmiana.namesakes.merging import MERGE, Clusters, pair_features, seeds
+from odmiana.namesakes.merging import MERGE_CHANCE, Clusters, pair_features, seeds
 from odmiana.namesakes.space import Similarities, Space, Vectors
 from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import GroupingWeights, bundled
 
-SAMPLE, BATCH, ROUNDS = 250, 750, 4
+SAMPLE, FILED_AT_ONCE, SAMPLING_ROUNDS = 250, 750, 4
 """The documents clustered at a time, those filed at a time, and how often the leftovers are sampled in all."""
-ESTABLISHED = 5
+ESTABLISHED_SIZE = 5
 """How many documents a group needs before it draws in doubtful ones."""
-PLAUSIBLE, SECOND_GROUP = 0.35, 0.95
+MOVE_CHANCE, SECOND_GROUP_CHANCE = 0.35, 0.95
 """The chances from which a document may move to an established group, and from which it joins a second one."""
 
 
@@ -29,9 +29,9 @@ class _Turn(NamedTuple):
     smallest: int
 
 
-TURNS, MOVES = (_Turn(MERGE, 1), _Turn(MERGE, 1), _Turn(0.25, ESTABLISHED)), 2
+TURNS, MOVES = (_Turn(MERGE_CHANCE, 1), _Turn(MERGE_CHANCE, 1), _Turn(0.25, ESTABLISHED_SIZE)), 2
 """The turns of merging for news, and how often documents may move after each. The last turn joins a person's topics."""
-TYPICAL, RIVAL = 15, 0.85
+TYPICAL_PERCENTILE, RIVAL_SHARE = 15, 0.85
 """A document plainly belongs to a group if it is nearer than this percentile of the members, and no rival is close."""
 
 
@@ -44,7 +44,7 @@ def group(name: str, documents: Sequence[Evidence], weights: GroupingWeights | N
     )
     is_news = 2 * sum(bool(document.spans) for document in left) > len(left)
     groups: list[Group] = []
-    for _ in range(ROUNDS):
+    for _ in range(SAMPLING_ROUNDS):
         if left:
             found = list(_round(name, left, weights or bundled(), is_news=is_news))
             placed = {found_id for group in found for found_id in group.ids}
@@ -58,8 +58,8 @@ def _round(name: str, documents: Sequence[Evidence], weights: GroupingWeights, *
     bags = Bags(name, documents[:SAMPLE], is_news=is_news)
     sample = _Sample(bags, weights, is_news=is_news)
     members: list[list[str]] = [[] for _ in sample.clusters.sizes]
-    for start in (0, *range(SAMPLE, len(documents), BATCH)):
-        batch = Bags(name, documents[start : start + BATCH], is_news=is_news) if start else bags
+    for start in (0, *range(SAMPLE, len(documents), FILED_AT_ONCE)):
+        batch = Bags(name, documents[start : start + FILED_AT_ONCE], is_news=is_news) if start else bags
         places = sample.place(batch) if start else sample.own_places()
         for document, labels in zip(batch.documents, places.tolist(), strict=True):
             for label in labels:
@@ -88,7 +88,7 @@ class _Sample:
     def _move(self) -> bool:
         """Move each document to its nearest established group, and tell whether any did move."""
         before = self.clusters.labels
-        if self.clusters.sizes.max() < ESTABLISHED:
+        if self.clusters.sizes.max() < ESTABLISHED_SIZE:
             return False
         nearest = self._nearest(self._likeness, self._affinities(self._likeness, self._chances))
         labels = np.where(nearest < 0, before, nearest)
@@ -107,12 +107,12 @@ class _Sample:
         members, within, sizes = self.clusters.members, self._likeness.blend, self.clusters.sizes
         # A document's likeness to itself is left out of the blend, and stands here at a typical value.
         squares = (members * (within @ members)).sum(0) + 2 * np.median(within.max(1)) * sizes
-        pulls: Array = sums / np.sqrt(squares + 1e-6) * (sizes >= ESTABLISHED)
+        pulls: Array = sums / np.sqrt(squares + 1e-6) * (sizes >= ESTABLISHED_SIZE)
         return pulls
 
     def _nearest(self, rows: Similarities, affinities: Array) -> Array:
         """Each document's nearest established group that it may plausibly belong to, or -1."""
-        pulls = self._pulls(rows.blend @ self.clusters.members) * (affinities > PLAUSIBLE)
+        pulls = self._pulls(rows.blend @ self.clusters.members) * (affinities > MOVE_CHANCE)
         return np.where(pulls.max(1) > 0, pulls.argmax(1), -1)
 
     def own_places(self) -> Array:
@@ -127,7 +127,7 @@ class _Sample:
         if len(doubtful := np.flatnonzero(places[:, 0] < 0)):
             rows = self._space.likeness(vectors.only(doubtful))
             affinities = self._affinities(rows, self._pair_chances(rows))
-            firsts = np.where(affinities.max(1) > MERGE, affinities.argmax(1), -1)
+            firsts = np.where(affinities.max(1) > MERGE_CHANCE, affinities.argmax(1), -1)
             if self._is_news:
                 nearest = self._nearest(rows, affinities)
                 firsts = np.where(nearest < 0, firsts, nearest)
@@ -140,14 +140,14 @@ class _Sample:
         own = self._pulls(self._likeness.blend @ clusters.members)
         pulls = self._pulls(self._space.blend_by_group(vectors, clusters.labels))
         bars = np.full(len(clusters.sizes), np.inf)
-        for label in np.flatnonzero(clusters.sizes >= ESTABLISHED):
-            bars[label] = np.percentile(own[clusters.labels == label, label], TYPICAL)
+        for label in np.flatnonzero(clusters.sizes >= ESTABLISHED_SIZE):
+            bars[label] = np.percentile(own[clusters.labels == label, label], TYPICAL_PERCENTILE)
         pulls *= clusters.admits(vectors.givens)
         best, highest = pulls.argmax(1), pulls.max(1)
-        is_alone = (pulls > RIVAL * highest[:, None]).sum(1) == 1
+        is_alone = (pulls > RIVAL_SHARE * highest[:, None]).sum(1) == 1
         return np.where(is_alone & (highest > bars[best]), best, -1)
 
     def _with_seconds(self, firsts: Array, affinities: Array) -> Array:
-        others = affinities * (self.clusters.sizes >= ESTABLISHED)
+        others = affinities * (self.clusters.sizes >= ESTABLISHED_SIZE)
         others[np.arange(len(firsts)), firsts] = 0
-        return np.column_stack([firsts, np.where(others.max(1) > SECOND_GROUP, others.argmax(1), -1)])
+        return np.column_stack([firsts, np.where(others.max(1) > SECOND_GROUP_CHANCE, others.argmax(1), -1)])

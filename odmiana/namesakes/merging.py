@@ -9,7 +9,7 @@ from odmiana.namesakes.space import Similarities
 from odmiana.namesakes.tokens import Array
 from odmiana.namesakes.weights import ChanceNetwork
 
-SEED, MERGE = 0.8, 0.5
+SEED_CHANCE, MERGE_CHANCE = 0.8, 0.5
 """The chances from which documents start in one group, and from which two groups become one."""
 SLACK = 0.1
 """Added to two cosines whose ratio is taken. It shrinks as groups grow, since large groups give sure means."""
@@ -21,7 +21,7 @@ def pair_features(rows: Similarities, sample: Similarities) -> Array:
     return np.concatenate([np.sqrt(rows.cosines), rows.overlaps, np.minimum(ours, theirs), np.maximum(ours, theirs)])
 
 
-def seeds(chances: Array, givens: Array, least: float = SEED) -> Array:
+def seeds(chances: Array, givens: Array, least: float = SEED_CHANCE) -> Array:
     """Number the small, sure groups that merging starts from. Different given names never share one."""
     return average_linkage(np.where(_clash(givens[:, None], givens), -np.inf, chances), least)
 
@@ -102,7 +102,7 @@ class Clusters:
             ]
         )
 
-    def merge(self, rule: ChanceNetwork, least: float = MERGE, smallest: int = 1) -> bool:
+    def merge(self, rule: ChanceNetwork, least: float = MERGE_CHANCE, smallest: int = 1) -> bool:
         """Keep joining the likeliest two groups while their chance is above `least`, and tell whether any were joined.
 
         Groups of fewer than `smallest` documents are left alone.

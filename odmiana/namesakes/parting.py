@@ -16,18 +16,18 @@ from msgspec import Struct
 from odmiana.names.lexicon import Lexicon
 from odmiana.namesakes.tokens import Array
 
-SAMPLE = 120
+DECIDING_ARTICLES = 120
 """So many articles decide who the bearers are. The others are filed under them."""
-TEXT_READ, AROUND, MENTIONS_READ = 5000, 50, 4
+TEXT_READ, CHARACTERS_AROUND, MENTIONS_READ = 5000, 50, 4
 """The characters read from the start of an article, those read on each side of a mention, and how many mentions."""
-STEM = 5
-DESCRIBED, UNDESCRIBED = 0.07, 0.05
+STEM_LETTERS = 5
+BAR_WITH_OCCUPATIONS, BAR_WITHOUT = 0.07, 0.05
 """The likeness from which two groups join: if each has an occupation of its own, and if one of them has none."""
 USUAL_SHARE, RAREST_SHARE, SHARE_POWER = 3e-4, 1e-6, 0.2
 """A rarer surname has fewer bearers, so those bars are scaled by a power of its share against a usual share."""
-FEW = 25
-LEAST_SHARE = 0.04
-"""Among more than a `FEW` articles some always stray, so a group needs an occupation and this share of them."""
+FEW_ARTICLES = 25
+LEAST_DESCRIBED_SHARE = 0.04
+"""Among more than `FEW_ARTICLES`, some always stray, so a group needs an occupation and this share of them."""
 EMPTY_WORD, RAREST_WORD = 1e-3, 1e-6
 """A word weighs nothing at the first frequency, and most from the second down."""
 
@@ -48,40 +48,40 @@ class Article(Struct, frozen=True):
 
 def part(name: str, articles: Sequence[Article], lexicon: Lexicon) -> list[list[int]]:
     """The places in `articles` of each bearer's articles. Those that come first should be a fair sample."""
-    sample = articles[:SAMPLE]
+    sample = articles[:DECIDING_ARTICLES]
     wording = _Wording(name, lexicon)
     likeness = wording.likeness(sample, sample)
-    groups = _joined(sample, likeness, _commonness(name, lexicon))
+    groups = _joined(sample, likeness, _bar_scale(name, lexicon))
     groups.sort(key=len, reverse=True)
-    groups = [groups[0], *(group for group in groups[1:] if _stands(group, sample, len(articles)))]
+    groups = [groups[0], *(group for group in groups[1:] if _is_another_bearer(group, sample, len(articles)))]
     if len(groups) == 1:
         return [list(range(len(articles)))]
     owners = {at: number for number, group in enumerate(groups) for at in group}
     by_occupation = {noun: number for at, number in owners.items() for noun in sample[at].occupations}
     anchors, left = list(owners), [at for at in range(len(articles)) if at not in owners]
-    for start in range(0, len(left), SAMPLE):
-        batch = left[start : start + SAMPLE]
+    for start in range(0, len(left), DECIDING_ARTICLES):
+        batch = left[start : start + DECIDING_ARTICLES]
         rows = wording.likeness([articles[at] for at in batch], [sample[at] for at in anchors])
         for at, row in zip(batch, rows, strict=True):
             named = [by_occupation[noun] for noun in articles[at].occupations if noun in by_occupation]
-            nearest = owners[anchors[int(row.argmax())]] if row.max() >= UNDESCRIBED else 0
+            nearest = owners[anchors[int(row.argmax())]] if row.max() >= BAR_WITHOUT else 0
             groups[min(named, default=nearest)].append(at)
     return groups
 
 
-def _stands(group: Sequence[int], sample: Sequence[Article], total: int) -> bool:
-    if total <= FEW:
+def _is_another_bearer(group: Sequence[int], sample: Sequence[Article], total: int) -> bool:
+    if total <= FEW_ARTICLES:
         return any(sample[at].has_full_name for at in group)
-    return sum(bool(sample[at].occupations) for at in group) >= LEAST_SHARE * len(sample)
+    return sum(bool(sample[at].occupations) for at in group) >= LEAST_DESCRIBED_SHARE * len(sample)
 
 
-def _commonness(name: str, lexicon: Lexicon) -> float:
+def _bar_scale(name: str, lexicon: Lexicon) -> float:
     analyses = lexicon.declension.analyses(name.split()[-1].lower())
     share = max([RAREST_SHARE, *(analysis.native for analysis in analyses)])
     return float((share / USUAL_SHARE) ** SHARE_POWER)
 
 
-def _joined(articles: Sequence[Article], likeness: Array, commonness: float) -> list[list[int]]:
+def _joined(articles: Sequence[Article], likeness: Array, bar_scale: float) -> list[list[int]]:
     """Join the two likest groups while any reach their bar.
 
     Two groups are as alike as the smaller one's articles are, on average, to their nearest in the larger one.
@@ -94,7 +94,7 @@ def _joined(articles: Sequence[Article], likeness: Array, commonness: float) -> 
         members = np.zeros((len(groups), len(articles)), likeness.dtype)
         for number, group in enumerate(groups):
             members[number, group] = 1 / len(group)
-        bars = np.where(np.outer(is_described, is_described), DESCRIBED, UNDESCRIBED) * commonness
+        bars = np.where(np.outer(is_described, is_described), BAR_WITH_OCCUPATIONS, BAR_WITHOUT) * bar_scale
         scores = members @ nearest / bars * (sizes[:, None] <= sizes)
         np.fill_diagonal(scores, 0)
         smaller, larger = divmod(int(scores.argmax()), len(groups))
@@ -124,7 +124,7 @@ class _Wording:
     def __init__(self, name: str, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         # The name is in every article, and its endings change, so its words are known by a shorter stem.
-        self._own = {word[: STEM - 1] for word in _WORD.findall(name.lower())}
+        self._own = {word[: STEM_LETTERS - 1] for word in _WORD.findall(name.lower())}
         self._read: dict[str, Weights] = {}
 
     def likeness(self, rows: Sequence[Article], columns: Sequence[Article]) -> Array:
@@ -138,18 +138,18 @@ class _Wording:
             return known
         weights: Weights = {}
         for word in dict.fromkeys(_WORD.findall(text.lower())):
-            if word[: STEM - 1] not in self._own and (rarity := _rarity(word, self._lexicon)):
-                weights[word[:STEM]] = max(rarity, weights.get(word[:STEM], 0))
+            if word[: STEM_LETTERS - 1] not in self._own and (rarity := _rarity(word, self._lexicon)):
+                weights[word[:STEM_LETTERS]] = max(rarity, weights.get(word[:STEM_LETTERS], 0))
         length = hypot(*weights.values())
         weights = {stem: weight / length for stem, weight in weights.items()}
-        if len(self._read) < 2 * SAMPLE:  # only the sample's texts are compared more than once
+        if len(self._read) < 2 * DECIDING_ARTICLES:  # only the sample's texts are compared more than once
             self._read[text] = weights
         return weights
 
 
 def _around(article: Article) -> str:
     spans = article.spans[:MENTIONS_READ]
-    return " ".join(article.text[max(0, start - AROUND) : end + AROUND] for start, end in spans)
+    return " ".join(article.text[max(0, start - CHARACTERS_AROUND) : end + CHARACTERS_AROUND] for start, end in spans)
 
 
 @lru_cache(maxsize=1 << 15)

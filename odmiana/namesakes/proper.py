@@ -10,7 +10,7 @@ from odmiana.namesakes.stopwords import STOPWORDS
 from odmiana.text import fold
 
 TRIGGERS = frozenset(("mr", "mrs", "ms", "dr", "prof", "professor", "sir", "president", "senator", "rev", "judge"))
-LONGEST, MOST_COMPARED = 5, 200
+MOST_NAME_WORDS, MOST_COMPARED = 5, 200
 """The most words in a name, and the most names that it is compared with for each of its words."""
 SHORTEST_WITH_TYPO = 5
 _RUN = re.compile(r"[^\W\d_]+(?:(?:(?<!\w{5})\. ?|[ '-])[^\W\d_]+)*")
@@ -30,7 +30,7 @@ def proper_names(text: str) -> list[ProperName]:
             if word[:1].isupper() and folded not in TRIGGERS and folded not in STOPWORDS:
                 run.append(folded)
                 continue
-            if 2 - is_announced <= len(run) <= LONGEST and max(map(len, run)) > 2:
+            if 2 - is_announced <= len(run) <= MOST_NAME_WORDS and max(map(len, run)) > 2:
                 names.append(tuple(run))
             run, is_announced = [], folded in TRIGGERS
     return names

@@ -13,9 +13,9 @@ from odmiana.text import INVISIBLE, fold
 
 Array = NDArray[Any]
 
-STEM = 6
+KEY_LETTERS = 6
 """Words that begin with this many equal letters count as one, so no pack is needed for the language."""
-SHORTEST = 3
+SHORTEST_TERM = 3
 """Shorter words are not used as terms."""
 LONGEST_UNCUT = 4
 """A longer word loses its last letter if that looks like an ending."""
@@ -53,7 +53,7 @@ class Words:
     """The words of some texts. Each array has an item for each word, in the order of the texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._text = "\n".join(texts) + "\n" * (STEM + 1)
+        self._text = "\n".join(texts) + "\n" * (KEY_LETTERS + 1)
         self.text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
         letter_of, is_capital, is_skipped = _tables()
         codes = np.minimum(np.frombuffer(self._text.encode("utf-32-le", "replace"), np.uint32), _ALPHABETS_END)
@@ -76,9 +76,9 @@ class Words:
         is_stop = _among(self.marks, _STOPS) & ((self.lengths > 2) | (self.marks != ord(".")))
         self.sentences = np.cumsum(is_stop) - is_stop + self.owners
         last = letters[ends - 1]
-        stems = np.minimum(self.lengths - (_among(last, _ENDINGS) & (self.lengths > LONGEST_UNCUT)), STEM)
+        stems = np.minimum(self.lengths - (_among(last, _ENDINGS) & (self.lengths > LONGEST_UNCUT)), KEY_LETTERS)
         keys = np.zeros(len(starts), np.uint64)
-        for at in range(STEM):
+        for at in range(KEY_LETTERS):
             keys += letters[at:].take(starts) * (stems > at)
             keys *= _MULTIPLIER
         self.keys = keys
@@ -88,7 +88,7 @@ class Words:
     def are_telling(self) -> Array:
         """Whether each word may say something of a person: it is neither very short nor a stop word."""
         stops, is_suspect = _stop_keys()
-        telling: Array = self.lengths >= SHORTEST
+        telling: Array = self.lengths >= SHORTEST_TERM
         suspects = np.flatnonzero(is_suspect[self.whole >> _TOP_BITS])
         keys = self.whole[suspects]
         telling[suspects[stops.take(np.searchsorted(stops, keys), mode="clip") == keys]] = False

@@ -16,18 +16,18 @@ from odmiana.namesakes.linkage import linked
 from odmiana.namesakes.proper import common_terms, proper_names
 from odmiana.namesakes.sparse import SparseRows
 from odmiana.namesakes.stopwords import STOPWORDS
-from odmiana.namesakes.tokens import SHORTEST, Array
+from odmiana.namesakes.tokens import SHORTEST_TERM, Array
 from odmiana.text import folded_words
 
 BAGS = (
     *("emails", "urls", "names", "long_numbers", "short_numbers", "title"),
     *("related_titles", "meta", "emphasis", "snippet", "related_snippets"),
 )
-RAREST = 0.2
+LEAST_COUNT_SHARE = 0.2
 """A term is dropped below this share of the count of its bag's commonest."""
 SHORT_NUMBER = 4
 """The most digits of a short number, such as a year."""
-CELLS = 1 << 20
+PAIRS_AT_ONCE = 1 << 20
 """The pairs of documents that are compared at a time."""
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _NUMBER = re.compile(r"\d+(?:[ ()-]{1,2}\d+)*")
@@ -68,19 +68,21 @@ def typed_bags(documents: Sequence[Evidence]) -> dict[str, list[Sequence[Hashabl
         "urls": [_words(document.url) for document in documents],
         "names": [[terms[name] for name in own] for own in names],
         "long_numbers": [[number for number in own if len(number) > SHORT_NUMBER] for own in numbers],
-        "short_numbers": [[number for number in own if SHORTEST <= len(number) <= SHORT_NUMBER] for own in numbers],
+        "short_numbers": [
+            [number for number in own if SHORTEST_TERM <= len(number) <= SHORT_NUMBER] for own in numbers
+        ],
     }
     return bags | {kind: [_words(getattr(d, kind)) for d in documents] for kind in BAGS if kind not in bags}
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in folded_words(text).split() if len(word) >= SHORTEST and word not in STOPWORDS]
+    return [word for word in folded_words(text).split() if len(word) >= SHORTEST_TERM and word not in STOPWORDS]
 
 
 def tf_idf(bags: Iterable[Iterable[Hashable]]) -> SparseRows:
     """Turn each document's bag into a tf-idf vector of length 1."""
     counted = [Counter(bag) for bag in bags]
-    floors = [RAREST * max(counts.values(), default=0) for counts in counted]
+    floors = [LEAST_COUNT_SHARE * max(counts.values(), default=0) for counts in counted]
     kept = [{t: n for t, n in counts.items() if n >= least} for counts, least in zip(counted, floors, strict=True)]
     holders = Counter(term for counts in kept for term in counts)
     columns = {term: at for at, term in enumerate(holders)}
@@ -102,7 +104,7 @@ def nth_best(cosines: Array, rank: float) -> Array:
 def _single_link(vectors: Sequence[SparseRows], settings: Settings) -> Array:
     """Number the groups that chains of alike documents form. Few rows are compared at a time, to save memory."""
     count = vectors[0].height
-    labels, step = np.arange(count), max(1, CELLS // count)
+    labels, step = np.arange(count), max(1, PAIRS_AT_ONCE // count)
     for start in range(0, count, step):
         chosen = np.arange(start, min(start + step, count))
         cosines = np.array([bag.only(chosen).dot(bag) for bag in vectors])

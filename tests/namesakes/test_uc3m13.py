@@ -48,9 +48,9 @@ def test_the_rank_of_a_bag_is_interpolated():
     assert [uc3m13.nth_best(np.array([0.1, 0.9, 0.5]), rank) for rank in (1, 2.5, 3)] == pytest.approx([0.9, 0.3, 0.1])
 
 
-@pytest.mark.parametrize("cells", [1, uc3m13.CELLS])
+@pytest.mark.parametrize("cells", [1, uc3m13.PAIRS_AT_ONCE])
 def test_two_shared_bags_chain_documents_and_one_does_not(cells, monkeypatch):
-    monkeypatch.setattr(uc3m13, "CELLS", cells)
+    monkeypatch.setattr(uc3m13, "PAIRS_AT_ONCE", cells)
     parts = [("jazz", "drums"), ("lava", "rock"), ("jazz band", "drums tour"), ("band", "tour"), ("lava", "ash")]
     documents = [Evidence(str(at), "text", title, snippet) for at, (title, snippet) in enumerate(parts)]
     assert sorted(group.ids for group in uc3m13.group("Mark Johnson", documents)) == [("0", "2", "3"), ("1",), ("4",)]

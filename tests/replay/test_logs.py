@@ -2,13 +2,17 @@
 
 import csv
 import gzip
+from unittest.mock import Mock, patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from odmiana.errors import InputError
+from odmiana.plugin.replay.asking import SiteSearch
+from odmiana.plugin.replay.comparing import Comparer
 from odmiana.plugin.replay.logs import read_log
+from odmiana.plugin.rewriting.rewriter import RewritePlan
 
 
 def read(folder, name, content, column=None):
@@ -56,3 +60,13 @@ def test_any_table_comes_back_as_written(tmp_path_factory, rows, separator):
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("query", "count"), *rows])
     assert read(path.parent, path.name, path.read_bytes()) == (rows, [])
+
+
+def test_a_logged_body_may_have_only_a_filter():
+    connection = Mock(index_path="/posts")
+    connection.request.return_value = {"hits": {"total": {"value": 1}, "hits": [{"_id": "1"}]}}
+    body = {"post_filter": {"match": {"text": "Jan Kowalski"}}}
+    rewriter = Mock(plan=Mock(return_value=RewritePlan(body, True)), finish=lambda _, answer: answer)
+    with patch("odmiana.plugin.replay.comparing.Lookup"):
+        result = Comparer(connection, rewriter, rerank=False).compare(SiteSearch("Jan Kowalski", body, 1))
+    assert (result.outcome, result.lost) == ("rewritten", 0)

@@ -127,7 +127,10 @@ class _Genera:
                 self._places[short].append((found.start(), found[0]))
 
     def of(self, taxon: _Taxon, last: str) -> str:
-        """`last` is the genus of the name before. An abbreviation that the document never spells out stays."""
+        """The taxon's genus in full, or its abbreviation if the document never spells that out.
+
+        `last` is the genus of the name before.
+        """
         written = taxon.part("genus")
         if written and written[-1] != ".":
             return written

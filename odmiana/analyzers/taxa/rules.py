@@ -61,7 +61,7 @@ class Rules:
         return {surname for surname in surnames if self._genera[surname] < 2}
 
     def draft(self) -> TaxonDraft:
-        heads = list(map(self._of_head, self._heads))
+        heads = list(map(self._claim_of_head, self._heads))
         likely = [(head, own) for head, own in zip(self._heads, heads, strict=True) if own.odds > DOUBTFUL]
         epithets = Counter(own.words[-1] for _, own in likely)
         enumerated: set[int] = set()
@@ -70,7 +70,7 @@ class Rules:
             starts = (word.start() for word in self._enumerated_after(head.end()))
             enumerated.update(takewhile(lambda start: start not in enumerated, starts))
         lone = [
-            self._of_epithet(word, word.start() in enumerated)
+            self._claim_of_epithet(word, word.start() in enumerated)
             for word in self._outside
             if word.start() in enumerated or self._may_stand_alone(word, epithets)
         ]
@@ -91,7 +91,7 @@ class Rules:
     def _is_no_epithet(self, word: str, count: int) -> bool:
         return zipf(word) > 0 or count > 2 or look(word) < VERY_LATIN
 
-    def _of_head(self, head: re.Match[str]) -> Claim:
+    def _claim_of_head(self, head: re.Match[str]) -> Claim:
         genus, epithet = head["genus"], fold(head["epithet"])
         words: tuple[str, ...] = (epithet,)
         odds, rule = BY_CHANCE + look(epithet), self._precision_rule(head)
@@ -160,7 +160,7 @@ class Rules:
         author = grammar.SURNAME.match(self._text, word.end() + 1)
         return bool(author and fold(author[0]) in self._scientists and look(fold(word[0])) > LATIN)
 
-    def _of_epithet(self, word: re.Match[str], is_enumerated: bool) -> Claim:
+    def _claim_of_epithet(self, word: re.Match[str], is_enumerated: bool) -> Claim:
         has_author = bool(author_at(self._text, word.end(), self._genera.__contains__)[0])
         odds = (
             BY_CHANCE + look(fold(word[0])) + ALONE_WITH_AUTHOR * has_author + (ENUMERATED if is_enumerated else ALONE)

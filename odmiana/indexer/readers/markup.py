@@ -23,5 +23,5 @@ def visible_text(value: str) -> str:
 
 
 def with_paragraphs(markup: str) -> str:
-    """Publishing systems store paragraphs as blank lines, and add the tags when they show them."""
+    """Turn blank lines into paragraph tags, as publishing systems do when they show a text."""
     return markup.replace("\r\n", "\n").replace("\n\n", "\n<p>")

@@ -121,7 +121,7 @@ def _without_titles(name: str) -> str:
 
 
 def _without_parts(names: list[str]) -> tuple[str, ...]:
-    """A bare surname among a person's other names would claim every bearer of it."""
+    """Drop the names that are one word of another, since a bare surname would claim every bearer of it."""
     words = {word for name in names if " " in name for word in name.split()}
     return tuple(name for name in names if name not in words)
 

@@ -108,7 +108,10 @@ def _read_files(
 
 
 def _read_file(file: File, encoding: str | None, layout: RowLayout) -> Iterator[tuple[_Placed | Rejection, int]]:
-    """Apart from the callbacks, so that their errors are never taken for the file's."""
+    """Yield each document or rejection with the bytes read so far.
+
+    No callback runs in here, so that a callback's error is never taken for the file's.
+    """
     conversion = _Conversion(layout)
     try:
         with open_stream(file, encoding) as stream:

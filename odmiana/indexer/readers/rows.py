@@ -145,7 +145,7 @@ def _string(found: Mapping[str, Any], field: str) -> str:
 
 @lru_cache(maxsize=64)
 def _bundled(declared: str) -> str:
-    """A row may name a bundled language, but never a file."""
+    """The code of a row's language if it is bundled, or else nothing. A row must never name a pack's file."""
     code = packs.code_of(declared)
     return code if code in packs.languages() else ""
 

@@ -36,8 +36,15 @@ class GoldRow(msgspec.Struct, frozen=True):
     name: str = ""
     base: str = ""
 
+    def with_base_forms(self) -> Iterator[tuple[str, str]]:
+        """Each person's name that has a base form here, as written and in that form."""
+        yield from ((self.text[e.start : e.end], e.base) for e in self.entities if e.is_individual and e.base)
+        if self.name:
+            yield self.name, self.base
+
 
 def read_lines(path: Path) -> Iterator[str]:
+    """Stream the lines of a UTF-8 file, which may be packed with xz."""
     opener = lzma.open if path.suffix == ".xz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as lines:
@@ -47,6 +54,7 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def read_gold(path: Path) -> Iterator[GoldRow]:
+    """Stream a file's rows. A bad one raises InputError with its line."""
     for number, line in enumerate(read_lines(path), start=1):
         if not line.strip():
             continue

@@ -55,7 +55,7 @@ def evaluate(
     result, labels = Evaluation({}, {}, []), read_labels(labels)
     _score_extraction([row for row in rows if row.text], lang, kind, labels, answers, result)
     if kind == "person":
-        _score_lemmas(_pairs(rows), load(lang, labels=labels), result)
+        _score_lemmas((pair for row in rows for pair in row.with_base_forms()), load(lang, labels=labels), result)
     return result
 
 
@@ -116,13 +116,6 @@ def _compare(row: GoldRow, mentions: list[Mention], mistakes: list[Mistake]) -> 
         if fault:
             mistakes.append(Mistake(f"{row.id}:{span[0]}", text, fault))
     return counts
-
-
-def _pairs(rows: list[GoldRow]) -> Iterable[tuple[str, str]]:
-    for row in rows:
-        yield from ((row.text[e.start : e.end], e.base) for e in row.entities if e.is_individual and e.base)
-        if row.name:
-            yield row.name, row.base
 
 
 def _score_lemmas(pairs: Iterable[tuple[str, str]], language: Language, result: Evaluation) -> None:

@@ -16,7 +16,7 @@ from odmiana.names.morphology.inflection import inflected
 from odmiana.names.shape import ROMAN_NUMERAL
 from odmiana.text import fold, tidy
 
-SPACE = 22_000
+CANDIDATE_NAMES = 22_000
 
 ReadArticle = tuple[str, list[tuple[int, int, str]]]
 """A text, with the start, end and base form of each name in it."""
@@ -24,10 +24,7 @@ ReadArticle = tuple[str, list[tuple[int, int, str]]]
 
 def gold_pairs(rows: Iterable[GoldRow]) -> Iterator[tuple[str, str]]:
     """Each name in the gold data, as written and in its base form."""
-    for row in rows:
-        pairs = [(row.text[e.start : e.end], e.base) for e in row.entities if e.is_individual and e.base]
-        for form, base in [*pairs, (row.name, row.base)] if row.name else pairs:
-            yield spaced(form), spaced(base)
+    return ((spaced(form), spaced(base)) for row in rows for form, base in row.with_base_forms())
 
 
 def spaced(name: str) -> str:
@@ -72,7 +69,7 @@ def _case_forms(base: str, language: Language) -> list[str]:
     return inflected(parses[0], language.declension) if parses else []
 
 
-def articles_with_names(texts: Iterable[str], language: Language, names: int = SPACE) -> list[ReadArticle]:
+def articles_with_names(texts: Iterable[str], language: Language, names: int = CANDIDATE_NAMES) -> list[ReadArticle]:
     """As many of the texts as hold so many distinct full names."""
     articles: list[ReadArticle] = []
     found: set[str] = set()

@@ -20,7 +20,7 @@ PLACEHOLDER = "{{query}}"
 SAMPLED_ARTICLES = 300
 CHARACTERS_READ = 10_000
 """Of each field of a sampled article."""
-LONGEST_LABEL = 200
+LONGEST_SHOWN_QUERY = 200
 
 
 class SiteSearch(NamedTuple):
@@ -117,7 +117,7 @@ def label(body: Json) -> str:
     """
     asked = body.get("query", body)
     texts = list(_texts(asked, ("filter", "must_not"))) or list(_texts(asked, ()))
-    return (" · ".join(dict.fromkeys(texts)) or msgspec.json.encode(asked).decode())[:LONGEST_LABEL]
+    return (" · ".join(dict.fromkeys(texts)) or msgspec.json.encode(asked).decode())[:LONGEST_SHOWN_QUERY]
 
 
 def _texts(value: Any, skipped: tuple[str, ...]) -> Iterator[str]:

@@ -105,7 +105,7 @@ def _open(file: IO[bytes]) -> zipfile.ZipFile:
 
 @contextmanager
 def _seekable(stream: Stream) -> Iterator[IO[bytes]]:
-    """An archive's list of files is known only at its end."""
+    """The file itself or a temporary copy, since an archive's list of files is known only at its end."""
     if stream.is_plain_file and stream.file.path:
         with stream.file.path.open("rb") as file:
             yield file

@@ -67,6 +67,6 @@ def _as_text(value: object) -> object:
 
 
 def _is_flat(value: object) -> bool:
-    """An escape such as \\ud800 gives half a character, which no engine can store."""
+    """Whether it is a string or a list of them, without the half of a character that an escape like \\ud800 gives."""
     items = value if isinstance(value, list) else [value]
     return all(isinstance(item, str) and not UNDECODED.search(item) for item in items)

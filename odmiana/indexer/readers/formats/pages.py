@@ -133,7 +133,7 @@ def _letters(text: str) -> str:
 
 
 def _declared_date(page: Any) -> datetime | None:
-    """The library gives only the day, and at times that of the last change."""
+    """When the page says that it was published. The library gives only the day, at times that of the last change."""
     linked_data = "".join(page.xpath("//script[@type='application/ld+json']/text()"))
     for text in (*page.xpath(_PUBLISHED), *_PUBLISHED_IN_JSON.findall(linked_data)[:1]):
         with suppress(InputError):

@@ -38,7 +38,7 @@ def read_warc(stream: Stream) -> Iterator[Row | Rejection]:
 
 
 class _Unending:
-    """The library takes EOFError for the proper end, and would hide that a gzip file is cut short."""
+    """A stream that reports a gzip file cut short as OSError, since the library takes EOFError for the proper end."""
 
     def __init__(self, stream: Stream) -> None:
         self._binary = stream.binary

@@ -85,14 +85,14 @@ def _is_garbled(text: str) -> bool:
 
 
 def is_utf8(sample: bytes) -> bool:
-    """A few damaged bytes do not make it something else: legacy text hardly ever forms UTF-8's sequences."""
+    """Whether the bytes are UTF-8, but for a few damaged ones. Legacy text hardly ever forms UTF-8's sequences."""
     valid = codecs.getincrementaldecoder("utf-8")("ignore").decode(sample)
     damaged = len(sample) - len(valid.encode())
     return damaged <= len(valid) - len(valid.encode("ascii", "ignore"))
 
 
 def decode_markup(content: bytes, named: str | None) -> str:
-    """As in a browser, a damaged letter costs only itself: sites cut their teasers in mid-character."""
+    """Decode a page or a feed. A damaged letter becomes U+FFFD, since sites cut their teasers in mid-character."""
     encoding = choose_encoding(content, named)
     if not (named or is_utf8(content)) and json.detect_encoding(content) == "utf-8":
         encoding = _as_declared(content, encoding)
@@ -102,7 +102,7 @@ def decode_markup(content: bytes, named: str | None) -> str:
 
 
 def _as_declared(content: bytes, detected: Encoding) -> Encoding:
-    """Pages often declare the wrong encoding, so a declaration counts only where the detector cannot tell."""
+    """The declared encoding where the detector cannot tell. Elsewhere it is ignored, since it is often wrong."""
     declaration = _DECLARATION.search(content, 0, _DECLARED_WITHIN)
     with suppress(LookupError):
         declared = codecs.lookup(declaration[1].decode()).name if declaration else ""

@@ -138,7 +138,7 @@ def read_at_most(binary: Any, limit: int) -> bytes:
 
 
 def bounded_lines(text: TextIO) -> Iterator[str]:
-    """An overlong line is cut just past the limit, and its rest is skipped in pieces."""
+    """Yield a text's lines in bounded memory. An overlong one is cut just past the limit, and its rest skipped."""
     while line := text.readline(limits.MAX_DOCUMENT_SIZE + 1):
         yield line
         while line and not line.endswith(("\n", "\r")):
@@ -168,7 +168,7 @@ def describe(error: Exception) -> str:
 
 
 def _unpack(packed: "io.BufferedReader[Any]") -> io.BufferedIOBase:
-    """Goes by the first bytes, because a pipe has no name and a download often has the wrong one."""
+    """Remove any compression. The first bytes tell which, since a download often has the wrong name."""
     head = packed.peek(10)
     if head.startswith(b"\x1f\x8b"):
         return gzip.GzipFile(fileobj=packed)
