@@ -59,7 +59,7 @@ class Corrections:
         self, person: str, spelling: str | None = None, *, documents: Iterable[str | int] = (), label: str = ""
     ) -> Correction:
         """Take a wrongly joined `spelling` from a person, or give `documents` to a namesake known by a `label`."""
-        ids = tuple(dict.fromkeys([documents] if isinstance(documents, str) else map(str, documents)))
+        ids = tuple(dict.fromkeys(map(str, [documents] if isinstance(documents, str | int) else documents)))
         if (spelling is None) == (not ids) or bool(ids) != bool(label):
             raise InputError("a split takes either a spelling, or documents with a label such as 'matematyk'")
         names = self._person(person)

@@ -3,6 +3,7 @@ from datetime import datetime
 import pytest
 
 from odmiana.errors import InputError
+from odmiana.indexer.readers import read
 from odmiana.indexer.readers.rows import to_document
 from odmiana.model import Document
 
@@ -77,3 +78,10 @@ def test_a_derived_id_follows_the_content_alone():
 )
 def test_html_keeps_words_whole_and_blocks_apart(html, lines):
     assert [line for line in to_document({"html": html}).text.splitlines() if line] == lines
+
+
+def test_a_bare_text_is_no_row_and_a_list_is_no_source():
+    with pytest.raises(InputError, match="this is a str"):
+        to_document("Jan Kowalski")
+    with pytest.raises(InputError, match=r"read\(\*sources\)"):
+        read(["a.jsonl", "b.jsonl"])

@@ -67,7 +67,7 @@ def check_published(row: Mapping[str, Any]) -> None:
         row = source
     content, title = row.get("content"), row.get("title")
     is_rendered = any(isinstance(part, dict) and "rendered" in part for part in (content, title))
-    if ("post_status" in row or not is_rendered) and (columns := _post_columns(tuple(row))):
+    if ("post_status" in row or not is_rendered) and (columns := _post_columns(tuple(row.keys()))):
         status, post_type, password = (row.get(key) if key else None for key in columns)
         # Other systems name their columns alike, and have their own words for what is published.
         if "post_status" not in row and str(status).lower() not in _UNPUBLISHED:

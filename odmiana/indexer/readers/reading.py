@@ -51,6 +51,8 @@ def read(
     `id_prefix` goes before every id, to keep apart sources that use the same ids.
     `lang`, a code or a pack's path, says whose names of months the dates have, in place of each row's language.
     """
+    if any(isinstance(source, list | tuple) for source in sources):
+        raise InputError("read takes each source as an argument of its own: write read(*sources)")
     files = [file for source in sources for file in find_files(source)]
     layout = make_layout(fields or {}, date_order)._replace(
         keeps_html=keep_html, keeps_text=keep_text, lang=lang or "", id_prefix=id_prefix

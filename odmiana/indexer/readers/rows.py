@@ -58,6 +58,8 @@ def to_document(
     row: Mapping[str, Any], layout: RowLayout = USUAL, on_notice: Callable[[str], object] = log_warning
 ) -> Document:
     """Build a Document from a row. An InputError or a notice names only the cause, and the caller adds the place."""
+    if not hasattr(row, "keys"):
+        raise InputError(f"a row is a mapping such as {{'id': '1', 'text': '…'}}, and this is a {type(row).__name__}")
     check_published(row)
     others = with_nested(row, layout)
     found: dict[str, Any] = {}
