@@ -190,7 +190,7 @@ def test_toml_front_matter():
     assert read_all(write("a.md", matter + TEXT)) == ([expected], [])
 
 
-@pytest.mark.parametrize("matter", ["+++\ndraft = true\n+++\n", "---\nDraft: True\n---\n"])
+@pytest.mark.parametrize("matter", ["+++\ndraft = true\n+++\n", "---\nDraft: True\n---\n", "---\rdraft: yes\r---\r"])
 def test_other_ways_to_mark_a_draft(matter):
     assert read_all(write("a.md", matter + TEXT)) == ([], [])
 
@@ -216,3 +216,9 @@ def test_a_declared_encoding_settles_what_detection_cannot(title, declared, actu
     )
     [document], _ = read_all(write("a.xml", feed.encode(actual)))
     assert document.title == title
+
+
+@pytest.mark.parametrize(("guid", "url"), [("17", ""), ("http://a.example/17", "http://a.example/17")])
+def test_a_guid_is_a_link_only_if_it_is_an_address(guid, url):
+    feed = f"<rss><channel><item><guid>{guid}</guid><title>Most</title></item></channel></rss>"
+    assert read_all(write("a.xml", feed)) == ([Document(guid, title="Most", url=url)], [])

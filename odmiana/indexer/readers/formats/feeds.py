@@ -51,12 +51,14 @@ def _values(entry: Any, feed_language: str | None) -> dict[str, Any]:
     contents = [own for own in entry.get("content", ()) if own.type.startswith("text/") or "html" in own.type]
     body = max(contents, key=lambda content: len(content.value), default=None)
     text, summary = _text(body), _text(entry.get("summary_detail"))
+    link = entry.get("link") or ""
     values = {
         "title": _text(entry.get("title_detail")),
         "text": text or summary,
         # A summary is often the text's own opening, cut short.
         "snippet": summary if text and not text.startswith(summary[:50]) else "",
-        "url": entry.get("link"),
+        # The library takes the guid for a missing link, though many feeds put a bare number there.
+        "url": link if link != entry.get("id") or "/" in link else "",
         "date": _date(entry),
         "lang": entry.get("language") or (body or {}).get("language") or feed_language,
     }

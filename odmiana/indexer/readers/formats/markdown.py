@@ -11,15 +11,15 @@ from markdown_it import MarkdownIt
 
 from odmiana.indexer.readers.fields import USUAL, known_keys
 from odmiana.indexer.readers.formats.html import html_to_text
-from odmiana.indexer.readers.formats.plain import read_text
+from odmiana.indexer.readers.formats.plain import read_text, split_lines
 from odmiana.indexer.readers.ids import file_id
 from odmiana.indexer.readers.rows import Row
 from odmiana.indexer.readers.transport.streams import UNDECODED, Stream
 from odmiana.indexer.reporting import Notice
 from odmiana.model import Rejection
 
-_TOML_MATTER = re.compile(r"\+\+\+[ \t]*\r?\n(.*?\n)\+\+\+[ \t]*(?:\r?\n|\Z)", re.DOTALL)
-_YAML_MATTER = re.compile(r"---[ \t]*\r?\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_TOML_MATTER = re.compile(r"\+\+\+[ \t]*\n(.*?\n)\+\+\+[ \t]*(?:\n|\Z)", re.DOTALL)
+_YAML_MATTER = re.compile(r"---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _OPENING_HEADING = re.compile(r"<h1>(.*?)</h1>", re.DOTALL)
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -30,7 +30,7 @@ def read_markdown(stream: Stream) -> Iterator[Row | Rejection]:
     if isinstance(source, Rejection):
         yield source
         return
-    values, body = _split_front_matter(source)
+    values, body = _split_front_matter("\n".join(split_lines(source)))
     flags = {key.lower(): str(value).lower() for key, value in values.items()}
     if flags.get("draft") in ("true", "yes") or flags.get("published") in ("false", "no"):
         yield Notice(stream.file.place, "skipped, as its front matter marks it as a draft")
