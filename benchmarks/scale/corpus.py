@@ -51,12 +51,38 @@ class Corpus:
         ranked = [name for name in ranked if name.replace(" ", "").isalpha() and len(name.split()[1]) > 4]
         known = ranked[:2000]
 
-        def with_topic() -> str:
-            at = chance.choice(
+        def article() -> int:
+            return chance.choice(
                 [at for at in chance.sample(range(len(named)), 200) if named[at] and self.documents[at].title]
             )
-            words = [word for word in self.documents[at].content.split() if word.isalpha() and word.islower()]
-            return f"{chance.choice(named[at])} {chance.choice([word for word in words if len(word) > 4] or ['rok'])}"
+
+        def topic(at: int, length: int = 1) -> str:
+            """Neighbouring words of the article, in lower case and too long to be function words."""
+            runs = _runs(self.documents[at].content.split(), length)
+            topics = [run for run in runs if all(word.isalpha() and word.islower() and len(word) > 4 for word in run)]
+            return " ".join(chance.choice(topics or [["rok"]]))
+
+        def place_or_firm(at: int) -> str:
+            """A capitalised word inside a sentence that is part of no person's name."""
+            persons = {word for mention in self.mentions[at] for word in mention.text.split()}
+            pairs = _runs(self.documents[at].text.split(), 2)
+            capitalised = [word for before, word in pairs if before.isalpha() and word.isalpha() and word.istitle()]
+            return chance.choice([word for word in capitalised if word not in persons] or ["Polska"])
+
+        def with_topic() -> str:
+            at = article()
+            return f"{chance.choice(named[at])} {topic(at)}"
+
+        def non_person() -> str:
+            at = article()
+            return chance.choice([topic(at), topic(at, 2), place_or_firm(at), f"{place_or_firm(at)} {topic(at)}"])
+
+        def with_operator() -> str:
+            at = article()
+            name, other = chance.choice(named[at]), chance.choice(known)
+            return chance.choice(
+                [f'"{name}"', f"{name} OR {other}", f"{other} -{topic(at)}", f'{name} "{topic(at, 2)}"']
+            )
 
         def with_typo(name: str) -> str:
             at = chance.randrange(name.index(" ") + 2, len(name) - 1)
@@ -72,4 +98,10 @@ class Corpus:
                 for name in chance.sample(known, each)
             ],
             "names with topic words": [with_topic() for _ in range(each)],
+            "non-persons": [non_person() for _ in range(each)],
+            "operators": [with_operator() for _ in range(each)],
         }
+
+
+def _runs(words: list[str], length: int) -> list[list[str]]:
+    return [words[start : start + length] for start in range(len(words) - length + 1)]
