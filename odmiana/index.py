@@ -3,7 +3,6 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from time import monotonic
 from types import TracebackType
 from typing import Any, Self
 
@@ -11,8 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from odmiana.analyzers.analysis import Analysis
-from odmiana.analyzers.detection import USUAL
-from odmiana.analyzers.language import Language, load
+from odmiana.analyzers.language import Language
 from odmiana.correcting import Corrections
 from odmiana.engines import open_engine
 from odmiana.engines.journal import open_journal
@@ -21,30 +19,23 @@ from odmiana.engines.query import Filters
 from odmiana.errors import InputError
 from odmiana.indexer.enriched_reader import EnrichedReader
 from odmiana.indexer.jobs.adding import Added, Adding
-from odmiana.indexer.kept_packs import pack_copies
-from odmiana.indexer.readers import read_lines
 from odmiana.labels import LabelSource, read_labels
 from odmiana.model import Document, Kind, Rejection
 from odmiana.namesakes.evidence import Method, Namesakes
-from odmiana.people.aliases import Aliases
 from odmiana.people.decisions import DecisionLog
 from odmiana.people.listing import people
-from odmiana.people.register import Register
 from odmiana.people.results import Entry
 from odmiana.people.rising import Rising, rising
-from odmiana.plugin.deciding import with_decided_groups, with_decided_persons
+from odmiana.plugin.current import Current
+from odmiana.plugin.deciding import with_decided_persons
 from odmiana.plugin.exporting import ExportFormat, export_lines
 from odmiana.plugin.facets import check_fields
 from odmiana.plugin.feeds import FEED_ENTRIES, atom
 from odmiana.plugin.filters import read_filters, read_span
-from odmiana.plugin.planner import Planner
-from odmiana.plugin.planning import Plan
 from odmiana.plugin.profile import PersonProfile, profile
 from odmiana.plugin.results import FoundAs, Hit, NamesakeChoice, Results
-from odmiana.plugin.search import Search
 
 DEFAULT_TARGET = "odmiana.db"
-SETTINGS_SECONDS = 10
 LARGEST_PAGE, LAST_PAGE = 1000, 1_000_000
 
 
@@ -86,12 +77,8 @@ class Index:
         self._labels = None if labels is None else read_labels(labels)
         self._engine = open_engine(target, client=client, reader=EnrichedReader(detects=lang is None))
         self._log = DecisionLog(open_journal(target, client=client), self._engine.location)
-        self._lang, self._kind, self._alias_file = lang, kind, aliases
-        self._aliases: tuple[list[str], Aliases] | None = None
-        self._saved: tuple[dict[str, str], Analysis] | None = None
-        self._saved_expires = 0.0
-        self._revision: object = None
-        self._planner: tuple[object, Planner] | None = None
+        self._lang, self._kind = lang, kind
+        self._current = Current(self._engine, self._log, lang, self._labels, aliases)
 
     def __enter__(self) -> Self:
         return self
@@ -111,25 +98,15 @@ class Index:
         """The path or URL, with no secret in it."""
         return self._engine.location
 
-    def _as_saved(self) -> tuple[dict[str, str], Analysis]:
-        """The index's settings as they were a few seconds ago at most, and the analysis that they describe."""
-        if self._saved is None or monotonic() > self._saved_expires:
-            settings = self._engine.settings()
-            if self._saved is None or self._saved[0] != settings:
-                copies = pack_copies(self._engine, settings)
-                self._saved = settings, Analysis(settings, labels=self._labels, pack_copies=copies)
-            self._saved_expires = monotonic() + SETTINGS_SECONDS
-        return self._saved
-
     @property
     def languages(self) -> list[Language]:
         """The languages in which queries are read."""
-        return self._as_saved()[1].saved_languages or [load(self._lang or USUAL, labels=self._labels)]
+        return self._current.languages()
 
     @property
     def analysis(self) -> Analysis:
         """How the documents were read, as far as the index has recorded that."""
-        settings, saved = self._as_saved()
+        settings, saved = self._current.saved()
         is_sole = len(saved.saved_languages) == 1 and not saved.saved.has_unread
         lang = self._lang or (saved.saved_languages[0].pack.reference if is_sole else None)
         return Analysis(settings, lang=lang, kind=self._kind, labels=self._labels, pack_copies=saved.pack_copies)
@@ -161,7 +138,7 @@ class Index:
                 documents, workers
             )
         finally:
-            self._saved_expires = 0.0
+            self._current.expire_settings()
 
     def search(
         self,
@@ -206,11 +183,11 @@ class Index:
             )
         if only not in (None, "person", "words"):
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
-        planner = self._current_planner()
+        planner = self._current.planner()
         register = planner.register
-        planned, filters = planner.plan(query, exact=exact, eponyms=eponyms), read_filters(since, until, fields)
-        search = Search(register.engine, query, planned, planner.kind, filters, form, only)
-        found = self._namesakes(search, planned, register).groups if groups or group is not None else ()
+        filters = read_filters(since, until, fields)
+        search = planner.search(query, filters, exact=exact, eponyms=eponyms, form=form, only=only)
+        found = search.namesakes(register).groups if groups or group is not None else ()
         if group is not None:
             if not 1 <= group <= len(found):
                 raise InputError(f"there is no group {group}: this search has {len(found)}")
@@ -240,9 +217,8 @@ class Index:
     ) -> Iterator[Hit]:
         """Stream every hit with its passages, or those among `ids`. `options` are those of `search`."""
         found = self.search(query, size=None, snippets=False, **options).hits
-        planner = self._current_planner()
-        planned = planner.plan(query, exact=options.get("exact", False), eponyms=options.get("eponyms", False))
-        search = Search(planner.register.engine, query, planned, planner.kind, Filters(), options.get("form", ""), None)
+        reading = {name: options[name] for name in ("exact", "eponyms", "form") if name in options}
+        search = self._current.planner().search(query, Filters(), **reading)
         return search.filled([hit for hit in found if ids is None or hit.id in ids], show)
 
     def export(
@@ -258,7 +234,7 @@ class Index:
 
     def person(self, person_id: str) -> PersonProfile:
         """All that the archive says of one listed person. Raises UnknownPersonError if the id is nobody's."""
-        return profile(self._current_register(), person_id)
+        return profile(self._current.register(), person_id)
 
     def rising(
         self,
@@ -270,41 +246,17 @@ class Index:
     ) -> Rising:
         """Who gained most against the period before. It ends on `until`, or with the newest document."""
         self.check_fields(fields or ())
-        return rising(self._current_register(), read_span(period), read_filters(None, until, fields), limit)
+        return rising(self._current.register(), read_span(period), read_filters(None, until, fields), limit)
 
     def namesakes(self, name: str, *, method: Method = "learned") -> Namesakes:
         """The hits for a name, grouped by which of its bearers they are about."""
-        planner = self._current_planner()
-        register, planned = planner.register, planner.plan(name)
-        search = Search(register.engine, name, planned, planner.kind, Filters(), "", None)
-        return self._namesakes(search, planned, register, method)
-
-    def _namesakes(self, search: Search, planned: Plan, register: Register, method: Method = "learned") -> Namesakes:
-        return with_decided_groups(search.namesakes(register, method), planned, register.decisions)
+        planner = self._current.planner()
+        return planner.search(name, Filters()).namesakes(planner.register, method)
 
     @property
     def corrections(self) -> Corrections:
         """Merges, splits, renames and forgets people, and imports lists of them."""
-        return Corrections(self._log, self._current_register)
-
-    def _current_register(self) -> Register:
-        return self._current_planner().register
-
-    def _current_planner(self) -> Planner:
-        """The last planner and its register are kept for as long as the index stays as it was."""
-        revision = self._engine.revision()
-        if revision != self._revision:  # the index may have been made anew, with other settings
-            self._revision, self._saved_expires = revision, 0.0
-        analysis, aliases = self._as_saved()[1], self._current_aliases()
-        decisions = self._log.decisions()
-        state, kept = (revision, analysis, aliases, decisions), self._planner
-        if kept is None or kept[0] != state or kept[1].register.is_worn:
-            is_multilingual = analysis.saved.has_unread or len(self.languages) > 1
-            register = Register(
-                self._engine, self.languages, aliases.corrected(decisions), is_multilingual=is_multilingual
-            )
-            self._planner = kept = state, Planner(register, analysis.kind)
-        return kept[1]
+        return Corrections(self._log, self._current.register)
 
     def people(
         self,
@@ -320,16 +272,10 @@ class Index:
 
         `brief` leaves out their forms and companions, and is fast enough to complete a name as it is typed.
         """
-        found = people(self._current_register(), prefix, read_filters(since, until, fields), limit=limit, brief=brief)
+        found = people(self._current.register(), prefix, read_filters(since, until, fields), limit=limit, brief=brief)
         if not found:
             self.check_fields(fields or ())
         return found
-
-    def _current_aliases(self) -> Aliases:
-        lines = [] if self._alias_file is None else read_lines(self._alias_file)
-        if self._aliases is None or self._aliases[0] != lines:
-            self._aliases = lines, Aliases(lines, self.language, str(self._alias_file))
-        return self._aliases[1]
 
     def delete(self, ids: Iterable[str | int]) -> list[str]:
         """Erase documents from the index and its kept builds, and return the ids that were there.
@@ -342,8 +288,8 @@ class Index:
 
     def info(self) -> Info:
         """Describe the index: its engine, size and languages, and whether today's packs analysed it."""
-        self._saved_expires = 0.0
-        found, analysis = self._engine.info(), self._as_saved()[1]
+        self._current.expire_settings()
+        found, analysis = self._engine.info(), self._current.saved()[1]
         return Info(
             self.location,
             found.engine,

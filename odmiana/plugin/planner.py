@@ -6,11 +6,11 @@ from odmiana.engines.query import Filters
 from odmiana.model import Kind
 from odmiana.namesakes.evidence import Group
 from odmiana.people.register import Register
-from odmiana.plugin.deciding import with_decided_groups
 from odmiana.plugin.forgetting import plan_without_forgotten
 from odmiana.plugin.interpret import PeopleInterpreter
 from odmiana.plugin.planning import Plan
 from odmiana.plugin.query import parse_query
+from odmiana.plugin.results import FoundAs
 from odmiana.plugin.search import Search
 from odmiana.plugin.taxa import TaxonInterpreter
 
@@ -22,16 +22,27 @@ class Planner:
 
     def __init__(self, register: Register, kind: Kind) -> None:
         self.register, self.kind = register, kind
-        self.plan = lru_cache(maxsize=REMEMBERED_PLANS)(self._plan)
+        self._plans = lru_cache(maxsize=REMEMBERED_PLANS)(self._plan)
         self.bearers = lru_cache(maxsize=REMEMBERED_NAMES)(self._bearers)
+
+    def search(
+        self,
+        query: str,
+        filters: Filters,
+        *,
+        exact: bool = False,
+        eponyms: bool = False,
+        form: str = "",
+        only: FoundAs | None = None,
+    ) -> Search:
+        """The query, planned and ready to run. The options are those of `Index.search`."""
+        return Search(self.register.engine, query, self._plans(query, exact, eponyms), self.kind, filters, form, only)
 
     def _bearers(self, name: str, *, eponyms: bool) -> tuple[Group, ...]:
         """All the documents of a name, grouped by the person whom they are about."""
-        register, planned = self.register, self.plan(name, exact=False, eponyms=eponyms)
-        search = Search(register.engine, name, planned, self.kind, Filters(), "", None)
-        return with_decided_groups(search.namesakes(register), planned, register.decisions).groups
+        return self.search(name, Filters(), eponyms=eponyms).namesakes(self.register).groups
 
-    def _plan(self, query: str, *, exact: bool = False, eponyms: bool = False) -> Plan:
+    def _plan(self, query: str, exact: bool, eponyms: bool) -> Plan:
         register = self.register
         interpreter = (
             TaxonInterpreter(register) if self.kind == "taxon" else PeopleInterpreter(register, eponyms=eponyms)

@@ -21,6 +21,7 @@ from odmiana.people.register import Register
 from odmiana.people.results import Panel
 from odmiana.people.which_person import bearers_of
 from odmiana.plugin import highlighting
+from odmiana.plugin.deciding import with_decided_groups
 from odmiana.plugin.explaining import PERSON_FIRST, context_bonuses, explain
 from odmiana.plugin.facets import count_facets, shown_fields
 from odmiana.plugin.namesake_choice import chosen_group, offered
@@ -148,6 +149,9 @@ class Search:
 
     def namesakes(self, register: Register, method: Method = "learned") -> Namesakes:
         """The hits that are found as a person, grouped by which bearer of the first person's name they are about."""
+        return with_decided_groups(self._grouped(register, method), self._plan, register.decisions)
+
+    def _grouped(self, register: Register, method: Method) -> Namesakes:
         if not (self._persons and self._spellings[0] and self._marking):
             hits = self._engine.search(self.query, offset=0, limit=None, detail="id").hits if self._plan.terms else []
             return Namesakes(self._text, (), tuple(hit.id for hit in hits))
