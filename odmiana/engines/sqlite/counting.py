@@ -37,12 +37,12 @@ def count(connection: Connection, query: Query, parts: Sequence[Clause]) -> Coun
         (total,) = connection.execute(statement, parameters).fetchone()
         return Counts(total, [len(matching.documents(part, query.filters)) for part in parts])
     found = matching.documents(clause, query.filters)
-    return Counts(len(found), [len(found and found & matching.matches(part)) for part in parts])
+    return Counts(len(found), [len(matching.matches(part, found)) for part in parts])
 
 
 def matching_list(connection: Connection, query: Query) -> str:
     """The numbers of the matching documents, as one SQL parameter."""
-    return json_list(list(Matching(connection).documents(kept_clause(query), query.filters)))
+    return json_list(sorted(Matching(connection).documents(kept_clause(query), query.filters)))
 
 
 def survey(connection: Connection, query: Query, forms_of: Sequence[str], limit: int) -> Survey:

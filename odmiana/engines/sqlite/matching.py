@@ -1,19 +1,17 @@
-"""Which documents a clause matches, and with what scores.
+"""Which documents a clause matches.
 
 SQL reads each leaf's documents, and Python combines them: sets are several times faster here than
 SQLite's compound queries, which sort. CROSS JOIN fixes each join's order, so no plan depends on statistics.
 """
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Hashable, Sequence, Set
 from functools import cached_property
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
-import msgspec
-
-from odmiana.engines.common import bounded_term, bounded_words, name_score
+from odmiana.engines.common import bounded_term
 from odmiana.engines.query import (
-    MAX_PROMINENCE,
     AllOf,
     AnyOf,
     Clause,
@@ -25,27 +23,28 @@ from odmiana.engines.query import (
     SequenceClause,
     WordClause,
 )
+from odmiana.engines.sqlite.postings import Postings, numbers
 from odmiana.engines.sqlite.queries import Parameters, within
 from odmiana.engines.sqlite.schema import FORM_SEPARATOR, json_list
 
-ScoreByDocument = dict[int, float]
-"""Each document's score, under the document's number."""
-
+MOST_PAIRS = 150
+"""Past so many pairs of forms, reading the words' places is quicker than asking for each pair as a phrase."""
 _OFFSET_BITS = 32
 """A word's place is its document's number shifted left by this many bits, plus the word's offset."""
-_numbers = msgspec.json.Decoder(list[int]).decode
-_POSTINGS = "FROM json_each(?1) CROSS JOIN names ON name = value CROSS JOIN postings USING (name_id)"
+
+Docs = set[int]
+"""Documents' numbers. A set that was passed in or returned may be shared, and so is never changed."""
 
 
 class Matching:
     """Serves one transaction, and reads each leaf once however often it stands in the clauses."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._read: dict[tuple[str, tuple[Any, ...]], Set[int]] = {}
+        self.connection, self.postings = connection, Postings(connection)
+        self._read: dict[Hashable, Docs] = {}
 
-    def documents(self, clause: Clause, filters: Filters) -> Set[int]:
-        """The numbers of the live documents that match within the filters."""
+    def documents(self, clause: Clause, filters: Filters) -> Docs:
+        """The live documents that match within the filters."""
         found = self.matches(clause)
         if filters == Filters():
             return found - self._removed if self._removed else found
@@ -57,123 +56,106 @@ class Matching:
         )
 
     @cached_property
-    def _removed(self) -> Set[int]:
+    def _removed(self) -> Docs:
         """Documents that are gone, though the word index still has them."""
         return self._set("SELECT json_group_array(doc) FROM removed")
 
-    def matches(self, clause: Clause) -> Set[int]:
-        """The numbers of the matching documents, among which some may be removed ones."""
+    def matches(self, clause: Clause, among: Docs | None = None) -> Docs:
+        """The matching documents, out of all or `among` some. Removed ones may be among them."""
+        if among is not None and not among:
+            return among
         match clause:
             case NameClause():
-                return self._naming(clause)
-            case FormClause(names, form):
-                written_so = "instr(?2 || forms || ?2, ?2 || ?3 || ?2)"
-                statement = f"SELECT json_group_array(doc) {_POSTINGS} WHERE {written_so}"
-                return self._set(statement, json_list(list(names)), FORM_SEPARATOR, form)
+                return self._naming(clause, among)
             case WordClause(phrases):
-                statement = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
-                return self._set(statement, _expression(phrases)) if any(phrases) else set()
+                lists = self.postings.of_phrases(phrases)
+                return self._in_any((WordClause, frozenset(lists)), lists.values(), among)
+            case Scored():
+                return self.matches(clause.clause, among)
+            case AnyOf(clauses):
+                parts = [found for other in clauses if (found := self.matches(other, among))]
+                return parts[0] if len(parts) == 1 else set().union(*parts)
+            case AllOf():
+                return self._matching_all(clause, among)
             case SequenceClause():
-                return self._in_sequence(clause)
+                return self._in_sequence(clause, among)
+            case FormClause(names, form):
+                statement = """SELECT json_group_array(doc)
+                    FROM json_each(?1) CROSS JOIN names ON name = value CROSS JOIN postings USING (name_id)
+                    WHERE instr(?2 || forms || ?2, ?2 || ?3 || ?2)"""
+                found = self._set(statement, json_list(list(names)), FORM_SEPARATOR, form)
             case IdClause(ids):
                 storable = [document_id for document_id in ids if "\0" not in document_id]  # JSON would cut it there
                 statement = (
                     "SELECT json_group_array(doc) FROM json_each(?) CROSS JOIN documents ON documents.id = value"
                 )
-                return self._set(statement, json_list(storable))
-            case Scored():
-                return self.matches(clause.clause)
-            case AnyOf(clauses):
-                return set().union(*map(self.matches, clauses))
-            case AllOf(clauses, without):
-                found = (
-                    self.matches(clauses[0]) if clauses else self._set("SELECT json_group_array(doc) FROM documents")
-                )
-                for other in clauses[1:]:
-                    found = found and found & self.matches(other)
-                for other in without:
-                    found = found and found - self.matches(other)
-                return found
+                found = self._set(statement, json_list(storable))
+        return found if among is None else found & among
 
-    def scores(self, clause: Clause, among: Set[int]) -> ScoreByDocument:
-        """The scores of those of the documents that match."""
-        among = among and among & self.matches(clause)
-        if not among:
-            return {}
-        match clause:
-            case NameClause():
-                return self._name_scores(clause, among)
-            case WordClause(phrases):
-                # BM25 is the costly part, so it is kept to the documents that are wanted.
-                statement = """SELECT rowid, -bm25(words) FROM words
-                    WHERE words MATCH ? AND +rowid IN (SELECT value FROM json_each(?))"""
-                return dict(self._connection.execute(statement, [_expression(phrases), json_list(list(among))]))
-            case AnyOf(clauses):
-                return _best(self.scores(other, among).items() for other in clauses)
-            case AllOf(clauses, _, bonuses):
-                sums = dict.fromkeys(among, 0.0)
-                for other in (*clauses, *bonuses):
-                    for doc, score in self.scores(other, among).items():
-                        sums[doc] += score
-                return sums
-            case _:
-                return dict.fromkeys(among, clause.score if isinstance(clause, Scored) else 0.0)
+    def _matching_all(self, clause: AllOf, among: Docs | None) -> Docs:
+        for other in clause.clauses:
+            among = self.matches(other, among)
+        found = self._set("SELECT json_group_array(doc) FROM documents") if among is None else among
+        for other in clause.without:
+            if excluded := self.matches(other, found):
+                found = found - excluded
+        return found
 
-    def _set(self, statement: str, *parameters: Any) -> Set[int]:
+    def _in_any(self, key: Hashable, lists: Collection[Sequence[int]], among: Docs | None) -> Docs:
+        """The documents that are in one of the lists, which `key` stands for."""
+        if (found := self._read.get(key)) is None:
+            # Making a set of a common word's documents costs more than looking through them for a few.
+            if among is not None and 2 * len(among) < sum(map(len, lists)):
+                return among.intersection(chain.from_iterable(lists))
+            found = self._read[key] = set().union(*lists)
+        return found if among is None or among is found else found & among
+
+    def _set(self, statement: str, *parameters: Any) -> Docs:
         if (found := self._read.get((statement, parameters))) is None:
-            found = self._read[statement, parameters] = set(self._list(statement, *parameters))
+            (listed,) = self.connection.execute(statement, parameters).fetchone()
+            found = self._read[statement, parameters] = set(numbers(listed))
         return found
 
-    def _list(self, statement: str, *parameters: Any) -> list[int]:
-        return _numbers(self._connection.execute(statement, parameters).fetchone()[0])
+    def _naming(self, clause: NameClause, among: Docs | None) -> Docs:
+        def having(names: list[str], among: Docs | None) -> Docs:
+            return self._in_any((NameClause, *names), self.postings.of_names(names), among)
 
-    def _naming(self, clause: NameClause) -> Set[int]:
-        def having(names: list[str]) -> Set[int]:
-            return self._set(f"SELECT json_group_array(doc) {_POSTINGS}", json_list(names)) if names else set()
-
-        found = having([name for name in clause.weights if name not in clause.only_in])
+        found = having([name for name in clause.weights if name not in clause.only_in], among)
         for name in clause.only_in.keys() & clause.weights.keys():
-            found = found | (having([name]) & self.matches(IdClause(clause.only_in[name])))
+            found = found | having([name], self.matches(IdClause(clause.only_in[name]), among))
         return found
 
-    def _name_scores(self, clause: NameClause, among: Set[int]) -> ScoreByDocument:
-        statement = f"""SELECT name, (
-            SELECT json_group_array(doc * {MAX_PROMINENCE} + prominence - 1) FROM postings
-            WHERE postings.name_id = names.name_id
-        ) FROM json_each(?) CROSS JOIN names ON name = value"""
-        found = []
-        for name, packed in self._connection.execute(statement, [json_list(list(clause.weights))]).fetchall():
-            allowed = among & self.matches(IdClause(clause.only_in[name])) if name in clause.only_in else among
-            by_prominence = [name_score(clause.weights[name], at + 1) for at in range(MAX_PROMINENCE)]
-            postings = (divmod(posting, MAX_PROMINENCE) for posting in _numbers(packed))
-            found.append([(doc, by_prominence[at]) for doc, at in postings if doc in allowed])
-        return _best(found)
+    def _in_sequence(self, clause: SequenceClause, among: Docs | None) -> Docs:
+        """FTS5 has no choice of forms inside a phrase, so only forms that share a document are tried together."""
+        found = self.matches(AllOf(tuple(map(WordClause, clause.words))), among)
+        if not found:
+            return found
+        by_form = [
+            {form: own for form, docs in self.postings.of_phrases(forms).items() if (own := found.intersection(docs))}
+            for forms in clause.words
+        ]
+        if len(by_form) == 2 and not clause.gaps:
+            pairs = tuple(
+                f"{first} {second}"
+                for first, with_first in by_form[0].items()
+                for second, with_second in by_form[1].items()
+                if not with_first.isdisjoint(with_second)
+            )
+            if len(pairs) <= MOST_PAIRS:
+                return self.matches(WordClause(pairs), found)
+        return self._by_places(by_form, clause.gaps, found)
 
-    def _in_sequence(self, clause: SequenceClause) -> Set[int]:
-        """FTS5 has no choice of forms inside a phrase, so the words' places are compared here."""
-        if not self.matches(AllOf(tuple(map(WordClause, clause.words)))):
-            return set()
+    def _by_places(self, words: Sequence[Collection[str]], most_gaps: int, among: Docs) -> Docs:
         statement = f"""SELECT json_group_array((doc << {_OFFSET_BITS}) + offset)
-            FROM json_each(?) CROSS JOIN word_instances ON term = value"""
-        first, *others = (self._set(statement, json_list([*map(bounded_term, forms)])) for forms in clause.words)
+            FROM json_each(?) CROSS JOIN word_instances ON term = value
+            WHERE +doc IN (SELECT value FROM json_each(?))"""
+        docs = json_list(sorted(among))
+        first, *others = (self._set(statement, json_list([*map(bounded_term, forms)]), docs) for forms in words)
         # For each number of gaps so far, the places where the sequence may have got to.
-        ends: list[Set[int]] = [first, *[set()] * clause.gaps]
+        ends: list[Set[int]] = [first, *[set()] * most_gaps]
         for places in others:
             ends = [
                 places & {end + 1 + gaps - before for before in range(gaps + 1) for end in ends[before]}
-                for gaps in range(clause.gaps + 1)
+                for gaps in range(most_gaps + 1)
             ]
         return {end >> _OFFSET_BITS for places in ends for end in places}
-
-
-def _best(options: Iterable[Iterable[tuple[int, float]]]) -> ScoreByDocument:
-    best: ScoreByDocument = {}
-    for scores in options:
-        best.update([(doc, score) for doc, score in scores if score > best.get(doc, -1)] if best else scores)
-    return best
-
-
-def _expression(phrases: Collection[str]) -> str:
-    # Quotes keep FTS5's operators as text. NUL would end the expression early.
-    quotable = (bounded_words(phrase).replace('"', '""').replace("\0", " ") for phrase in phrases)
-    return " OR ".join(f'"{phrase}"' for phrase in dict.fromkeys(quotable) if phrase)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from odmiana.engines.protocol import Detail, EngineHit, EnginePage, Order
 from odmiana.engines.query import Query
-from odmiana.engines.sqlite.matching import Matching, ScoreByDocument
+from odmiana.engines.sqlite.matching import Docs, Matching
 from odmiana.engines.sqlite.schema import decode_body, json_list
+from odmiana.engines.sqlite.scoring import ScoreByDocument, scores_of
 
 
 class _Row(NamedTuple):
@@ -22,23 +23,24 @@ def page(
 ) -> EnginePage:
     matching, marking = Matching(connection), query.marking
     found = matching.documents(query.clause, query.filters)
-    marked = found & matching.matches(marking.clause) if marking and found else set()
+    marked = matching.matches(marking.clause, found) if marking else set()
     kept = found if marking is None or marking.keep is None else marked if marking.keep else found - marked
     end = len(kept) if limit is None else min(offset + limit, len(kept))
 
-    def scores_of(docs: Set[int]) -> ScoreByDocument:
-        scores = matching.scores(query.clause, docs)
-        for doc in docs & marked:
-            scores[doc] += marking.bonus if marking else 0
+    def scored(docs: Docs) -> ScoreByDocument:
+        scores = scores_of(matching, query.clause, docs)
+        if marking and (bonus := marking.bonus):
+            for doc in docs & marked:
+                scores[doc] += bonus
         return scores
 
     if offset >= end:
         rows, scores = [], {}
     elif order == "date":
         rows = _newest(connection, kept, end)[offset:]
-        scores = scores_of({row.doc for row in rows})
+        scores = scored({row.doc for row in rows})
     else:
-        scores = scores_of(kept)
+        scores = scored(kept)
         rows = _highest(connection, scores, end)[offset:]
     names = _names_by_doc(connection, [] if detail == "id" else [row.doc for row in rows])
     hits = []
@@ -51,16 +53,16 @@ def page(
 def _newest(connection: Connection, docs: Set[int], limit: int) -> list[_Row]:
     statement = """SELECT doc, documents.id FROM json_each(?) CROSS JOIN documents ON doc = value
         ORDER BY instant DESC, documents.id LIMIT ?"""
-    return list(map(_Row._make, connection.execute(statement, [json_list(list(docs)), limit])))
+    return list(map(_Row._make, connection.execute(statement, [json_list(sorted(docs)), limit])))
 
 
 def _highest(connection: Connection, scores: ScoreByDocument, limit: int) -> list[_Row]:
     """Dates only break ties, so they are read for no document that scores below the page."""
     least = nlargest(limit, scores.values())[-1]
-    above = {doc for doc, score in scores.items() if score > least}
-    tied = {doc for doc, score in scores.items() if score == least}
+    reaching = {doc for doc, score in scores.items() if score >= least}
+    above = {doc for doc in reaching if scores[doc] > least}
     rows = sorted(_newest(connection, above, limit), key=lambda row: -scores[row.doc])
-    return rows + _newest(connection, tied, limit - len(above))
+    return rows + _newest(connection, reaching - above, limit - len(above))
 
 
 def _names_by_doc(connection: Connection, docs: list[int]) -> defaultdict[int, dict[str, int]]:
