@@ -72,12 +72,14 @@ class Correspondences:
         # For each number of letters read from `one`: the cheapest way to each position in `other`, if within the limit.
         best: list[dict[int, float]] = [{} for _ in range(len(one) + 2)]
         best[0][0] = 0.0
-        pieces = _pieces(other)
+        starts = _starts_of_pieces(other)
+        insertions: dict[int, list[tuple[int, float]]] = {}
+        for piece in (inserted := self._costs.get("", {})).keys() & starts.keys():
+            for j in starts[piece]:
+                insertions.setdefault(j, []).append((j + len(piece), inserted[piece]))
         for i, row in enumerate(best[:-1]):
             if not row:
                 continue
-            sizes = range(min(LONGEST_PIECE, len(one) - i) + 1)
-            known = [(best[i + size], targets) for size in sizes if (targets := self._costs.get(one[i : i + size]))]
             below, letter = best[i + 1], one[i : i + 1]
             for j in range(min(row), len(other) + 1):
                 if (cost := row.get(j)) is None:
@@ -88,17 +90,26 @@ class Correspondences:
                     for reached, at in ((below, j), (row, j + 1), (below, j + 1)):
                         if guessed < reached.get(at, inf):
                             reached[at] = guessed
-                for reached, targets in known:
-                    for at, piece in pieces[j]:
-                        if piece in targets and limit >= cost + targets[piece] < reached.get(at, inf):
-                            reached[at] = cost + targets[piece]
+                for at, added in insertions.get(j, ()):
+                    if limit >= cost + added < row.get(at, inf):
+                        row[at] = cost + added
+            for end in range(i + 1, min(i + LONGEST_PIECE, len(one)) + 1):
+                if targets := self._costs.get(one[i:end]):
+                    reached = best[end]
+                    for piece in targets.keys() & starts.keys():
+                        for j in starts[piece]:
+                            at = j + len(piece)
+                            if j in row and limit >= row[j] + targets[piece] < reached.get(at, inf):
+                                reached[at] = row[j] + targets[piece]
         return best[len(one)].get(len(other), inf) / letters
 
 
-@lru_cache(maxsize=1 << 10)
-def _pieces(word: str) -> list[list[tuple[int, str]]]:
-    """For each position, the pieces that begin there, each with the position of its end."""
-    return [
-        [(end, word[start:end]) for end in range(start, min(start + LONGEST_PIECE, len(word)) + 1)]
-        for start in range(len(word) + 1)
-    ]
+@lru_cache(maxsize=1 << 8)
+def _starts_of_pieces(word: str) -> dict[str, tuple[int, ...]]:
+    """The word's pieces, the empty one among them, each with the positions at which it begins."""
+    starts: dict[str, tuple[int, ...]] = {}
+    for start in range(len(word) + 1):
+        for end in range(start, min(start + LONGEST_PIECE, len(word)) + 1):
+            piece = word[start:end]
+            starts[piece] = (*starts.get(piece, ()), start)
+    return starts

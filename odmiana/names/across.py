@@ -152,8 +152,9 @@ def _look_alike(word: str, other: str, least_shared: float) -> bool:
     return Indel.normalized_similarity(ours, theirs) > least_shared or theirs in _variants().get(ours, ())
 
 
-def _measure(ours: str, theirs: str) -> float:
-    found = _correspondences().distance(ours, theirs, FARTHEST_WORD)
+def _measure(ours: str, theirs: str, most: float = FARTHEST_WORD) -> float:
+    """Infinite past `most`. The lower that is, the quicker the answer."""
+    found = _correspondences().distance(ours, theirs, most)
     return ATTESTED if found > ATTESTED and theirs in _variants().get(ours, ()) else found
 
 
@@ -171,10 +172,13 @@ def word_distance(word: str, own: str, lexicon: Lexicon, *, is_given: bool, may_
         return found if found <= FARTHEST_IN_ONE_SCRIPT or is_cyrillic(word) != is_cyrillic(own) else inf
     if differ_in_gender(ours, theirs, is_given=is_given) or _is_derived(ours, theirs):
         return inf
-    found = _measure(ours, theirs)
+    is_across = is_cyrillic(word) != is_cyrillic(own)
+    found = _measure(
+        ours, theirs, FARTHEST_IN_ONE_SCRIPT if not is_across else FARTHEST_WORD if is_given else FARTHEST_SURNAME
+    )
     if is_given and _is_clipped(ours, theirs):
         return min(found, ATTESTED)
-    if is_cyrillic(word) != is_cyrillic(own):
+    if is_across:
         if is_given and found > FARTHEST_NAME:
             return min(found, _through_attested(ours, theirs), _through_attested(theirs, ours))
         return found if found <= FARTHEST_SURNAME else inf
