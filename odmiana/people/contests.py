@@ -11,7 +11,7 @@ from odmiana.analyzers.language import Language
 from odmiana.engines.protocol import EngineHit
 from odmiana.names.compare import Policy, compare
 from odmiana.names.likeness import BARE, INITIAL, Likeness
-from odmiana.names.name import Name, name_of
+from odmiana.names.name import Name
 from odmiana.people.context import COMPANIONS, Profile, office_fits, weigh
 from odmiana.people.descriptions import described_in
 from odmiana.people.found import Resolution
@@ -127,12 +127,18 @@ class Contests:
 
     def _settle_doubts(self, person: Resolution) -> None:
         """`Aleksandra Wata` is a man or a woman: the one whom other documents name beyond doubt."""
+        in_doubt = [name for name in person.accepted if name.is_doubtful]
+        if not in_doubt:
+            return
         sure = {name: count for name, count in person.documents.items() if not name.is_doubtful and not name.is_eponym}
         ours = {name: count for name, count in sure.items() if name in person.accepted and _is_full(name)}
-        for doubtful in [name for name in person.accepted if name.is_doubtful]:
+        by_words: dict[frozenset[str], dict[Name, int]] = defaultdict(dict)
+        for name, count in sure.items():
+            by_words[name.words][name] = count
+        for doubtful in in_doubt:
             # The other readings share a key with this one, so they are among the names looked at.
             rivals = {
-                name: {other: count for other, count in sure.items() if other.words == name.words}
+                name.spelling: by_words[name.words]
                 for name in person.documents
                 if name.is_doubtful and name not in person.accepted
             }
@@ -140,7 +146,7 @@ class Contests:
                 continue
             kept = {}
             for hit in self._known_names.documents_naming(doubtful):
-                present = [names for spelling in hit.names if (names := rivals.get(name_of(spelling)))]
+                present = [names for spelling in hit.names if (names := rivals.get(spelling))]
                 wanted, *others = self._profiles_of([ours, *present])
                 verdict = weigh(hit.names, wanted, others)
                 if verdict.chance >= DOUBTFUL_CHANCE:

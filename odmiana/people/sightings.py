@@ -1,7 +1,7 @@
 """Where the text itself shows a person, whatever the extractor made of it, and how far that can be trusted."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from odmiana.analyzers.language import Language
 from odmiana.engines.protocol import Engine
@@ -60,6 +60,8 @@ class Sightings:
         self.occurrences = 0
         self.by_surname: Clause | None = None
         """The documents in which no mention was found, but the surname shows the person."""
+        self._needless: frozenset[str] = frozenset()
+        """The forms that stand only in documents which mention the person anyway. Phrases make a query slow."""
 
     def _inflect_full_name(self) -> None:
         person = self.person
@@ -86,16 +88,19 @@ class Sightings:
     def questions(self) -> list[Clause]:
         """The clauses whose numbers of documents `learn` takes."""
         typed, surname = WordClause(self.typed_forms), WordClause(self.surname_forms)
-        # A street's name, or the name without its Jr., shows as well as a mention that the words are a person's.
-        cut = [name for name in self.rivals if name.words == self.person.name.words and not name.suffix]
-        eponyms = _naming([*cut, *(n for n in self.rivals if n.is_eponym and self._covers_full_name(n))])
         return [
             typed,
-            AllOf((typed, AnyOf((self.named, eponyms)))),
+            AllOf((typed, AnyOf((self.named, _naming(self._named_alike))))),
             surname,
             AllOf((surname, self.named)),
             self._unexplained(self.surname_forms),
         ]
+
+    @cached_property
+    def _named_alike(self) -> list[Name]:
+        """A street's name, or the name without its Jr., shows as well as a mention that the words are a person's."""
+        cut = [name for name in self.rivals if name.words == self.person.name.words and not name.suffix]
+        return [*cut, *(name for name in self.rivals if name.is_eponym and self._covers_full_name(name))]
 
     def _unexplained(self, forms: tuple[str, ...]) -> Clause:
         return AllOf((WordClause(forms),), (self.named, _naming(self.rivals)))
@@ -103,6 +108,9 @@ class Sightings:
     def learn(self, counts: Sequence[int], engine: Engine) -> None:
         self.occurrences, read_so, with_surname, named, unexplained = counts
         self.share = read_so / self.occurrences if self.occurrences else float(bool(self.person.accepted))
+        if read_so == self.occurrences and not self._named_alike:
+            # The words as typed stay, since an application's analyzer may find them in more documents than we counted.
+            self._needless = frozenset(form for form in self.typed_forms[1:] if " " in form)
         is_main_bearer = not self.is_full or named >= MAIN_BEARER * (with_surname - unexplained)
         # A surname that is also a word is never trusted, since a sentence may begin with the word.
         name = self.person.name
@@ -137,17 +145,20 @@ class Sightings:
     def as_person(self) -> Clause:
         """The documents that mention the person, or whose text shows them."""
         choices: list[Clause] = [self.named]
-        if self.full_forms:
+        if forms := tuple(form for form in self.full_forms if form not in self._needless):
             rivals = _naming(filter(self._covers_full_name, self.rivals))
-            choices.append(Scored(AllOf((WordClause(self.full_forms),), (rivals,)), IN_FULL))
+            choices.append(Scored(AllOf((WordClause(forms),), (rivals,)), IN_FULL))
         if self.by_surname:
             choices.append(Scored(self.by_surname, BY_SURNAME))
         return AnyOf(tuple(choices))
 
-    def as_words(self) -> Clause:
-        """The documents that have the words as typed, or in a form that nothing is known against."""
+    def as_words(self, *, with_mentioned: bool = False) -> Clause:
+        """The documents that have the words as typed, or in a form that nothing is known against.
+
+        Those that `as_person` finds too may be missing, unless they are asked for.
+        """
         against = [n for n in self.rivals if n.is_eponym and self._covers_full_name(n)] if self.is_full else self.rivals
-        forms = WordClause(self.typed_forms)
+        forms = WordClause(tuple(form for form in self.typed_forms if with_mentioned or form not in self._needless))
         # An accepted street or prize shows that the search asks for those too.
         if not against or (self.is_full and any(name.is_eponym for name in self.person.accepted)):
             return forms
@@ -160,6 +171,9 @@ def weigh(engine: Engine, people: Sequence[Sightings]) -> None:
         return
     asked = [person.questions() for person in people]
     forms = _distinct(form for person in people for form in (*person.typed_forms, *person.surname_forms))
+    # A phrase is slow to find, and adds no document beside its own last word.
+    words = {form for form in forms if " " not in form}
+    forms = tuple(form for form in forms if form in words or form.rpartition(" ")[2] not in words)
     counts = iter(engine.count(Query(WordClause(forms)), [clause for own in asked for clause in own]).parts)
     for person, own in zip(people, asked, strict=True):
         person.learn([next(counts) for _ in own], engine)

@@ -89,10 +89,11 @@ def _without_forgotten(term: Term, register: Register) -> Term:
     forms = (*(form for name in names for form in name.forms), *bearers.lone_surnames)
     theirs = AnyOf((naming(bearers.hidden), WordClause(forms)))
     without = (AllOf((theirs,), (naming(bearers.others),)),)
+    scattered = term.scattered
     return replace(
         term,
         clause=AllOf((term.clause,), without),
-        scattered=term.scattered and AllOf((term.scattered,), without),
+        scattered=(lambda: AllOf((scattered(),), without)) if scattered else None,
         as_person=term.as_person and AllOf((term.as_person,), without),
     )
 

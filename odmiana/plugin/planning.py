@@ -30,8 +30,8 @@ class Interpreter(Protocol):
 @dataclass
 class Plan:
     clause: Clause
-    scattered: Clause
-    """The same, but a name's words may stand anywhere in a document."""
+    scattered: Callable[[], Clause]
+    """Gives the same, but a name's words may stand anywhere in a document."""
     as_person: Clause | None
     terms: list[Term]
     """Those that a hit may have, in the query's order."""
@@ -66,7 +66,9 @@ def plan(expression: Expression, interpreter: Interpreter, narrow: Callable[[Ter
 
 
 def _of_term(term: Term) -> Plan:
-    scattered = AnyOf((term.clause, term.scattered)) if term.scattered else term.clause
+    def scattered() -> Clause:
+        return AnyOf((term.clause, term.scattered())) if term.scattered else term.clause
+
     return Plan(term.clause, scattered, term.as_person, [term])
 
 
@@ -79,7 +81,7 @@ def _every(parts: Sequence[Plan], excluded: Sequence[Plan], bonuses: Sequence[Cl
     marks = tuple(part.as_person for part in people if part.as_person)
     return Plan(
         AllOf(tuple(part.clause for part in parts), without, tuple(bonuses)),
-        AllOf(tuple(part.scattered for part in parts), without, tuple(bonuses)),
+        lambda: AllOf(tuple(part.scattered() for part in parts), without, tuple(bonuses)),
         (marks[0] if len(marks) == 1 else AllOf(marks)) if marks else None,
         [term for part in parts for term in part.terms],
         [term for part in parts for term in part.excluded] + [term for part in excluded for term in part.terms],
@@ -99,7 +101,7 @@ def _either(parts: Sequence[Plan]) -> Plan:
     )
     return Plan(
         summed(tuple(part.clause for part in parts)),
-        summed(tuple(part.scattered for part in parts)),
+        lambda: summed(tuple(part.scattered() for part in parts)),
         AnyOf(marks) if marks else None,
         [term for part in parts for term in part.terms],
         [term for part in parts for term in part.excluded],

@@ -72,7 +72,7 @@ class Search:
         # An empty query lists what the filters allow, but one of punctuation alone has nothing to find.
         if self._text.strip() and not self._plan.terms:
             return Query(NOTHING)
-        clause = self._plan.scattered if self._is_scattered else self._plan.clause
+        clause = self._plan.scattered() if self._is_scattered else self._plan.clause
         if narrowing or self._bonuses:
             clause = AllOf((clause, *narrowing), bonuses=self._bonuses)
         return Query(clause, self._filters, self._marking, self._text)
@@ -103,7 +103,7 @@ class Search:
             return self._engine.search(self.query, offset=offset, limit=limit, detail=detail, order=order)
 
         page = fetch()
-        if not (page.marked or page.unmarked or self._narrowing) and self._plan.scattered != self._plan.clause:
+        if not (page.marked or page.unmarked or self._narrowing) and self._plan.scattered() != self._plan.clause:
             self._is_scattered = True
             page = fetch()
         terms = self._plan.terms

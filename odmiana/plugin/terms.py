@@ -1,7 +1,8 @@
 """What each person and word of a query finds: the text decides that, and names widen it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from odmiana.analyzers.language import Language
 from odmiana.engines.query import NOTHING, AllOf, AnyOf, Clause, Scored, SequenceClause, WordClause, naming
@@ -26,8 +27,8 @@ class Term:
     """One thing that a query asks for."""
 
     clause: Clause
-    scattered: Clause | None = None
-    """For a name: what its words would find anywhere in a document, and in any form."""
+    scattered: Callable[[], Clause] | None = None
+    """For a name: gives what its words would find anywhere in a document, in any form. Few searches need that."""
     as_person: Clause | None = None
     """The documents in which the term is a person, even if it mostly is not."""
     person: Found | None = None
@@ -89,22 +90,24 @@ class TermMaker:
             as_words = AnyOf((as_words, WordClause((folded_words(seen.person.put_right),))))
         # A word that is nearly always a surname is otherwise the dictionary's word, and no place or firm.
         is_name_or_word = len(words) == 1 and seen.share >= SURELY
-        loose = [self.of_word(word.lower if is_name_or_word else word.text) for word in required(words)]
-        anywhere = AllOf(tuple(term.clause for term in loose))
-        term = Term(AnyOf((as_person, Scored(as_words, AS_WORDS))), anywhere, as_person, seen.person)
-        term.marked = seen.forms
-        if not _is_surely_a_person(seen, words):
-            term.clause = AnyOf((term.clause, AllOf(anywhere.clauses, (seen.named,))))
-            term.marked += tuple(form for own in loose for form in own.marked)
-            term.scattered = None
-        return term
+        loose = [word.lower if is_name_or_word else word.text for word in required(words)]
+        clause = AnyOf((as_person, Scored(as_words, AS_WORDS)))
+        if _is_surely_a_person(seen, words):
+            return Term(clause, partial(self._anywhere, loose), as_person, seen.person, marked=seen.forms)
+        apart = list(map(self.of_word, loose))
+        clause = AnyOf((clause, AllOf(tuple(term.clause for term in apart), (seen.named,))))
+        marked = (*seen.forms, *(form for term in apart for form in term.marked))
+        return Term(clause, None, as_person, seen.person, marked=marked)
+
+    def _anywhere(self, words: Sequence[str]) -> Clause:
+        return AllOf(tuple(self.of_word(word).clause for word in words))
 
     def of_spouse(self, seen: Sightings, couple: Sequence[Word]) -> Term:
         """One of a couple. The couple's words count too, in any case, since the extractor may have missed them."""
         as_person = seen.as_person()
         one, conjunction, other, surname = (self.forms(word.text)[0] for word in couple)
         orders = [SequenceClause((first, conjunction, last, surname)) for first, last in ((one, other), (other, one))]
-        anywhere = AllOf(tuple(self.of_word(word.text).clause for word in required(couple)))
+        anywhere = partial(self._anywhere, [word.text for word in required(couple)])
         clause = AnyOf((as_person, Scored(AnyOf((seen.as_words(), *orders)), AS_WORDS)))
         typed = folded_words(" ".join(word.text for word in couple))
         return Term(clause, anywhere, as_person, seen.person, marked=(*seen.forms, typed))
@@ -116,7 +119,7 @@ class TermMaker:
         bearers = [name.spelling for name in seen.person.accepted if not forms.isdisjoint(name.words)]
         if bearers or seen.by_surname:
             term.as_person = AnyOf((naming(bearers), seen.by_surname or NOTHING))
-            term.clause = AnyOf((term.clause, Scored(AnyOf((term.as_person, seen.as_words())))))
+            term.clause = AnyOf((term.clause, Scored(AnyOf((term.as_person, seen.as_words(with_mentioned=True))))))
             term.marked = tuple(sorted(forms))
         return term
 
