@@ -15,6 +15,7 @@ from odmiana.errors import InputError
 from odmiana.labels import Labels, LabelSource, key_of, labels_about, read_labels, with_digest
 from odmiana.model import Case, Gender, Mention, Part, Reading
 from odmiana.names.lexicon import Lexicon, declension_of
+from odmiana.names.morphology.declension import CACHED_WORDS, Declension
 from odmiana.names.morphology.inflection import inflected, nominative
 from odmiana.names.morphology.labelled import CorrectedReader
 from odmiana.names.morphology.readings import CACHED_NAMES, MOST_PIECES, Parse, Reader
@@ -53,6 +54,11 @@ class Language(Lexicon):
     def _as_read(self, labels: Labels) -> Labels:
         read = self.conventions.as_read
         return tuple(replace(label, text=read(label.text), base=read(label.base)) for label in labels)
+
+    @cached_property
+    def declension(self) -> Declension:
+        """Finds the base forms of one word of a name, and declines it."""
+        return _declension(self.pack, self._cached_names)
 
     @cached_property
     def reader(self) -> Reader:
@@ -188,4 +194,9 @@ _language = lru_cache(maxsize=32)(Language)
 
 @cache
 def _reader(pack: packs.Pack, cached_names: int) -> Reader:
-    return Reader(pack, declension_of(pack), cached_names)
+    return Reader(pack, _declension(pack, cached_names), cached_names)
+
+
+def _declension(pack: packs.Pack, cached_names: int) -> Declension:
+    """A name has several words, and each may decline in several ways."""
+    return declension_of(pack, min(CACHED_WORDS, 4 * cached_names))

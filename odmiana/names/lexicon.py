@@ -4,11 +4,11 @@ from functools import cache, cached_property
 
 from msgspec import Struct
 
-from odmiana.names.morphology.declension import Declension
+from odmiana.names.morphology.declension import CACHED_WORDS, Declension
 from odmiana.packs import Pack
 from odmiana.text import is_cyrillic
 
-declension_of = cache(Declension)
+_declension = cache(Declension)
 
 _FUNCTION_WORDS = frozenset({"prep", "conj", "comp", "part"})
 
@@ -49,6 +49,11 @@ class WordFacts(Struct, frozen=True, gc=False):
     @property
     def may_be_noun(self) -> bool:
         return "subst" in self.classes or not self.classes
+
+
+def declension_of(pack: Pack, cached_words: int = CACHED_WORDS) -> Declension:
+    """One for each pack and size, so that its users share what it remembers."""
+    return _declension(pack, cached_words)
 
 
 def word_facts(pack: Pack, word: str) -> WordFacts:

@@ -22,7 +22,7 @@ from odmiana.packs.schema import (
 )
 from odmiana.text import fold
 
-CACHED_WORDS, CACHED_TYPED_WORDS = 1 << 14, 1 << 13
+CACHED_WORDS, CACHED_TYPED_WORDS = 1 << 14, 1 << 12
 LONGEST_WORD = 64
 SHORT_WORD = 6
 """Shorter names are nearly all listed, so an unlisted one is no likelier than one of this length."""
@@ -64,7 +64,7 @@ class WordAnalysis(Struct, gc=False):
 class Declension:
     """Analyses and declines single words of names. Words go in and come out in lower case."""
 
-    def __init__(self, pack: Pack) -> None:
+    def __init__(self, pack: Pack, cached_words: int = CACHED_WORDS) -> None:
         self._pack = pack
         self._names, self._rules, self._endings = pack.names, pack.rules, pack.endings
         self._paradigms, self._patterns = pack.grammar.paradigms, pack.grammar.patterns
@@ -72,9 +72,9 @@ class Declension:
         self._further = len(pack.manifest.conventions.further_cases)
         self._edits = lru_cache(maxsize=None)(self._distinct_edits)
         self._ending_patterns = lru_cache(maxsize=None)(self._decoded_patterns)
-        self.listed = lru_cache(maxsize=CACHED_WORDS)(self._listed)
-        self.forms = lru_cache(maxsize=CACHED_WORDS)(self._forms)
-        self.with_diacritics_restored = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._with_diacritics_restored)
+        self.listed = lru_cache(maxsize=cached_words)(self._listed)
+        self.forms = lru_cache(maxsize=cached_words)(self._forms)
+        self.with_diacritics_restored = lru_cache(maxsize=cached_words // 2)(self._with_diacritics_restored)
 
     def _allowed(self, ending: str) -> list[Pattern]:
         return [self._patterns[number] for key in self._rules.prefixes(ending) for number in self._rules.get(key) or ()]

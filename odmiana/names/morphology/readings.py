@@ -122,9 +122,9 @@ class Reader:
         self._slot_shares = pack.grammar.slot_shares
         self._groups = cache(self._split)
         self._options = lru_cache(maxsize=cached_names)(self._likely_options)
-        self._typed_options = lru_cache(maxsize=CACHED_TYPED_WORDS)(self._options_as_typed)
+        self._typed_options = lru_cache(maxsize=min(CACHED_TYPED_WORDS, cached_names))(self._options_as_typed)
         self.parse = lru_cache(maxsize=cached_names)(self._parse)
-        self.parse_typed = lru_cache(maxsize=1 << 12)(self._parse_typed)
+        self.parse_typed = lru_cache(maxsize=min(CACHED_TYPED_WORDS, cached_names))(self._parse_typed)
 
     def _parse(self, name: str) -> tuple[Parse, ...]:
         """The plausible readings, best first."""
