@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from odmiana import packs
-from odmiana.analyzers.language import Language, load
+from odmiana.analyzers.language import Language, load_language
 from odmiana.names.alphabet import sound
 from odmiana.names.likeness import Relation
 from odmiana.people.found import Resolution
@@ -17,6 +17,8 @@ FEW_DOCUMENTS = 3
 """A surname with no more documents than this may have been found by chance."""
 MOST_BASES = 3
 """How many base forms are looked up, since each costs requests."""
+CACHED_NAMES = 128
+"""For each other language. Few queries get this far, and larger caches would take a server hours to fill."""
 
 
 def may_be_inflected_abroad(person: Resolution, language: Language) -> bool:
@@ -50,7 +52,7 @@ def languages_in_script_of(text: str) -> list[Language]:
     """The bundled languages that share the text's script. Only their manifests are read to tell."""
     return [
         language
-        for language in map(load, packs.languages())
+        for language in (load_language(code, (), CACHED_NAMES) for code in packs.languages())
         if is_cyrillic("".join(language.pack.manifest.conventions.conjunctions)) == is_cyrillic(text)
     ]
 

@@ -36,7 +36,7 @@ class Profile:
         self.circle = {surname for surname, _ in self.companions.most_common(CIRCLE)}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _surname(spelling: str) -> str:
     """Companions go by surname, because a text that gives one person only a surname does so for others too."""
     name = name_of(spelling)

@@ -16,6 +16,8 @@ from odmiana.people.register import Register
 from odmiana.plugin.planner import Planner
 
 SETTINGS_SECONDS = 10
+CACHED_NAMES = 2048
+"""For each language. Queries bring new names slowly, so caches sized for indexing would keep a server growing."""
 
 
 class Current:
@@ -43,7 +45,8 @@ class Current:
             settings = self._engine.settings()
             if self._saved is None or self._saved[0] != settings:
                 copies = pack_copies(self._engine, settings)
-                self._saved = settings, Analysis(settings, labels=self._labels, pack_copies=copies)
+                analysis = Analysis(settings, labels=self._labels, cached_names=CACHED_NAMES, pack_copies=copies)
+                self._saved = settings, analysis
             self._saved_expires = monotonic() + SETTINGS_SECONDS
         return self._saved
 
