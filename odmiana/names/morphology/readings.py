@@ -158,7 +158,7 @@ class Reader:
 
     def _options_as_typed(self, word: str) -> tuple[Options, Options]:
         restored = self._declension.with_diacritics_restored(word)
-        return _by_role(self._declension.analyses(word) + restored, WORD_MARGIN) if restored else self._options(word)
+        return _by_role(self._declension.analyses(word) + restored, WORD_MARGIN)
 
     def _split(self, mask: int, is_called: bool) -> list[tuple[int, float, tuple[int, ...]]]:
         """Split a mask into men's, women's and family slots. Give each group's first slot, share and slots."""
