@@ -31,6 +31,8 @@ Segment = Resolution | Word | Couple
 class Parser(ABC):
     """Cuts a query by the look of its words. A subclass answers, in the public methods, what that leaves open."""
 
+    resolver_type = Resolver
+
     def __init__(self, language: Language, known_names: KnownNames, aliases: Aliases, *, eponyms: bool = False) -> None:
         self._aliases = aliases
         self.language, self._known_names, self._eponyms = language, known_names, eponyms
@@ -83,7 +85,7 @@ class Parser(ABC):
             and (word.text[-1] == "." or not word.is_particle)
             for word in words[:-1]
         )
-        self._resolver = Resolver(self.language, self._known_names, self._aliases, eponyms=self._eponyms)
+        self._resolver = self.resolver_type(self.language, self._known_names, self._aliases, eponyms=self._eponyms)
         self._respeller = Respeller(self.language, self._known_names, self._resolver)
         self._transcriber = Transcriber(self.language, self._known_names, self._resolver)
         self.fetch_names(words)

@@ -34,6 +34,8 @@ class Lookup:
         self._log = DecisionLog(ServerJournal(connection), connection.location)
         self.decisions = Decisions()
         """An enriched index's corrections, as `read_corrections` last found them."""
+        self.knows_corrections = False
+        """Whether the index was enriched, and gave its corrections, when it was last asked."""
 
     @classmethod
     def of(cls, index: str, client: object | None) -> "Lookup":
@@ -57,12 +59,13 @@ class Lookup:
 
     def read_corrections(self) -> None:
         """Ask an enriched index for its latest corrections, and forget every answer if there are new ones."""
-        if self.layout().enrichments:
+        is_enriched = bool(self.layout().enrichments)
+        if is_enriched:
             self._server()
-            if (decisions := self._log.decisions()) is not self.decisions and not (
-                decisions.is_empty and self.decisions.is_empty
-            ):
+            decisions = self._log.decisions()
+            if decisions is not self.decisions and not (decisions.is_empty and self.decisions.is_empty):
                 self.decisions, self._remembered = decisions, {}
+        self.knows_corrections = is_enriched
 
     def layout(self) -> Layout:
         return self.ask("layout", read_layout, Layout())
@@ -79,8 +82,9 @@ class Lookup:
         return self.ask(("values", fields), judge, frozenset())
 
     def known_names(self) -> KnownNames:
-        """The names in an enriched index. Each question to them is a request to the server."""
-        return KnownNames(EnrichedDirectory(self._server(), self.layout().enrichments))
+        """The names in an enriched index. A key that no recent query has needed takes a request to the server."""
+        server = self._server()
+        return self.remember("names", lambda: KnownNames(EnrichedDirectory(server, self.layout().enrichments)))
 
     def ask(self, key: object, question: Callable[[Connection], Value], if_refused: Value) -> Value:
         """The remembered answer to a question for the server, or `if_refused` if the server will not give one."""

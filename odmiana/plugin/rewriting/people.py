@@ -10,6 +10,7 @@ from odmiana.packs.schema import GIVEN_M, SURNAME_M
 from odmiana.people.aliases import Aliases
 from odmiana.people.found import Resolution
 from odmiana.people.known_names import KnownNames
+from odmiana.people.resolve import Resolver
 from odmiana.plugin.parsing import Parser
 from odmiana.plugin.query import is_too_long
 from odmiana.plugin.rewriting.diacritics import accented
@@ -24,8 +25,17 @@ WARMED_NAMES = 2000
 _TOKEN = re.compile(r"[^\W_]+")
 
 
+class _PackResolver(Resolver):
+    def _resolve(self, typed: str) -> Resolution:
+        """With no index to choose among the readings, the likeliest one stands."""
+        best = self.readings(typed)[0][1]
+        return Resolution(typed, best.name, parse=best)
+
+
 class PackParser(Parser):
     """What the index would settle is settled by the pack's lists."""
+
+    resolver_type = _PackResolver
 
     def __init__(self, language: Language, aliases: Aliases) -> None:
         super().__init__(language, KnownNames(EmptyDirectory()), aliases)

@@ -125,7 +125,8 @@ class Reranker:
         given = [other for other in (before, after) if other[:1].isupper() and self._is_given_name(other, names[0])]
         if not given:
             return BARE.score
-        parses = self._language.reader.parse(f"{given[0]} {word}")
+        # The cache behind `parse` is sized for indexing, and would keep a proxy growing for hours.
+        parses = self._language.reader.parse_typed(f"{given[0]} {word}")
         parses = tuple(parse for parse in parses if parse.odds >= PLAUSIBLE * parses[0].odds)
         found = [compare(name, parse.name, Policy.SPELLINGS, self._language) for name in names for parse in parses]
         return max((alike.score for alike in found if alike and alike is not BARE), default=0.0)

@@ -1,9 +1,7 @@
 """One request's way through the proxy. Whatever goes wrong with a rewrite, the original is sent instead."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -11,24 +9,19 @@ import aiohttp
 from aiohttp import web
 
 from odmiana.errors import EngineError, OdmianaError
-from odmiana.plugin.rewriting.lookup import NotRememberedError
 from odmiana.plugin.rewriting.rewriter import RewritePlan
 from odmiana.web.proxy import searches, sniffing
 from odmiana.web.proxy.languages import IndexRewriters
 from odmiana.web.proxy.metrics import Metrics
+from odmiana.web.proxy.planning import Planning, RoutedSearch
 from odmiana.web.proxy.recording import Recorder
-from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint, SearchRequest
+from odmiana.web.proxy.searches import LARGEST_BODY, Endpoint
 from odmiana.web.proxy.upstream import AnswerLostError, Headers, Upstream, end_to_end
 
 log = logging.getLogger("odmiana.proxy")
 
 BYPASS, OUTCOME = "x-odmiana-bypass", "x-odmiana"
 REASON = "x-odmiana-reason"
-LOOKUP_SECONDS = 5
-SHORT_BODY = 1 << 13
-"""A body up to this many bytes is rewritten sooner than it could be handed to a thread."""
-FEW_SEARCHES = 4
-"""The same holds for an `_msearch` of up to this many searches."""
 WORTH_PACKING = 1 << 10
 
 _OF_THE_BODY = ("content-length", "content-encoding")
@@ -126,15 +119,31 @@ class Relay:
         self, request: web.Request, endpoint: Endpoint, headers: Headers, data: bytes
     ) -> web.Response | _SentAsItCame:
         """The answer to the rewritten request, or else why the original is to be sent."""
-        with self._metrics.rewrite_seconds.time():
-            asked = searches.read_searches(endpoint, data, request.headers.get("content-encoding", ""))
-            if self._recorder:
-                self._recorder.add(asked)
-            is_short = len(data) <= SHORT_BODY and len(asked) <= FEW_SEARCHES
-            plans = [await self._plan(search, endpoint, headers, is_short) for search in asked]
+        asked = searches.read_searches(endpoint, data, request.headers.get("content-encoding", ""))
+        if self._recorder:
+            self._recorder.add(asked)
+        routed = [
+            RoutedSearch(
+                search,
+                self._rewriters.for_indexes(search.indexes),
+                self._upstream.lookup(search.indexes, headers) if search.indexes else None,
+            )
+            for search in asked
+        ]
+        planning = Planning(routed, endpoint.name, self._metrics, rerank=self._rerank and endpoint.may_rerank)
+        return await planning.answer(partial(self._by_plans, request, endpoint, headers, routed))
+
+    async def _by_plans(
+        self,
+        request: web.Request,
+        endpoint: Endpoint,
+        headers: Headers,
+        routed: list[RoutedSearch],
+        plans: list[RewritePlan],
+    ) -> web.Response | _SentAsItCame:
         if not any(plan.is_changed for plan in plans):
             return _SentAsItCame("unchanged", searches.reasons_of(plans))
-        body = searches.write_searches(asked, plans)
+        body = searches.write_searches([search.request for search in routed], plans)
         if self._shadow:
             log.info("%a would be sent %a", request.rel_url.raw_path, body.decode())
             return _SentAsItCame("shadowed")
@@ -145,8 +154,7 @@ class Relay:
         if searches.is_refused(reply.status, answer, plans):
             raise EngineError(f"the upstream refused all or part of the rewritten query (status {reply.status})")
         if reply.status == 200:
-            rewriters = [self._rewriters.for_indexes(search.indexes) for search in asked]
-            answer = searches.reranked(rewriters, endpoint, plans, answer)
+            answer = searches.reranked([search.rewriter for search in routed], endpoint, plans, answer)
         relayed = [*end_to_end(reply.headers.items(), without=["content-length"]), (OUTCOME, "rewritten")]
         response = web.Response(body=answer, status=reply.status, headers=relayed)
         may_pack = "gzip" in request.headers.get("accept-encoding", "") and "content-encoding" not in reply.headers
@@ -154,30 +162,6 @@ class Relay:
         if may_pack and len(answer) >= WORTH_PACKING and request.remote not in ("127.0.0.1", "::1"):
             response.enable_compression(web.ContentCoding.gzip)
         return response
-
-    async def _plan(self, search: SearchRequest, endpoint: Endpoint, headers: Headers, is_short: bool) -> RewritePlan:
-        rerank = self._rerank and endpoint.may_rerank
-        lookup = self._upstream.lookup(search.indexes, headers) if search.indexes else None
-        plan = partial(self._rewriters.for_indexes(search.indexes).plan, search.body, rerank=rerank)
-        if lookup is None:
-            return plan() if is_short else await asyncio.to_thread(plan)
-        key = ("plan", search.data, rerank)
-        if is_short:
-            with suppress(NotRememberedError):
-                lookup.without_waiting().read_corrections()
-                return lookup.remember(key, lambda: plan(lookup=lookup.without_waiting()))
-
-        def work_out() -> RewritePlan:
-            lookup.read_corrections()
-            return lookup.remember(key, partial(plan, lookup=lookup)) if is_short else plan(lookup=lookup)
-
-        try:
-            async with asyncio.timeout(LOOKUP_SECONDS):
-                return await asyncio.to_thread(work_out)
-        except (EngineError, TimeoutError) as error:
-            log.warning("_%s: expanded with no look-up: %s", endpoint.name, type(error).__name__)
-            self._metrics.lookup_failures.inc()
-            return await asyncio.to_thread(plan)
 
     async def _stream(
         self,
