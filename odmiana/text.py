@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Set
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 
 LONGEST_QUERY = 1000
 """In characters, for anything typed into a search box."""
@@ -75,10 +75,14 @@ def folded_words(text: str) -> str:
 def chunks_with(text: str, words: Set[str]) -> Iterator[tuple[int, int]]:
     """The bounds of the text's runs between spaces that hold one of these folded words."""
     chunks, end = text.split(), 0
-    for chunk, folded in zip(chunks, map(_folded_chunk, chunks), strict=True):
-        end = text.find(chunk, end) + len(chunk)
-        if folded in words or (" " in folded and not words.isdisjoint(folded.split())):
-            yield end - len(chunk), end
+    folded = list(map(_folded_chunk, chunks))
+    wanted = {own for own in set(folded) if own in words or (" " in own and not words.isdisjoint(own.split()))}
+    for chunk in compress(chunks, map(wanted.__contains__, folded)):
+        start = text.find(chunk, end)
+        # The same letters may come earlier, as a part of a longer run.
+        while text[start - 1 : start].strip() or text[(end := start + len(chunk)) : end + 1].strip():
+            start = text.find(chunk, start + 1)
+        yield start, end
 
 
 def phrase_places(content: str, phrases: Collection[str]) -> list[tuple[int, int]]:

@@ -94,10 +94,11 @@ class Contests:
         wanted, *others = self._profiles_of([ours, *strongest])
         # The lesser rivals get no profile, but their documents still count against the person.
         counted = sum(profile.documents for profile in (wanted, *others)) / sum(bearers.values())
-        hits = {hit.id: hit for hit in self._known_names.documents_naming(short)}
+        hits = {hit.id: hit for hit in self._documents_of(short, person.documents[short])}
         verdicts = {found: weigh(hit.names, wanted, others) for found, hit in hits.items()}
         closest = sorted(verdicts, key=lambda found: (abs(verdicts[found].chance - LEAST_CHANCE[alike]), found))
-        for found, fits in self._office_fits(short, closest[:MOST_READ], [ours, *strongest]).items():
+        to_read = [hits[found] for found in closest[:MOST_READ]]
+        for found, fits in self._office_fits(short, to_read, [ours, *strongest]).items():
             verdicts[found] = weigh(hits[found].names, wanted, others, fits)
         kept = {
             found: verdict for found, verdict in verdicts.items() if verdict.chance * counted >= LEAST_CHANCE[alike]
@@ -105,9 +106,15 @@ class Contests:
         if kept:
             person.accepted[short], person.only_in[short] = alike, kept
 
-    def _office_fits(self, short: Name, ids: list[str], people: list[dict[Name, int]]) -> dict[str, list[float]]:
+    def _documents_of(self, short: Name, documents: int) -> list[EngineHit]:
+        """A few come with their texts at once, since all of those will be read."""
+        hits = self._known_names.read([short], MOST_READ + 1) if documents <= MOST_READ else []
+        return hits if 0 < len(hits) <= MOST_READ else self._known_names.documents_naming(short)
+
+    def _office_fits(self, short: Name, hits: list[EngineHit], people: list[dict[Name, int]]) -> dict[str, list[float]]:
         """For those of the documents that give the short name an office, how well it fits each of the people."""
-        hits = self._known_names.read([short], len(ids), ids) if ids else []
+        if unread := [hit.id for hit in hits if hit.document is None]:
+            hits = self._known_names.read([short], len(unread), unread)
         offices = {hit.id: nouns for hit in hits if (nouns := self._offices(hit, [short]))}
         if not offices:
             return {}

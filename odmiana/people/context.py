@@ -62,19 +62,17 @@ def weigh(
     """
     profiles = [wanted, *rivals]
     present = set(map(_surname, spellings))
-    counts = [profile.companions for profile in profiles]
     everyone = sum(profile.documents for profile in profiles)
-    usual = {name: count / everyone for name in present if (count := sum(c.get(name, 0) for c in counts))}
+    shared = sorted(set().union(*(profile.companions.keys() & present for profile in profiles)))
+    usual = {name: sum([profile.companions.get(name, 0) for profile in profiles]) / everyone for name in shared}
     evidence = []
     for profile in profiles:
-        shares = {
-            name: (profile.companions.get(name, 0) + SMOOTHING * share) / (profile.documents + SMOOTHING)
-            for name, share in usual.items()
-        }
-        pmi = sum(log(shares[name] / usual[name]) for name in sorted(usual)) / max(1, len(usual)) ** 0.5
+        counts, documents = profile.companions, profile.documents + SMOOTHING
+        gains = [log((counts.get(name, 0) + SMOOTHING * share) / documents / share) for name, share in usual.items()]
+        pmi = sum(gains) / max(1, len(usual)) ** 0.5
         # One shared name in a tiny circle is chance, so the union counts as a full circle at least.
-        union = max(CIRCLE, len(usual.keys() | profile.circle))
-        evidence.append((pmi, len(usual.keys() & profile.circle) / union))
+        both = len(profile.circle.intersection(shared))
+        evidence.append((pmi, both / max(CIRCLE, len(shared) + len(profile.circle) - both)))
     odds = [
         (profile.documents + 0.5) * fit * exp(PMI_WEIGHT * pmi + JACCARD_WEIGHT * jaccard)
         for profile, (pmi, jaccard), fit in zip(profiles, evidence, fits or [1.0] * len(profiles), strict=True)

@@ -60,6 +60,7 @@ class IndexParser(Parser):
             for _, parse in self._resolver.readings(word.text)
         ]
         keys += joined_keys(" ".join(word.text for word in names if not word.is_given_name))
+        keys += [key for pair in pairs for key in joined_keys(pair)]
         self._known_names.under(keys)
 
     def in_other_spellings(self, person: Resolution) -> Resolution:
