@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import nlargest
 from itertools import pairwise
+from operator import attrgetter
+from time import monotonic
 
 from odmiana.analyzers.language import Language
 from odmiana.engines.directory import OwnDirectory
@@ -31,6 +34,8 @@ LEAST_EVIDENCE = 3
 """Fewer documents than this cannot outvote the extractor."""
 MOST_REMEMBERED = 30_000
 """With this many names in memory a register has served its turn, and the index starts a new one."""
+MOST_INHERITED = 1000
+"""The new one takes over so many people. The well-known ones are in most panels, and take the longest to work out."""
 MOST_MISSED = 200
 """A longer list of ids would cost as much as the phrases that it replaces."""
 WEIGHED_AT_ONCE = 10
@@ -53,6 +58,11 @@ class RegisteredPerson:
     """For a namesake whom editors split off: the documents that are theirs."""
     given_away: Sequence[str] = ()
     """The documents that belong to such namesakes instead."""
+    last_asked: float = 0.0
+
+    @property
+    def wording(self) -> Wording:
+        return self.members[0].group.wording
 
     @property
     def name(self) -> Name:
@@ -89,6 +99,8 @@ class Register:
         self.vote = Vote(self.known_names, languages, aliases.names_of, aliases.decisions.are_apart)
         self.decisions = aliases.decisions
         self._people: dict[Wording, RegisteredPerson] = {}
+        self._heads: dict[Wording, Wording] = {}
+        """The main name of each name's person."""
         self._documents: int | None = None
         self._documents_by_id: dict[str, int] = {}
         self._quick_clauses: dict[str, Clause] = {}
@@ -96,6 +108,14 @@ class Register:
     @property
     def is_worn(self) -> bool:
         return len(self.known_names) > MOST_REMEMBERED
+
+    def inherit(self, worn: "Register") -> None:
+        """Take over the people last asked for from a register of the same revision, which may still be in use."""
+        self._people = {
+            person.wording: person
+            for person in nlargest(MOST_INHERITED, list(worn._people.values()), key=attrgetter("last_asked"))
+        }
+        self._heads = {name: head for name, head in worn._heads.copy().items() if head in self._people}
 
     def head_of(self, name: Name) -> Name:
         """The main name of the person who has this indexed spelling."""
@@ -151,8 +171,10 @@ class Register:
     def people(self, names: Iterable[Name]) -> list[RegisteredPerson]:
         """The people who have these indexed spellings, each once and in the same order."""
         names = list(names)
-        self.known_names.under(key for name in names for key in name.lookup_keys)
-        voted = {members[0].group.wording: members for name in names if (members := self.vote.members(name))}
+        unknown = [name for name in names if Wording.of(name) not in self._heads]
+        self.known_names.under(key for name in unknown for key in name.lookup_keys)
+        votes = {Wording.of(name): members for name in unknown if (members := self.vote.members(name))}
+        voted = {members[0].group.wording: members for members in votes.values()}
         new = [self._person(members) for wording, members in voted.items() if wording not in self._people]
         for start in range(0, len(new), WEIGHED_AT_ONCE):
             batch = new[start : start + WEIGHED_AT_ONCE]
@@ -161,8 +183,13 @@ class Register:
             things = things_among(self.engine, sightings)
             for person in batch:
                 person.is_a_thing = person.sightings in things
-            self._people |= {person.members[0].group.wording: person for person in batch}
-        return [self._people[wording] for wording in voted]
+            self._people |= {person.wording: person for person in batch}
+        self._heads |= {wording: members[0].group.wording for wording, members in votes.items()}
+        heads = dict.fromkeys(self._heads[own] for own in map(Wording.of, names) if own in self._heads)
+        people = [self._people[head] for head in heads]
+        for person in people:
+            person.last_asked = monotonic()
+        return people
 
     def count_documents(self, people: Sequence[RegisteredPerson], filters: Filters) -> Counts:
         """The number of all documents, and of each person's. Those without filters are remembered."""
@@ -223,9 +250,10 @@ class Register:
             Contests(language, self.known_names).settle(found)
         self.decisions.prune(found, language)
         given = [document for namesake in self.decisions.namesakes(name) for document in namesake.documents]
-        return RegisteredPerson(
-            found.id, members, found, self.sightings(found, language), chosen_name=chosen, given_away=given
-        )
+        seen = self.sightings(found, language)
+        # The person may be kept for long, and need not hold on to every name that only looks like theirs.
+        found.documents = {own: found.documents[own] for own in found.accepted}
+        return RegisteredPerson(found.id, members, found, seen, chosen_name=chosen, given_away=given)
 
 
 def is_glued(member: Member, main: Name) -> bool:

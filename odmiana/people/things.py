@@ -3,10 +3,10 @@
 Texts give a person's surname alone, and inflect the name where grammar asks for it. They do neither to Amber Gold.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from odmiana.engines.protocol import Engine
-from odmiana.engines.query import AllOf, FormClause, Query, Scored, WordClause
+from odmiana.engines.query import AllOf, Clause, FormClause, Query, Scored, WordClause
 from odmiana.people.sightings import Sightings
 from odmiana.people.surroundings import LAST_WORD
 from odmiana.text import folded_words, phrase_places
@@ -29,21 +29,25 @@ def things_among(engine: Engine, people: Sequence[Sightings]) -> list[Sightings]
         and len(own.person.name.words) > 1
         and len(own.language.pack.manifest.conventions.cases) > 2
     ]
-    if not common:
-        return []
-    alone = [
-        FormClause(tuple(own.named.weights), own.person.name.surname) if own.person.name.surname else AllOf()
-        for own in common
-    ]
-    inflected = [WordClause(tuple(form for form in own.full_forms if form != _base(own))) for own in common]
-    counts = engine.count(Query(), [*alone, *inflected]).parts
-    return [
-        own
-        for own, by_surname, in_other_cases in zip(common, counts, counts[len(common) :], strict=False)
-        if by_surname <= SELDOM_ALONE * own.occurrences
-        and in_other_cases <= SELDOM_INFLECTED * own.occurrences
-        and _is_governed(engine, own)
-    ]
+    unchanging = _with_few(engine, common, _inflected, SELDOM_INFLECTED)
+    return [own for own in _with_few(engine, unchanging, _alone, SELDOM_ALONE) if _is_governed(engine, own)]
+
+
+def _with_few(
+    engine: Engine, people: Sequence[Sightings], clause: Callable[[Sightings], Clause], share: float
+) -> list[Sightings]:
+    """Those whose clause finds few documents: at most this share of the number that have their name."""
+    counts = engine.count(Query(), list(map(clause, people))).parts if people else []
+    return [own for own, count in zip(people, counts, strict=True) if count <= share * own.occurrences]
+
+
+def _inflected(seen: Sightings) -> Clause:
+    return WordClause(tuple(form for form in seen.full_forms if form != _base(seen)))
+
+
+def _alone(seen: Sightings) -> Clause:
+    surname = seen.person.name.surname
+    return FormClause(tuple(seen.named.weights), surname) if surname else AllOf()
 
 
 def _base(seen: Sightings) -> str:

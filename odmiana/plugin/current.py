@@ -71,6 +71,8 @@ class Current:
             languages = self.languages()
             is_multilingual = analysis.saved.has_unread or len(languages) > 1
             register = Register(self._engine, languages, aliases.corrected(decisions), is_multilingual=is_multilingual)
+            if kept and kept[0] == state:
+                register.inherit(kept[1].register)
             self._planner = kept = state, Planner(register, analysis.kind)
         return kept[1]
 

@@ -33,8 +33,9 @@ def count(connection: Connection, query: Query, parts: Sequence[Clause]) -> Coun
     matching, clause = Matching(connection), kept_clause(query)
     if clause == EVERYTHING:  # then no list of all the documents is needed
         parameters = Parameters()
-        statement = f"SELECT count(*) FROM documents WHERE {within(query.filters, parameters)}"
-        (total,) = connection.execute(statement, parameters).fetchone()
+        condition = "" if query.filters == Filters() else f"WHERE {within(query.filters, parameters)}"
+        # With no condition at all, SQLite counts whole pages instead of rows.
+        (total,) = connection.execute(f"SELECT count(*) FROM documents {condition}", parameters).fetchone()
         return Counts(total, [len(matching.documents(part, query.filters)) for part in parts])
     found = matching.documents(clause, query.filters)
     return Counts(len(found), [len(matching.matches(part, found)) for part in parts])

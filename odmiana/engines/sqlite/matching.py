@@ -42,6 +42,7 @@ class Matching:
     def __init__(self, connection: Connection) -> None:
         self.connection, self.postings = connection, Postings(connection)
         self._read: dict[Hashable, Docs] = {}
+        self._forms: dict[tuple[str, ...], dict[str, Docs]] = {}
 
     def documents(self, clause: Clause, filters: Filters) -> Docs:
         """The live documents that match within the filters."""
@@ -80,10 +81,7 @@ class Matching:
             case SequenceClause():
                 return self._in_sequence(clause, among)
             case FormClause(names, form):
-                statement = """SELECT json_group_array(doc)
-                    FROM json_each(?1) CROSS JOIN names ON name = value CROSS JOIN postings USING (name_id)
-                    WHERE instr(?2 || forms || ?2, ?2 || ?3 || ?2)"""
-                found = self._set(statement, json_list(list(names)), FORM_SEPARATOR, form)
+                found = self._by_form(names).get(form, set())
             case IdClause(ids):
                 storable = [document_id for document_id in ids if "\0" not in document_id]  # JSON would cut it there
                 statement = (
@@ -115,6 +113,17 @@ class Matching:
             (listed,) = self.connection.execute(statement, parameters).fetchone()
             found = self._read[statement, parameters] = set(numbers(listed))
         return found
+
+    def _by_form(self, names: tuple[str, ...]) -> dict[str, Docs]:
+        """A panel asks about each of a person's forms, so they are all read together."""
+        if names not in self._forms:
+            statement = """SELECT forms, json_group_array(doc)
+                FROM json_each(?) CROSS JOIN names ON name = value CROSS JOIN postings USING (name_id) GROUP BY forms"""
+            by_form = self._forms[names] = {}
+            for forms, docs in self.connection.execute(statement, [json_list(list(names))]):
+                for form in forms.split(FORM_SEPARATOR):
+                    by_form.setdefault(form, set()).update(numbers(docs))
+        return self._forms[names]
 
     def _naming(self, clause: NameClause, among: Docs | None) -> Docs:
         def having(names: list[str], among: Docs | None) -> Docs:
