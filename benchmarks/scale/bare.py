@@ -81,7 +81,8 @@ class Bare:
         if self._connection is None:
             return call("POST", f"{self.target}/_search", fuzzy_body(query))
         statement = "SELECT rowid, snippet(bare, -1, '[', ']', '…', 30) FROM bare(?) ORDER BY rank LIMIT 10"
-        return self._connection.execute(statement, [f'"{query}"']).fetchall()
+        phrase = query.replace('"', "")
+        return self._connection.execute(statement, [f'"{phrase}"']).fetchall()
 
 
 if __name__ == "__main__":
