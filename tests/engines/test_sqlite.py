@@ -10,10 +10,10 @@ import pytest
 
 from odmiana.engines import open_engine
 from odmiana.engines.protocol import FORMAT_VERSION
-from odmiana.engines.query import AllOf, Filters, Query
-from odmiana.engines.sqlite import database
+from odmiana.engines.query import AllOf, Filters, Query, SequenceClause
+from odmiana.engines.sqlite import database, matching
 from odmiana.errors import EngineError, MissingIndexError
-from tests.engines.records import JAN, NOWAK, found, record, store, worded
+from tests.engines.records import JAN, NOWAK, found, named, record, store, worded
 
 
 @pytest.fixture
@@ -128,3 +128,20 @@ open_engine({str(path)!r}).create()
 print(sorted({{"elastic_transport", "elasticsearch", "urllib3"}} & set(sys.modules)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_what_a_search_read_is_not_used_after_anyone_writes(engine, path):
+    store(engine, record("a", "stary dom", {JAN: 1}))
+    assert found(engine, worded("stary dom")) == found(engine, named(JAN)) == ["a"]
+    store(engine, record("b", "stary dom", {JAN: 1}))
+    assert found(engine, worded("stary dom")) == found(engine, named(JAN)) == ["a", "b"]
+    with closing(open_engine(path)) as other:
+        store(other, record("a", "nowy dom"), record("c", "stary dom", {JAN: 1}))
+    assert found(engine, worded("stary dom")) == found(engine, named(JAN)) == ["b", "c"]
+
+
+@pytest.mark.parametrize("most_pairs", [0, matching.MOST_PAIRS])
+def test_neighbours_are_found_alike_as_phrases_and_by_their_places(engine, monkeypatch, most_pairs):
+    monkeypatch.setattr(matching, "MOST_PAIRS", most_pairs)
+    store(engine, record("a", "stary dom"), record("b", "starego domu"), record("c", "dom stary i domu"))
+    assert found(engine, Query(SequenceClause((("stary", "starego"), ("dom", "domu"))))) == ["a", "b"]

@@ -7,6 +7,7 @@ import pytest
 import odmiana
 from odmiana.engines.directory import EmptyDirectory
 from odmiana.names.name import name_of
+from odmiana.people import register
 from odmiana.people.known_names import KnownNames
 from odmiana.people.voting import Vote
 
@@ -122,3 +123,17 @@ def test_a_filter_shows_only_a_spelling_that_its_documents_have(tmp_path):
     with odmiana.Index(tmp_path / "index.db", lang="pl") as index:
         add(index, [2, 4, 5])
         assert listed(index, fields={"odd": 1}) == [("kasia-wrzosek", "Kasia Wrzosek", 1)]
+
+
+def test_a_register_that_starts_afresh_keeps_its_people_until_the_index_changes(tmp_path, monkeypatch):
+    with odmiana.Index(tmp_path / "news.db", lang="pl") as index:
+        index.add({"id": at, "text": text} for at, text in enumerate(TEXTS))
+        listed = index.people()
+        monkeypatch.setattr(register, "MOST_REMEMBERED", 0)
+        with monkeypatch.context() as patched:
+            patched.delattr(Vote, "members")
+            assert index.people() == listed
+        monkeypatch.setattr(register, "MOST_INHERITED", 1)
+        assert index.people() == listed
+        index.delete(["0"])
+        assert sum(own.documents for own in index.people()) == sum(own.documents for own in listed) - 1
