@@ -29,6 +29,7 @@ from odmiana.cli import (
 from odmiana.cli.namesakes import namesakes
 from odmiana.cli.output import printable
 from odmiana.errors import OdmianaError
+from odmiana.indexer.processes import ONE_THREAD
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 OBJECTS_PER_COLLECTION = 200_000
@@ -71,6 +72,8 @@ def main() -> None:
       odmiana search "Jan Kowalski budżet"
     """
     gc.set_threshold(OBJECTS_PER_COLLECTION)
+    for name, value in ONE_THREAD.items():  # numpy reads these when a command first imports it
+        os.environ.setdefault(name, value)
 
 
 for command in (

@@ -22,7 +22,8 @@ from odmiana.errors import OdmianaError
 
 Task = TypeVar("Task")
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1")
+"""Our matrices are small, so the further threads of numpy's libraries would only spin."""
 _PIPE_CLOSED = (EOFError, OSError, pickle.UnpicklingError)
 _PIPE_BYTES = 1 << 20
 _CGROUP = Path("/sys/fs/cgroup")
@@ -38,7 +39,7 @@ class WorkerProcess(Generic[Task]):
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             # Ctrl-C is the parent's to handle, so the child is kept out of the terminal's process group.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),

@@ -52,6 +52,8 @@ class Conventions(Struct, frozen=True, dict=True):
     """Whether the language is written in that Latin spelling too, as Serbian is. Then the pack's tables are in it."""
     telltales: frozenset[str] = frozenset()
     """Runs of letters and spaces that its texts have and its close neighbours' lack. Twins list a few in common."""
+    own_letters: str = ""
+    """Letters in lower case that hardly any other language has."""
     vowels: str = ""
     """The letters that come off a name's end to leave its stem. Empty means the usual Latin and Cyrillic ones."""
     consonants: str = "bcdfghjklmnpqrstvwxzćłńśźż"
@@ -62,6 +64,8 @@ class Conventions(Struct, frozen=True, dict=True):
     weekdays: frozenset[str] = frozenset()
     """How the names of weekdays begin."""
     has_stop_after_year: bool = False
+    has_stop_after_ordinal: bool = False
+    """Whether a ruler's number is written with a full stop: Karel IV."""
 
     # customs.toml explains these, which are nearly the same in a text of any language.
     patronymic_markers: frozenset[str] = CUSTOMS.patronymic_markers

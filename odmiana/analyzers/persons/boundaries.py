@@ -30,6 +30,7 @@ RARE_NAME = 1e-5
 
 _GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
 _START = attrgetter("start")
+_REGNAL_NUMBER = re.compile(r"\s[IVX]+\Z")
 _SPACE = re.compile(r"(?<=\w\w)\s+")
 
 
@@ -90,8 +91,11 @@ class BoundaryMender:
         ]
 
     def _with_dot(self, text: str, span: Proposal) -> Proposal:
-        is_dotted = text.startswith(".", span.end) and self._is_abbreviated(text[span.start : span.end])
-        return replace(span, end=span.end + 1) if is_dotted else span
+        if not text.startswith(".", span.end):
+            return span
+        name = text[span.start : span.end]
+        is_ordinal = self._pack.manifest.conventions.has_stop_after_ordinal and _REGNAL_NUMBER.search(name)
+        return replace(span, end=span.end + 1) if is_ordinal or self._is_abbreviated(name) else span
 
     def _eponyms(self, text: str, proposed: list[Proposal]) -> Iterator[tuple[Proposal, Mention]]:
         """The proposed names of things that read as somebody's genitive, each with its mention."""

@@ -23,11 +23,13 @@ from odmiana.text import fold, tidy
 Number = TypeVar("Number", bound=np.generic)
 
 MOST_TAGS = 13
-MOST_FEATURES = MOST_TAGS + MOST_SUBWORDS + 12
+MOST_FEATURES = MOST_TAGS + MOST_SUBWORDS + 16
 KNOWN_NAME = 1e-6
 """From this share of people, a listed name is trusted over a guess by the word's ending."""
 ONLY_PLURAL = 0.05
 """The weight of an analysis that fits only a family's plural."""
+REPUTE = "is:"
+"""Opens the tag that says what the teacher takes a word for."""
 JOINT = "<->"
 """Stands for a hyphen inside a word."""
 
@@ -35,6 +37,7 @@ IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SEN
 IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE, IS_AMPERSAND = 64, 128, 256, 512
 
 _UNLISTED = ("n0:", "n1:", "n2:", "n3:")
+_PLACES = ("city", "town", "place")
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
 _POSSESSIVE_MASKS = {mask_of(kind, 1 << CASES.index("gen")) for kind in (SURNAME_M, SURNAME_F)}
 
@@ -126,7 +129,7 @@ class Vocabulary:
             flags = IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0") | IS_AMPERSAND * (word == "&")
             return _numbers(self._number_of, [mark]), flags, 0
 
-        names, stem, is_possessive = self._as_a_name(lower)
+        names, base, is_possessive = self._as_a_name(lower)
         features = [
             _shape(word),
             f"W:{lower}",
@@ -141,6 +144,10 @@ class Vocabulary:
         facts = facts_of_tags(tags)
         flags |= IS_POSSESSIVE * (is_possessive and not facts.is_place and not facts.is_town)
         flags |= IS_COMMON_NOUN * (facts.is_common and not facts.is_given and facts.may_be_noun)
+        if base != lower and not facts.is_common:
+            # A name's rarer cases are in no list, but its base form may well be.
+            features += _features_of_base(self._words.get(base) or ())
+        stem = base.rstrip(conventions.vowels or USUAL_VOWELS)[:7] or base
         return self._rows(word, features, tags), flags, self._stems.setdefault(stem, len(self._stems) + 1)
 
     def _rows(self, word: str, features: list[str], tags: tuple[str, ...]) -> list[int]:
@@ -155,7 +162,7 @@ class Vocabulary:
         ]
 
     def _as_a_name(self, word: str) -> tuple[list[str], str, bool]:
-        """How common the word is in each list of names, its stem, and whether it is a known surname's possessive."""
+        """How common the word is in each list of names, its base, and whether it is a known surname's possessive."""
         odds = [0.0] * 4
         best, best_odds, best_mask, best_kind = word, 0.0, 0, 0
         for own in self._declension.listed(word):
@@ -173,11 +180,16 @@ class Vocabulary:
         is_possessive = best_mask in _POSSESSIVE_MASKS and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
         if best == word and best_odds < KNOWN_NAME:
             best = self._declension.stem(word)
-        return features, best.rstrip(self._conventions.vowels or USUAL_VOWELS)[:7] or best, is_possessive
+        return features, best, is_possessive
 
 
 def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:
     return list(filter(None, map(number_of, features)))
+
+
+@cache
+def _features_of_base(tags: tuple[str, ...]) -> list[str]:
+    return [f"b:{tag}" for tag in tags if tag.startswith(REPUTE) or tag in _PLACES]
 
 
 def _shape(word: str) -> str:

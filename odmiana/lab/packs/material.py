@@ -22,6 +22,8 @@ _ABBREVIATION = re.compile("[bcdfghjkmnpqstvwxzбвгджзклмнпрстфх�
 
 NATIVE, FOREIGN = ORIGINS = range(2)
 SpanKind = Literal["person", "place", "other", "unsure"]
+PLAIN = "plain"
+"""The corpus of the texts that only the teacher labelled."""
 CasesByForm = dict[str, int]
 """A word's forms, each with its cases as bits (singular, then plural). The usual ones come first."""
 
@@ -110,6 +112,8 @@ class Material:
 
     recipe: Recipe
     texts: list[LabelledText] = field(default_factory=list)
+    plain_texts: list[LabelledText] = field(default_factory=list)
+    """Texts with no labels yet."""
     pairs: list[tuple[str, str]] = field(default_factory=list)
     """Whole names with their base forms."""
     paradigms: dict[tuple[str, int], list[CasesByForm]] = field(default_factory=lambda: defaultdict(list))

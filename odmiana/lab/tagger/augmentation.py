@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from odmiana.lab.packs.material import LabelledSpan, LabelledText
+from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
@@ -14,11 +15,14 @@ REBRANDED_SHARE = 0.3
 NOUN_SHARE = 0.3
 RESHAPED_SHARE = 0.12
 HEADLINE_SHARE = 0.25
+OPENINGS_SHARE = 0.5
 COMMON_ENGLISH = {"english:-4", "english:-5", "english:-6"}
 THINGS = ("noun:m2", "noun:m3", "noun:f")
 OTHER_THINGS = {"common", "place", "city", "town", "organisation", "acronym", "nation", "proper"}
 """The lists hold some words by accident, and these must not be taught as names."""
 _OPENING_WORD = re.compile(r"(?:^|(?<=[.!?] )|(?<=\n))[^\W\d_]{3,}")
+_WORD_BEFORE = re.compile(r"(?<= )[^\W\d_]{4,} \Z")
+_REST_OF_SENTENCE = re.compile(r"[^.!?\n]{0,110}\b")
 _SENTENCE = re.compile(r"(?<=[.!?\n] )[^.!?\n]{15,110}")
 
 
@@ -34,18 +38,35 @@ def augmented(texts: list[LabelledText], pack: Pack, declension: Declension, cop
                 yield renamer.rename(text)
             if chance.random() < HEADLINE_SHARE:
                 yield from _headlines(text, chance)
+            if chance.random() < OPENINGS_SHARE:
+                yield from _openings(renamer.rename(text), pack, chance)
 
 
 def _headlines(text: LabelledText, chance: random.Random) -> Iterator[LabelledText]:
     sentences = [match for match in _SENTENCE.finditer(text.text) if len(match[0].upper()) == len(match[0])]
     for match in chance.sample(sentences, min(2, len(sentences))):
-        start, end = match.span()
-        spans = [
-            LabelledSpan(s.start - start, s.end - start, s.label)
-            for s in text.spans
-            if start <= s.start and s.end <= end
-        ]
-        yield LabelledText(match[0].upper(), spans, text.corpus, text.topic)
+        yield _excerpt(text, match.start(), match[0].upper())
+
+
+def _openings(text: LabelledText, pack: Pack, chance: random.Random) -> Iterator[LabelledText]:
+    """Sentences cut to begin at the word before a name, whose capital then looks like a given name's: Docent Novák."""
+    people = [span for span in text.spans if span.label == "person"]
+    for span in chance.sample(people, min(2, len(people))):
+        before = _WORD_BEFORE.search(text.text, max(0, span.start - 20), span.start)
+        rest = _REST_OF_SENTENCE.match(text.text, span.end)
+        if before and rest and before[0].islower() and not word_facts(pack, before[0].strip()).is_given:
+            yield _excerpt(text, before.start(), before[0].capitalize() + text.text[span.start : rest.end()])
+
+
+def _excerpt(text: LabelledText, start: int, words: str) -> LabelledText:
+    """A part of the text from `start`, written as `words`, which are as long."""
+    end = start + len(words)
+    spans = [
+        LabelledSpan(max(span.start, start) - start, min(span.end, end) - start, span.label)
+        for span in text.spans
+        if start < span.end and span.start < end
+    ]
+    return LabelledText(words, spans, text.corpus, text.topic)
 
 
 def _rewritten(

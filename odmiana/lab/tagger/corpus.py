@@ -14,19 +14,25 @@ from odmiana.analyzers.tagger.network import Matrix
 from odmiana.analyzers.tagger.spans import join
 from odmiana.analyzers.tagger.tokens import Indices, Tokens
 from odmiana.analyzers.tagger.vocabulary import Vocabulary
-from odmiana.lab.packs.material import LabelledText
+from odmiana.lab.packs.material import PLAIN, LabelledText
 from odmiana.lab.tagger.augmentation import augmented
-from odmiana.names.lexicon import word_facts
+from odmiana.names.lexicon import facts_of_tags, word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
 from odmiana.packs.schema import SLOTS
 
 SURE_NEGATIVE_COUNT = 15
+EVERYDAY, VERY_COMMON = 1e-6, 1e-4
+"""Shares of a language's running words."""
+SHORT_WORD = 4
+"""In letters. Such a word may well be a foreign name too: Ban, Sala."""
 AMPLE_TEXT = 5_000_000
 """From so many characters, one renamed copy of each text is enough."""
 THRESHOLDS = (0.5, 0.6, 0.7)
 IGNORED = -1
+MARKS = {"nkjp": 1, "kpwr": 2, "treebank": 2}
+"""The corpora that mark names by other rules than the news does."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +77,8 @@ class Corpus:
 
     def _examples(self) -> WindowExamples:
         windows = self.candidates.windows()
-        corpora = np.unique([text.corpus for text in self._texts], return_inverse=True)[1][self.candidates.texts]
-        marks = np.eye(CORPUS_MARKS, dtype=np.float32)[corpora % CORPUS_MARKS]
+        corpora = np.array([MARKS.get(text.corpus, 0) for text in self._texts])[self.candidates.texts]
+        marks = np.eye(CORPUS_MARKS, dtype=np.float32)[corpora]
         # Half the texts go unmarked, as all do in use.
         marks[self.candidates.texts % 2 == 0] = 1 / CORPUS_MARKS
         # A topic's few politicians must not outweigh everyone else.
@@ -102,7 +108,7 @@ class Corpus:
                 span in wanted,
             )
             for span in found | wanted
-            if (number := self.candidates.texts[span[0]]) < self._originals
+            if (number := self.candidates.texts[span[0]]) < self._originals and self._texts[number].corpus != PLAIN
         }
         counts: dict[str, Counter[str]] = {corpus: Counter() for corpus, *_ in sorted(outcomes)}
         for corpus, _, _, is_found, is_wanted in outcomes:
@@ -152,14 +158,20 @@ class Corpus:
             np.isin(self._labels[alone], (BEGINS, CONTINUES, IGNORED)),
         )
         names = {word for word, is_name in zip(words, is_person, strict=True) if is_name}
-        return frozenset(
-            word
-            for word, count in Counter(words).items()
-            if count >= SURE_NEGATIVE_COUNT
-            and word not in names
-            and len(word) > 1
-            and not self._could_be_a_name(word.lower())
-        )
+        frequent = {word for word, count in Counter(words).items() if count >= SURE_NEGATIVE_COUNT and len(word) > 1}
+        frequent = {word for word in frequent if not self._could_be_a_name(word.lower())}
+        return frozenset((frequent | self._never_names()) - names)
+
+    def _never_names(self) -> set[str]:
+        """Everyday words that no list has as a name. A noun may still be a nickname, unless it is very common."""
+        return {
+            word.capitalize()
+            for word, tags in self._pack.words.items()
+            if (facts := facts_of_tags(tags)).is_common
+            and facts.frequency >= (VERY_COMMON if facts.may_be_noun else EVERYDAY)
+            and len(word) > SHORT_WORD
+            and not (facts.is_given or facts.is_surname or self._declension.listed(word))
+        }
 
     def _could_be_a_name(self, word: str) -> bool:
         facts = word_facts(self._pack, word)

@@ -16,7 +16,7 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import Attribution
 
 MODEL = "FacebookAI/xlm-roberta-base"
-ATTRIBUTION = Attribution("XLM-RoBERTa base, subword vectors", "Conneau et al. 2020, Facebook AI", "MIT")
+ATTRIBUTION = Attribution("XLM-RoBERTa base, subword vectors and teacher", "Conneau et al. 2020, Facebook AI", "MIT")
 DIMENSIONS = 128
 """How many principal components of a vector the networks are shown."""
 LEAST_LETTER_SHARE = 1e-4

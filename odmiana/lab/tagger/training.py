@@ -31,7 +31,7 @@ LEAST_TOPICS = 3
 SUBWORD_STEP = 0.25
 """Subwords' rows are rounded to this share of their deviation, so that they compress well in the pack."""
 # How often training hides a feature, by its prefix. Names in use are mostly new, so their spelling goes most.
-FORGETTING = {"W:": 0.9, "P:": 0.85, "S:": 0.6, "w:": 0.5, "p:": 0.3, "s:": 0.3, "t:": 0.08, "n": 0.08}
+FORGETTING = {"W:": 0.9, "P:": 0.85, "S:": 0.6, "w:": 0.5, "p:": 0.3, "s:": 0.3, "t:": 0.08, "b:": 0.08, "n": 0.08}
 
 
 class Trainer:

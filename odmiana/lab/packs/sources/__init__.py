@@ -11,6 +11,7 @@ from odmiana.lab.packs.sources import (
     dictionaries,
     lemmas,
     paradigms,
+    plain,
     registers,
     sgjp,
     treebanks,
@@ -23,6 +24,9 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
     "kpwr": corpora.read_kpwr,
     "news": corpora.read_news,
     "gold-treebank": corpora.read_gold_treebank,
+    "ntrex": plain.read_ntrex,
+    "kwjp": plain.read_kwjp,
+    "passages": plain.read_passages,
     "pairs": corpora.read_pairs,
     "conllu": treebanks.read_conllu,
     "treebank-words": lemmas.read_treebank_words,
@@ -52,6 +56,8 @@ READERS: dict[str, Callable[[Path, RecipeSource, Material], None]] = {
 
 LABELLED = frozenset({"nkjp", "kpwr", "news", "gold-treebank", "conllu", "uner", "factrueval"})
 """The formats that bring labelled texts."""
+TEXTS = LABELLED | {"ntrex", "kwjp", "passages"}
+"""Those, and the formats of the texts that the teacher labels."""
 
 
 def gather(recipe: Recipe, data: Path, only: Container[str] = READERS) -> Material:
