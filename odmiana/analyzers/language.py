@@ -27,7 +27,7 @@ from odmiana.text import fold
 if TYPE_CHECKING:
     from odmiana.analyzers.persons.extraction import Persons
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raised when the same pack comes to give other mentions, so that an index can tell that its names are outdated."""
 LONGEST_NAME = 200
 AS_GIVEN = 20

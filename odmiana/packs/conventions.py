@@ -40,6 +40,8 @@ class Conventions(Struct, frozen=True, dict=True):
     """Words that make the name after them the name of a thing: `ul.`, `im.`"""
     landmarks: frozenset[str] = frozenset()
     """Things that are often named after people: `lotnisko`, `nagroda`."""
+    families: frozenset[str] = frozenset()
+    """Word forms after which a plural surname names people: `państwo`, `rodziny`."""
     feminine_endings: dict[str, str] = {}
     titles: frozenset[str] = frozenset()
     """Short forms that go with a name: `prof`, `г-н`. One that is listed with a full stop, as `o.` is, needs it."""

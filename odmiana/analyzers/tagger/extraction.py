@@ -30,7 +30,9 @@ from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
 from odmiana.analyzers.tagger.spans import join, named_after
 from odmiana.analyzers.tagger.tokens import Indices, Tokens
 from odmiana.analyzers.tagger.vocabulary import (
+    IS_PLURAL_SURNAME,
     IS_POSSESSIVE,
+    OPENS_FAMILY,
     Vocabulary,
 )
 from odmiana.names.morphology.declension import Declension
@@ -166,6 +168,9 @@ class Tagger(Finder):
             verdicts[:, NOTHING] > verdicts[:, [PLACE, OTHER]].sum(axis=1)
         )
         verdicts[is_owner & (verdicts[:, CONTINUES] < LIKELY)] = np.eye(len(CLASSES))[BEGINS]
+        # A family's name looks like a village's: u państwa Gołębiów.
+        is_family = candidates.have(candidates.at - 1, OPENS_FAMILY) & candidates.have(candidates.at, IS_PLURAL_SURNAME)
+        verdicts[is_family & ~np.append(candidates.is_linked[1:], False)] = np.eye(len(CLASSES))[BEGINS]
         was_doubted = is_person < LIKELY
         verdicts = with_lists_read(candidates, verdicts)
         return verdicts, np.where(is_open, np.where(was_doubted, _DOCUMENT, _CLASSIFIER), _SURE)

@@ -35,8 +35,10 @@ JOINT = "<->"
 
 IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
 IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE, IS_AMPERSAND = 64, 128, 256, 512
+IS_COLON, OPENS_FAMILY, IS_PLURAL_SURNAME = 1024, 2048, 4096
 
 _UNLISTED = ("n0:", "n1:", "n2:", "n3:")
+_MARK_FLAGS = {".": IS_DOT, "&": IS_AMPERSAND, ":": IS_COLON}
 _PLACES = ("city", "town", "place")
 _SAME_MARK = str.maketrans("„”“«»‟'–—−[]", '"""""""---()')
 _POSSESSIVE_MASKS = {mask_of(kind, 1 << CASES.index("gen")) for kind in (SURNAME_M, SURNAME_F)}
@@ -119,6 +121,7 @@ class Vocabulary:
         flags = (
             IS_PARTICLE * (lower in conventions.particles)
             | IS_DEDICATION * (lower in conventions.dedications)
+            | OPENS_FAMILY * (lower in conventions.families)
             | IS_LANDMARK * (lower[:3] in self._landmark_starts and fold(lower) in self._landmarks)
         )
         if word.islower() and word[0].isalpha():
@@ -126,10 +129,10 @@ class Vocabulary:
             return self._rows(word, features, self._words.get(lower) or ("none",)), flags, 0
         if not word[:1].isalpha():
             mark = f"digits:{min(len(word), 5)}" if word[:1].isdigit() else f"m:{word.translate(_SAME_MARK)}"
-            flags = IS_DOT * (word == ".") | ENDS_SENTENCE * (word in ".!?\n\0") | IS_AMPERSAND * (word == "&")
+            flags = _MARK_FLAGS.get(word, 0) | ENDS_SENTENCE * (word in ".!?\n\0")
             return _numbers(self._number_of, [mark]), flags, 0
 
-        names, base, is_possessive = self._as_a_name(lower)
+        names, base, as_a_name = self._as_a_name(lower)
         features = [
             _shape(word),
             f"W:{lower}",
@@ -142,7 +145,8 @@ class Vocabulary:
         flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._words.get(lower) or ("none",)
         facts = facts_of_tags(tags)
-        flags |= IS_POSSESSIVE * (is_possessive and not facts.is_place and not facts.is_town)
+        flags |= as_a_name & IS_POSSESSIVE * (not facts.is_place and not facts.is_town)
+        flags |= as_a_name & IS_PLURAL_SURNAME * (not facts.is_other_name)
         flags |= IS_COMMON_NOUN * (facts.is_common and not facts.is_given and facts.may_be_noun)
         if base != lower and not facts.is_common:
             # A name's rarer cases are in no list, but its base form may well be.
@@ -161,13 +165,13 @@ class Vocabulary:
             *map(self._subwords.__getitem__, subwords),
         ]
 
-    def _as_a_name(self, word: str) -> tuple[list[str], str, bool]:
-        """How common the word is in each list of names, its base, and whether it is a known surname's possessive."""
+    def _as_a_name(self, word: str) -> tuple[list[str], str, int]:
+        """How common the word is in each list of names, its base, and its flags as a known surname's form."""
         odds = [0.0] * 4
         best, best_odds, best_mask, best_kind = word, 0.0, 0, 0
         for own in self._declension.listed(word):
             if own.is_listed:
-                weight = ONLY_PLURAL if own.mask >= 1 << PLURAL and not own.mask % (1 << PLURAL) else 1.0
+                weight = ONLY_PLURAL if _is_only_plural(own.mask) else 1.0
                 column = 2 * (own.kind >= SURNAME_M)
                 odds[column] += own.native * weight
                 odds[column + 1] += own.foreign * weight
@@ -180,11 +184,15 @@ class Vocabulary:
         is_possessive = best_mask in _POSSESSIVE_MASKS and len(word) > len(best) + 1 and best_odds > KNOWN_NAME
         if best == word and best_odds < KNOWN_NAME:
             best = self._declension.stem(word)
-        return features, best, is_possessive
+        return features, best, IS_POSSESSIVE * is_possessive | IS_PLURAL_SURNAME * _is_only_plural(best_mask)
 
 
 def _numbers(number_of: Callable[[str], int | None], features: list[str]) -> list[int]:
     return list(filter(None, map(number_of, features)))
+
+
+def _is_only_plural(mask: int) -> bool:
+    return mask > 0 and not mask % (1 << PLURAL)
 
 
 @cache
