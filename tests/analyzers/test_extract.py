@@ -166,3 +166,22 @@ def test_a_wrapped_line_does_not_split_a_name(gap):
 @pytest.mark.parametrize("text", ["Mówi doradca Donalda Trumpa Jared Kushner.", "Na ulicy Anna Nowak spotkała psa."])
 def test_no_break_spaces_change_no_bounds(text):
     assert [base for _, base, _ in people(text.replace(" ", "\u00a0"))] == [base for _, base, _ in people(text)] != []
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "names"),
+    [
+        ("pl", "W domu państwa Gołębiów było cicho.", ["Gołębiów"]),
+        ("pl", "Wszystkie państwa Europy podpisały umowę.", []),
+        (
+            "pl",
+            "Orzeł: Nowak 12, Lewandowska 9, Brzoza 8, Wiśniewska 7, Kowalczyk 6, Petrauskaite 4, Zielińska 2.",
+            ["Nowak", "Lewandowska", "Brzoza", "Wiśniewska", "Kowalczyk", "Petrauskaite", "Zielińska"],
+        ),
+        ("cs", "Most založil Karel IV. v Praze.", ["Karel IV."]),
+        ("pl", "Zamek odwiedził Jan Paweł II. Było to dawno.", ["Jan Paweł II"]),
+        ("cs", "Docent Horáček to odmítl.", ["Horáček"]),
+    ],
+)
+def test_families_line_ups_rulers_and_offices(lang, text, names):
+    assert [mention.text for mention in odmiana.load(lang).extract(text)] == names

@@ -13,7 +13,6 @@ from tests.rewriting.site import on_servers_with
 
 # One page is generated, and the others hold the figures of long benchmarks.
 WITHOUT_EXAMPLES = ("commands.md", "accuracy.md", "speed.md")
-NOT_YET_RUNNABLE = ("languages.md", "packs.md")
 # What an `sh` block may hold: Docker, installing, the test suite itself, and training a network.
 UNRUNNABLE = r"^(docker|make|pip) |scripts/servers\.py|^tests/|^python -m odmiana\.lab|^odmiana train .*--texts"
 # The test server has no `synonym_graph`. tests/rewriting takes these steps on the servers that do.
@@ -21,13 +20,8 @@ UNRUNNABLE += r"|^curl .*\$INDEX/"
 
 
 def pages(wanted=lambda found: True):
-    pending = pytest.mark.xfail(reason="its examples use files that the page does not give", strict=True)
-    chosen = [
-        pytest.param(page, id=page.name, marks=[pending] if page.name in NOT_YET_RUNNABLE else [])
-        for page in PAGES
-        if page.name not in WITHOUT_EXAMPLES and wanted(examples(read(page)))
-    ]
-    return pytest.mark.parametrize("page", chosen)
+    chosen = [page for page in PAGES if page.name not in WITHOUT_EXAMPLES and wanted(examples(read(page)))]
+    return pytest.mark.parametrize("page", chosen, ids=lambda page: page.name)
 
 
 @pytest.fixture(autouse=True)

@@ -121,6 +121,10 @@ def test_the_rewriter_asks_for_both_scripts():
         *((TEXTS[key], code) for key, code in {"cyrillic": "sr", "latin": "sr", "hr": "hr", "sk": "sk"}.items()),
         ("Premiér stále opakuje, že to je strašné.", "cs"),
         ("Minister je v Zagrebu obiskal Ivana Horvata.", "sl"),
+        ("Prezes powiedział, że już wkrótce zakończy się śledztwo.", "pl"),
+        # Names keep their letters in another language's text.
+        ("Lech Wałęsa flew from Gdańsk to Łódź on Monday, and then he went on to Poznań with Paweł Żak.", "en"),
+        ("Prezident včera řekl, že Lech Wałęsa navštíví města Gdańsk, Łódź a Poznań.", "cs"),
     ],
 )
 def test_detection(text, code):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import itemgetter
 
 from msgspec.structs import replace
 
@@ -18,18 +19,21 @@ VOTING_SHARE = 0.01
 """A reading with a smaller share lends no support to other mentions."""
 WEIGHED_CONTEXTS, MOST_VOTERS = 4, 20
 """How many occurrences of one spelling, and how many other spellings of one word, are counted."""
+_SHARE = itemgetter(0)
 
 
 class Spelling:
     """One way in which a document writes a name, with all its occurrences."""
 
-    __slots__ = ("contexts", "names", "parses", "person", "shares")
+    __slots__ = ("contexts", "names", "parses", "person", "ranked", "shares")
 
     def __init__(self, parses: tuple[Parse, ...]) -> None:
         self.parses = parses
         self.contexts: list[Sequence[float]] = []
         self.shares = [1.0]
         """The probabilities of the first parses. Any later parse has been ruled out."""
+        self.ranked = [(1.0, parses[0])]
+        """Those parses with their probabilities, best first."""
         self.person = ""
         self.names: tuple[str, ...] = ()
 
@@ -58,11 +62,7 @@ class Spelling:
         total = sum(odds)
         if total:
             self.shares = [value / total for value in odds]
-
-    def ranked(self) -> list[tuple[float, Parse]]:
-        if len(self.shares) == 1:
-            return [(1.0, self.parses[0])]
-        return sorted(zip(self.shares, self.parses, strict=False), key=lambda pair: -pair[0])
+            self.ranked = sorted(zip(self.shares, self.parses, strict=False), key=_SHARE, reverse=True)
 
 
 def weigh_other_mentions(spellings: list[Spelling]) -> None:

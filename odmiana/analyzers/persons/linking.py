@@ -69,7 +69,7 @@ class Linker:
         names: tuple[str, ...]
         for at, (span, written, spelling) in enumerate(placed):
             parse, bearer = (None, None) if spelling.is_full else _bearer(spelling, span.context, people)
-            parse = parse or spelling.ranked()[0][1]
+            parse = parse or spelling.ranked[0][1]
             if at in couples:
                 parse, name = couples[at]
                 person, names = str(name), (name.spelling,)
@@ -96,7 +96,7 @@ class Linker:
             if spelling.person or written.shapes != ("word", "word") or self._is_given(written.pieces[0]):
                 continue
             forms = {written.words, *(parse.bases for parse in spelling.parses)}
-            bearers = [other for other in longer if other.ranked()[0][1].bases[-2:] in forms]
+            bearers = [other for other in longer if other.ranked[0][1].bases[-2:] in forms]
             if bearers:
                 own = self._identity(spelling)[1]
                 spelling.person, names = self._identity(max(bearers, key=lambda other: len(other.contexts)))
@@ -134,7 +134,7 @@ class Linker:
         bearers: dict[tuple[str, str], list[Spelling]] = defaultdict(list)
         by_surname: dict[str, list[tuple[Name, Spelling]]] = defaultdict(list)
         for spelling in full:
-            ranked = spelling.ranked()
+            ranked = spelling.ranked
             for share, parse in ranked:
                 if share >= INDEXED_SHARE or parse is ranked[0][1]:
                     # A bare surname is more often the father's, so only a given name leads to the son.
@@ -171,7 +171,7 @@ class Linker:
 
     def _identity(self, spelling: Spelling) -> tuple[str, tuple[str, ...]]:
         if not spelling.person:
-            ranked = spelling.ranked()
+            ranked = spelling.ranked
             share, best = ranked[0]
             if best.is_plural and best.name.given:
                 member = self._member(best.name.given, best.gender, best)
@@ -200,7 +200,7 @@ def _bearer(
     best: tuple[Parse | None, Spelling | None] = None, None
     best_odds = 0.0
     for parse, bearer in options:
-        full = bearer.ranked()[0][1]
+        full = bearer.ranked[0][1]
         is_surname = parse.bases[0] not in full.bases or full.surnames[full.bases.index(parse.bases[0])]
         if parse.odds >= spelling.parses[0].odds * (SURNAME_LINK if is_surname else GIVEN_LINK):
             weight = SURNAME_FIRST if is_surname else 1

@@ -205,6 +205,10 @@ class Reader:
             # Only a surname takes the plural, and beside a given name only in a couple.
             plural = 0.0 if not surnames[-1] or written.shapes[-1] != "word" else 1.0 if surnames[0] else COUPLE
             is_called = surnames == (False,) and self._may_be_called(written.words[0], chosen[0])
+            if margin and not least and len(chosen) > 1:  # with a bar to start from, most paths are never walked
+                mask, likelihood = _first_path(odds, chosen)
+                shares = [share for group, share, _ in self._groups(mask, is_called) if group != PLURAL]
+                least = likelihood * max(shares, default=0) * margin
             for mask, native, foreign, bases, first_kind, is_listed in _paths(odds, chosen, ceiling, least, beam):
                 for group, share, slots in self._groups(mask, is_called):
                     likelihood = (native + foreign) * (plural if group == PLURAL else 1.0)
@@ -251,6 +255,19 @@ def _undeclined(word: str, options: Options) -> Options:
     )
 
 
+def _first_path(odds: float, chosen: list[Options]) -> tuple[int, float]:
+    """The slots and the likelihood that come of taking each word's best analysis that still agrees."""
+    slots, native, foreign = EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE)
+    for _, analyses in chosen:
+        for own in analyses:
+            if slots & own.mask:
+                slots, native, foreign = slots & own.mask, native * own.native, foreign * own.foreign
+                break
+        else:
+            return 0, 0.0
+    return slots, native + foreign
+
+
 def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, beam: int) -> list[Agreement]:
     """The ways to take one analysis of each word so that all share a slot, but for those that cannot reach `least`."""
     paths: list[Agreement] = [(EVERY_SLOT, odds * NATIVE_SHARE, odds * (1 - NATIVE_SHARE), (), -1, True)]
@@ -259,19 +276,18 @@ def _paths(odds: float, chosen: list[Options], ceiling: float, least: float, bea
         if len(paths) > beam:
             paths = sorted(paths, key=lambda path: -path[1] - path[2])[:beam]
         floor *= top
-        paths = [
-            (
-                slots & own.mask,
-                natives * own.native,
-                foreigners * own.foreign,
-                (*bases, own.base),
-                own.kind if first < 0 else first,
-                known and own.is_listed,
-            )
-            for slots, natives, foreigners, bases, first, known in paths
-            for own in analyses
-            if slots & own.mask and natives * own.native + foreigners * own.foreign > floor
-        ]
+        longer: list[Agreement] = []
+        for slots, natives, foreigners, bases, first, known in paths:
+            needed = floor / ((natives if natives > foreigners else foreigners) or 1)
+            for own in analyses:
+                if own.native + own.foreign <= needed:  # and the rest are less likely still
+                    break
+                if mask := slots & own.mask:
+                    native, foreign = natives * own.native, foreigners * own.foreign
+                    if native + foreign > floor:
+                        kind = own.kind if first < 0 else first
+                        longer.append((mask, native, foreign, (*bases, own.base), kind, known and own.is_listed))
+        paths = longer
     return paths
 
 
