@@ -123,7 +123,7 @@ def test_the_rewriter_asks_for_both_scripts():
         ("Minister je v Zagrebu obiskal Ivana Horvata.", "sl"),
         ("Prezes powiedział, że już wkrótce zakończy się śledztwo.", "pl"),
         # Names keep their letters in another language's text.
-        ("Lech Wałęsa flew from Gdańsk to Łódź on Monday, and then he went on to Poznań with Paweł Żak.", "en"),
+        ("Prezident Wałęsa je v ponedeljek obiskal mesta Gdańsk, Łódź in Poznań, kjer se je srečal z župani.", "sl"),
         ("Prezident včera řekl, že Lech Wałęsa navštíví města Gdańsk, Łódź a Poznań.", "cs"),
     ],
 )

@@ -31,6 +31,7 @@ RARE_NAME = 1e-5
 _GENITIVE = [float(slot % len(CASES) == CASES.index("gen")) for slot in range(SLOTS)]
 _START = attrgetter("start")
 _REGNAL_NUMBER = re.compile(r"\s[IVX]+\Z")
+_SAME_LINE = re.compile(r" ?(\S)")
 _SPACE = re.compile(r"(?<=\w\w)\s+")
 
 
@@ -95,6 +96,8 @@ class BoundaryMender:
             return span
         name = text[span.start : span.end]
         is_ordinal = self._pack.manifest.conventions.has_stop_after_ordinal and _REGNAL_NUMBER.search(name)
+        # At the end of a sentence, the full stop after a ruler's number is the sentence's.
+        is_ordinal = is_ordinal and (after := _SAME_LINE.match(text, span.end + 1)) and not after[1].isupper()
         return replace(span, end=span.end + 1) if is_ordinal or self._is_abbreviated(name) else span
 
     def _eponyms(self, text: str, proposed: list[Proposal]) -> Iterator[tuple[Proposal, Mention]]:

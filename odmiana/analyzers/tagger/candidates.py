@@ -10,6 +10,7 @@ from odmiana.analyzers.tagger.vocabulary import (
     IS_ABBREVIATION,
     IS_COMMON_NOUN,
     IS_DOT,
+    IS_EVERYDAY,
     IS_PARTICLE,
     IS_SURE_NEGATIVE,
     JOINT,
@@ -139,7 +140,10 @@ class Candidates:
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
     def are_plain_nouns(self, groups: Indices) -> Flags:
-        """Common nouns whose capital proves nothing: alone at a sentence's start, and in no other sentence a name."""
+        """Common words whose capital proves little.
+
+        These are a noun that opens a sentence and is a name in no other, and an everyday word that is in no full name.
+        """
         is_alone = ~self.is_linked & ~np.append(self.is_linked[1:], False)
         is_opening = is_alone & self.have(self.at - 1, ENDS_SENTENCE)
         sentences = np.cumsum(self.tokens.is_stop)[self.at]
@@ -148,7 +152,8 @@ class Candidates:
         np.maximum.at(last, groups[~is_opening], sentences[~is_opening])
         is_proved = (first[groups] < sentences) | (last[groups] > sentences)
         is_plain: Flags = is_opening & ~is_proved & self.have(self.at, IS_COMMON_NOUN)
-        return is_plain
+        is_always_alone = np.bincount(groups, ~is_alone)[groups] == 0
+        return is_plain | is_always_alone & self.have(self.at, IS_EVERYDAY)
 
     def occur_in_lower_case(self, wanted: Indices) -> Flags:
         tokens, at, texts = self.tokens, self.at[wanted], self.texts[wanted]

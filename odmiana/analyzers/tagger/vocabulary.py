@@ -26,6 +26,8 @@ MOST_TAGS = 13
 MOST_FEATURES = MOST_TAGS + MOST_SUBWORDS + 16
 KNOWN_NAME = 1e-6
 """From this share of people, a listed name is trusted over a guess by the word's ending."""
+EVERYDAY = 1e-4
+"""From this share of running words, a common word is seldom a name unless the text shows it to be one."""
 ONLY_PLURAL = 0.05
 """The weight of an analysis that fits only a family's plural."""
 REPUTE = "is:"
@@ -35,7 +37,7 @@ JOINT = "<->"
 
 IS_PARTICLE, IS_SURE_NEGATIVE, IS_ABBREVIATION, IS_COMMON_NOUN, IS_DOT, ENDS_SENTENCE = 1, 2, 4, 8, 16, 32
 IS_DEDICATION, IS_LANDMARK, IS_POSSESSIVE, IS_AMPERSAND = 64, 128, 256, 512
-IS_COLON, OPENS_FAMILY, IS_PLURAL_SURNAME = 1024, 2048, 4096
+IS_COLON, OPENS_FAMILY, IS_PLURAL_SURNAME, IS_EVERYDAY = 1024, 2048, 4096, 8192
 
 _UNLISTED = ("n0:", "n1:", "n2:", "n3:")
 _MARK_FLAGS = {".": IS_DOT, "&": IS_AMPERSAND, ":": IS_COLON}
@@ -145,7 +147,9 @@ class Vocabulary:
         flags |= IS_SURE_NEGATIVE * (word in self.sure_negatives) | IS_ABBREVIATION * (len(word) <= 2)
         tags = self._words.get(lower) or ("none",)
         facts = facts_of_tags(tags)
-        flags |= as_a_name & IS_POSSESSIVE * (not facts.is_place and not facts.is_town)
+        is_everyday = facts.is_common and facts.frequency >= EVERYDAY and not facts.is_given
+        flags |= IS_EVERYDAY * is_everyday
+        flags |= as_a_name & IS_POSSESSIVE * (not (facts.is_place or facts.is_town or is_everyday))
         flags |= as_a_name & IS_PLURAL_SURNAME * (not facts.is_other_name)
         flags |= IS_COMMON_NOUN * (facts.is_common and not facts.is_given and facts.may_be_noun)
         if base != lower and not facts.is_common:

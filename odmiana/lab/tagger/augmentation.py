@@ -9,13 +9,16 @@ from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
 from odmiana.packs import Pack
-from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_M
+from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, KINDS, PROBABILITIES, SURNAME_F, SURNAME_M
 
 REBRANDED_SHARE = 0.3
 NOUN_SHARE = 0.3
 RESHAPED_SHARE = 0.12
 HEADLINE_SHARE = 0.25
 OPENINGS_SHARE = 0.5
+LINE_UP_SHARE, TABLE_SHARE = 0.15, 0.3
+LINE_UP_GAPS = ((" {}, ",), (" - {}, ",), (", ", ", ", ", ", " - ", " ({}. "), (" ({}), ",))
+"""The ways in which sports news writes a line-up: what may stand after each name, with a place for a number."""
 COMMON_ENGLISH = {"english:-4", "english:-5", "english:-6"}
 THINGS = ("noun:m2", "noun:m3", "noun:f")
 OTHER_THINGS = {"common", "place", "city", "town", "organisation", "acronym", "nation", "proper"}
@@ -40,6 +43,8 @@ def augmented(texts: list[LabelledText], pack: Pack, declension: Declension, cop
                 yield from _headlines(text, chance)
             if chance.random() < OPENINGS_SHARE:
                 yield from _openings(renamer.rename(text), pack, chance)
+            if chance.random() < LINE_UP_SHARE:
+                yield _line_up(text, renamer, chance)
 
 
 def _headlines(text: LabelledText, chance: random.Random) -> Iterator[LabelledText]:
@@ -56,6 +61,20 @@ def _openings(text: LabelledText, pack: Pack, chance: random.Random) -> Iterator
         rest = _REST_OF_SENTENCE.match(text.text, span.end)
         if before and rest and before[0].islower() and not word_facts(pack, before[0].strip()).is_given:
             yield _excerpt(text, before.start(), before[0].capitalize() + text.text[span.start : rest.end()])
+
+
+def _line_up(text: LabelledText, renamer: "Renamer", chance: random.Random) -> LabelledText:
+    """A team and its players, or now and then a table of the text's places and bodies, which looks just like one."""
+    things = sorted({(text.text[s.start : s.end], s.label) for s in text.spans if s.label in ("place", "other")})
+    members = chance.sample(things, min(len(things), 1 if chance.random() > TABLE_SHARE else 8))
+    if is_team := len(members) < 4:
+        members[1:] = [(renamer.new_surname(), "person") for _ in range(chance.randint(4, 11))]
+    written, spans, gaps = "", [], chance.choice(LINE_UP_GAPS)
+    for name, label in members:
+        spans.append(LabelledSpan(len(written), len(written) + len(name), label))
+        gap = ": " if is_team and label != "person" else chance.choice(gaps).format(chance.randint(1, 90))
+        written += name + (")" if written.count("(") > written.count(")") else "") + gap
+    return LabelledText(written.rstrip(" ,-") + ".", spans, text.corpus, text.topic)
 
 
 def _excerpt(text: LabelledText, start: int, words: str) -> LabelledText:
@@ -139,6 +158,10 @@ class Renamer:
             for old in [text.text[span.start : span.end]]
         ]
         return _rewritten(text, changes, unmarked=set())
+
+    def new_surname(self) -> str:
+        kind = self._chance.choice((SURNAME_M, SURNAME_M, SURNAME_F))
+        return self._new_name(kind, abroad=self._chance.random() < 0.4).capitalize()
 
     def _renamed(self, name: str, new_names: dict[str, str]) -> str:
         parses = self._reader.parse(name) if len(name) < 60 else ()

@@ -13,7 +13,7 @@ from odmiana.analyzers.tagger.extraction import CORPUS_MARKS, context_windows
 from odmiana.analyzers.tagger.network import Matrix
 from odmiana.analyzers.tagger.spans import join
 from odmiana.analyzers.tagger.tokens import Indices, Tokens
-from odmiana.analyzers.tagger.vocabulary import Vocabulary
+from odmiana.analyzers.tagger.vocabulary import EVERYDAY, Vocabulary
 from odmiana.lab.packs.material import PLAIN, LabelledText
 from odmiana.lab.tagger.augmentation import augmented
 from odmiana.names.lexicon import facts_of_tags, word_facts
@@ -23,8 +23,8 @@ from odmiana.packs import Pack
 from odmiana.packs.schema import SLOTS
 
 SURE_NEGATIVE_COUNT = 15
-EVERYDAY, VERY_COMMON = 1e-6, 1e-4
-"""Shares of a language's running words."""
+FAMILIAR = 1e-6
+"""From this share of running words, a word is worth a place among the sure negatives."""
 SHORT_WORD = 4
 """In letters. Such a word may well be a foreign name too: Ban, Sala."""
 AMPLE_TEXT = 5_000_000
@@ -163,12 +163,12 @@ class Corpus:
         return frozenset((frequent | self._never_names()) - names)
 
     def _never_names(self) -> set[str]:
-        """Everyday words that no list has as a name. A noun may still be a nickname, unless it is very common."""
+        """Common words that no list has as a name. A noun may still be a nickname, unless it is an everyday one."""
         return {
             word.capitalize()
             for word, tags in self._pack.words.items()
             if (facts := facts_of_tags(tags)).is_common
-            and facts.frequency >= (VERY_COMMON if facts.may_be_noun else EVERYDAY)
+            and facts.frequency >= (EVERYDAY if facts.may_be_noun else FAMILIAR)
             and len(word) > SHORT_WORD
             and not (facts.is_given or facts.is_surname or self._declension.listed(word))
         }

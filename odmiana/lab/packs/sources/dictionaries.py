@@ -1,7 +1,9 @@
 """Dictionaries of inflected forms that come as Python packages."""
 
 from collections import defaultdict
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 from odmiana.lab.packs.material import FOREIGN, NATIVE, CasesByForm, Material, RecipeSource
@@ -27,6 +29,8 @@ _PROPER = {
     "Trad": "organisation",
 }
 LEAST_FREQUENCY = 2e-8
+FREQUENT_NAMESAKE = 3e-6
+"""A name that is a common word too owes any higher share of running words to that word: Zem."""
 
 
 def read_simplemma(_path: Path, source: RecipeSource, material: Material) -> None:
@@ -38,7 +42,7 @@ def read_simplemma(_path: Path, source: RecipeSource, material: Material) -> Non
         # A list that several languages share has each word in both scripts.
         if form.isalpha() and (not source.code or material.recipe.is_in_script(form)):
             by_lemma[lemma].append(form)
-    proper = {}
+    proper, countries = {}, _countries(material.recipe.lang)
     for lemma, forms in sorted(by_lemma.items()):
         lower = list(dict.fromkeys([lemma.lower(), *sorted(map(str.lower, forms))]))
         if any(form in material.frequencies for form in lower) or len(material.frequencies) < 100_000:
@@ -48,12 +52,24 @@ def read_simplemma(_path: Path, source: RecipeSource, material: Material) -> Non
                 )
             if lemma.islower():
                 material.common_words.append(lower)
-        if lemma.istitle() and len(forms) > 1:
-            proper[lemma.lower()] = material.frequencies.get(lemma.lower(), 1e-7) ** 0.5
+        if lemma in countries:
+            for form in lower:
+                material.tags[form].add("place")
+        elif lemma.istitle() and len(forms) > 1:
+            most = FREQUENT_NAMESAKE if lemma.lower() in by_lemma else 1
+            proper[lemma.lower()] = min(material.frequencies.get(lemma.lower(), 1e-7), most) ** 0.5
     # It does not say which are people, but a proper noun's base form is a likely name's all the same.
     material.add_surnames(proper, NATIVE, 0.2)
     material.add_surnames(proper, FOREIGN, 0.05)
     material.add_names(proper, [GIVEN_M, GIVEN_F], NATIVE, 0.02)
+
+
+def _countries(lang: str) -> set[str]:
+    """The names of countries, if Faker has them in the language."""
+    from faker.providers import address
+
+    locales = [module.name for module in iter_modules(address.__path__) if module.name.startswith(f"{lang}_")]
+    return {name for own in locales for name in import_module(f"{address.__name__}.{own}").Provider.countries}
 
 
 def read_opencorpora(_path: Path, _source: RecipeSource, material: Material) -> None:
