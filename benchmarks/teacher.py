@@ -17,7 +17,7 @@ from odmiana.analyzers.tagger.candidates import BEGINS, CONTINUES, LIKELY
 from odmiana.lab.evaluation.gold import GoldRow, read_gold
 from odmiana.lab.packs.material import LabelledText
 from odmiana.lab.tagger.teacher import Teacher
-from odmiana.lab.tagger.verdicts import Verdict
+from odmiana.lab.tagger.verdicts import WordVerdict
 
 Span = tuple[int, int]
 
@@ -26,7 +26,7 @@ def teachers_spans(teacher: Teacher, texts: list[str]) -> list[set[Span]]:
     return list(map(joined, teacher.read([LabelledText(text, [], "", "") for text in texts])))
 
 
-def joined(verdicts: list[Verdict]) -> set[Span]:
+def joined(verdicts: list[WordVerdict]) -> set[Span]:
     found: list[Span] = []
     for word in verdicts:
         begins, continues = word.chances[BEGINS], word.chances[CONTINUES]

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import tomllib
 import zipfile
 from pathlib import Path
@@ -56,3 +57,10 @@ def test_a_damaged_pack_is_refused(tmp_path):
     (tmp_path / "damaged.pack").write_bytes(data)
     with pytest.raises(odmiana.PackError, match="not a readable language pack"):
         odmiana.load(tmp_path / "damaged.pack").extract("Jan Kowalski")
+
+
+def test_a_pack_that_is_written_again_is_loaded_again(tmp_path):
+    path = tmp_path / "own.pack"
+    for code in ("bg", "sl"):
+        shutil.copyfile(packs.find(code), path)
+        assert odmiana.load(path).code == code

@@ -21,7 +21,7 @@ from odmiana.names.morphology.labelled import CorrectedReader
 from odmiana.names.morphology.readings import CACHED_NAMES, MOST_PIECES, Parse, Reader
 from odmiana.names.name import Name
 from odmiana.names.written import Written
-from odmiana.packs.schema import CASES
+from odmiana.packs.schema import CASES, GENDERS
 from odmiana.text import fold
 
 if TYPE_CHECKING:
@@ -114,6 +114,8 @@ class Language(Lexicon):
 
     def inflect(self, name: str, *, gender: Gender | None = None) -> dict[Case, str]:
         """The name in all its cases. It may be given in any of them; the nominative is assumed if it fits."""
+        if gender not in (None, *GENDERS):
+            raise InputError(f"the gender is 'm' or 'f', not {gender!r}")
         forms = self._by_case(self._as_given(name, gender if self.conventions.genders else None))
         return {case: self.conventions.in_script_of(name, form) for case, form in forms.items()}
 
@@ -155,6 +157,8 @@ class Language(Lexicon):
 
     def extract_many(self, texts: Iterable[str], *, eponyms: bool = False) -> Iterator[list[Mention]]:
         """The people in each of many texts. This is several times faster than one by one."""
+        if isinstance(texts, str):
+            raise InputError("extract_many takes a list of texts: for one text, call extract")
         for mentions in self.analyse(texts):
             yield mentions if eponyms else [mention for mention in mentions if not mention.eponym]
 
@@ -184,12 +188,18 @@ def load(lang: str | Path = "pl", *, labels: LabelSource = None) -> Language:
 
 def load_language(lang: str | Path, labels: Labels, cached_names: int = CACHED_NAMES) -> Language:
     """What `load` does, for labels that have been read, and with a say in how many names are remembered."""
-    pack = _pack(packs.find(lang))
+    path = packs.find(lang)
+    pack = _pack(path, path.stat().st_mtime_ns)
     return _language(pack, labels_about(labels, "person", pack.manifest.lang), cached_names)
 
 
-_pack = cache(packs.Pack)
 _language = lru_cache(maxsize=32)(Language)
+
+
+@cache
+def _pack(path: Path, _written: int) -> packs.Pack:
+    """The time of writing tells a pack that was trained again from the one that was loaded before."""
+    return packs.Pack(path)
 
 
 @cache

@@ -26,6 +26,8 @@ class Customs(Struct, frozen=True):
     credits: frozenset[str]
     juniors: frozenset[str]
     vowels: str
+    patronymic_ending: str
+    declining_first_halves: str
     generations: dict[str, str]
     sounds: dict[str, str]
     endings_abroad: EndingsAbroad

@@ -185,3 +185,13 @@ def test_no_break_spaces_change_no_bounds(text):
 )
 def test_families_line_ups_rulers_and_offices(lang, text, names):
     assert [mention.text for mention in odmiana.load(lang).extract(text)] == names
+
+
+def test_an_inflected_surname_is_parted_from_the_nominative_after_it():
+    found = people("Po podaniu Kowalskiego Nowak strzelił gola.")
+    assert found == [("Kowalskiego", "Kowalski", "Kowalski"), ("Nowak", "Nowak", "Nowak")]
+
+
+def test_one_text_is_not_taken_for_a_list_of_letters():
+    with pytest.raises(odmiana.InputError, match="call extract"):
+        list(polish.extract_many("Jan Kowalski"))

@@ -53,3 +53,8 @@ def test_every_generated_form_has_the_name_among_its_readings(words, gender):
     forms = polish.inflect(" ".join(words).title(), gender=gender)
     for form in set(forms.values()):
         assert forms["nom"] in {reading.base for reading in polish.lemmatize(form, limit=None)}
+
+
+def test_an_unknown_gender_is_refused():
+    with pytest.raises(odmiana.InputError, match="'m' or 'f', not 'male'"):
+        odmiana.load("pl").inflect("Nowak", gender="male")

@@ -4,14 +4,14 @@ import pytest
 
 from odmiana.lab.packs.material import LabelledSpan, LabelledText, Material, Recipe
 from odmiana.lab.tagger.offices import tag_offices
-from odmiana.lab.tagger.verdicts import Verdict, with_verdicts
+from odmiana.lab.tagger.verdicts import WordVerdict, with_verdicts
 
 TEXT = "Wczoraj J. Wrona spotkał Sowę w Kaliszu."
 FIRST, LATER, TOWN = [0, 1, 0, 0, 0], [0, 0, 1, 0, 0], [0.1, 0, 0, 0.9, 0]
 
 
 def labels(chances, spans=()):
-    verdicts = [Verdict(at := TEXT.index(word), at + len(word), own) for word, own in chances.items()]
+    verdicts = [WordVerdict(at := TEXT.index(word), at + len(word), own) for word, own in chances.items()]
     text = with_verdicts(LabelledText(TEXT, list(spans), "news", "birds"), verdicts)
     return [(TEXT[span.start : span.end], span.label) for span in text.spans]
 

@@ -1,7 +1,8 @@
 """The manual's links lead somewhere, and it keeps up with the commands and the figures."""
 
 import re
-import runpy
+import subprocess
+import sys
 
 import pytest
 
@@ -32,6 +33,7 @@ def test_the_readmes_figures_are_the_manuals():
     assert [figure for figure in figures if figure not in manual] == []
 
 
-def test_the_reference_is_the_commands_help(capsys):
-    runpy.run_path(str(ROOT / "scripts/commands.py"))
-    assert capsys.readouterr().out == read(ROOT / "docs/commands.md")
+def test_the_reference_is_the_commands_help():
+    # click remembers a command's help option from its first use, which another test may have been.
+    written = subprocess.check_output([sys.executable, ROOT / "scripts/commands.py"], encoding="utf-8")
+    assert written == read(ROOT / "docs/commands.md")

@@ -142,10 +142,10 @@ def test_gold_answers_raise_the_score(tmp_path):
 def test_a_review_of_an_index_keeps_its_labels_and_its_language(tmp_path):
     earlier = [odmiana.Label("Jan Kowalski", "no")]
     with odmiana.Index(tmp_path / "news.db", lang="pl", labels=earlier) as index:
-        index.add([{"id": 1, "text": "Akcje Kmity tanieją. Zarząd Sokoła milczy.", "lang": "en"}])
+        index.add([{"id": 1, "text": "Akcje Sokoła tanieją.", "lang": "en"}])
     with odmiana.Index(tmp_path / "news.db") as index:
         odmiana.Review(index, tmp_path / "labels.jsonl").answer(False)
-    assert [label.text for label in read_labels(tmp_path / "labels.jsonl")] == ["Jan Kowalski", "Kmity"]
+    assert [label.text for label in read_labels(tmp_path / "labels.jsonl")] == ["Jan Kowalski", "Sokoła"]
 
 
 def test_a_labels_file_that_cannot_be_written_is_refused_before_any_question(tmp_path):

@@ -62,7 +62,7 @@ def test_a_language_with_no_pack_is_found_by_its_exact_names_and_lists_no_people
 
 def test_only_the_packs_in_use_are_loaded(tmp_path, monkeypatch):
     opened = []
-    monkeypatch.setattr("odmiana.analyzers.language._pack", lambda path: opened.append(path.stem) or polish.pack)
+    monkeypatch.setattr("odmiana.analyzers.language._pack", lambda path, _: opened.append(path.stem) or polish.pack)
     with odmiana.Index(tmp_path / "index.db") as index:
         index.add([{"id": "pl", "text": TEXTS["pl"]}])
         assert ids(index, "Ангела Меркель") == {"pl"}

@@ -24,7 +24,7 @@ LEAST_GIVEN = 0.01
 """The share of its best reading's odds that a name must have as given names alone, for a surname to be missing."""
 MOST_REPEATED = 20
 """How many surnames of two words one text is searched for."""
-LONGEST_NAME = 80
+LONGEST_GROWN_NAME = 80
 """In characters. No name grows past this."""
 
 _LETTER = r"[^\W\d_]"
@@ -165,6 +165,6 @@ def _merged(spans: list[Proposal]) -> list[Proposal]:
     for span in sorted(spans, key=lambda span: span.start):
         if not merged or span.start >= merged[-1].end:
             merged.append(span)
-        elif merged[-1].end < span.end <= merged[-1].start + LONGEST_NAME:
+        elif merged[-1].end < span.end <= merged[-1].start + LONGEST_GROWN_NAME:
             merged[-1] = replace(merged[-1], end=span.end)
     return merged

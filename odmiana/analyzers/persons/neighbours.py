@@ -12,6 +12,8 @@ from odmiana.packs import Pack
 BySurname = dict[str, list[Parse]]
 """The names of a text, by the base form of the surname in which they end."""
 
+APART = 100
+"""How much likelier two words must be as two names than as one, to be parted by their cases alone."""
 _GIVEN_AND_SURNAME = (False, True)
 
 
@@ -32,7 +34,7 @@ class Separator:
         for span, name in zip(spans, names, strict=True):
             parse = parses[name]
             may_be_two = len(parse.bases) > 2 or (len(parse.bases) == 2 and parse.bases[0] in by_surname)
-            if may_be_two or parse.written.words[-1] in self._credits:
+            if may_be_two or self._clashes(parse) or parse.written.words[-1] in self._credits:
                 yield from self._parts(text, span, parse, by_surname)
             else:
                 yield span
@@ -48,7 +50,7 @@ class Separator:
         first = replace(span, end=span.start + len(left))
         second = replace(span, start=first.end + 1, context=self._pack.grammar.slot_shares)
         if cut == 1:
-            return [first, second] if self._are_two_surnames(whole, names) else [span]
+            return [first, second] if self._clashes(whole) or self._are_two_surnames(whole, names) else [span]
         name, other = self._reader.parse(left)[0], self._reader.parse(right)[0]
         if name.surnames != _GIVEN_AND_SURNAME or not self._is_surname(words[1]):
             return [span]
@@ -60,6 +62,14 @@ class Separator:
                 return [first]
         is_other = other.surnames == _GIVEN_AND_SURNAME or (is_complete and len(words) == 3)
         return [first, second] if is_other and self._is_given(words[2]) else [span]
+
+    def _clashes(self, whole: Parse) -> bool:
+        """Whether a man's inflected surname stands before a word that should decline too: po podaniu *Wróbla* Nowak."""
+        bases, words = whole.bases, whole.written.words
+        if len(bases) != 2 or not whole.surnames[0] or bases[0] == words[0] or bases[1] != words[1]:
+            return False
+        first, second = (self._reader.parse(piece)[0] for piece in whole.written.pieces)
+        return whole.gender == "m" and second.is_listed and first.odds * second.odds > APART * whole.odds
 
     def _are_two_surnames(self, whole: Parse, names: BySurname) -> bool:
         """Whether the text shows both words to be surnames of different people: z *Trumpem Tusk*."""

@@ -164,9 +164,7 @@ class Tagger(Finder):
         is_thing = (by_context[nouns, BEGINS] < ACTS_AS_PERSON) | candidates.occur_in_lower_case(nouns)
         verdicts[nouns[is_thing]] = np.eye(len(CLASSES))[NOTHING]
         # A possessive looks like any adjective, but its stem gives it away: Pogačarjev napad.
-        is_owner = candidates.have(candidates.at, IS_POSSESSIVE) & (
-            verdicts[:, NOTHING] > verdicts[:, [PLACE, OTHER]].sum(axis=1)
-        )
+        is_owner = candidates.have(candidates.at, IS_POSSESSIVE) & (verdicts[:, [PLACE, OTHER]].sum(axis=1) < LIKELY)
         verdicts[is_owner & (verdicts[:, CONTINUES] < LIKELY)] = np.eye(len(CLASSES))[BEGINS]
         # A family's name looks like a village's: u państwa Gołębiów.
         is_family = candidates.have(candidates.at - 1, OPENS_FAMILY) & candidates.have(candidates.at, IS_PLURAL_SURNAME)

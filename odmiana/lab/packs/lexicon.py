@@ -18,7 +18,7 @@ from odmiana.packs.schema import (
 )
 from odmiana.text import fold
 
-LONGEST_ENDING = 5
+LONGEST_LEARNED_ENDING = 5
 SMOOTHING = 1.5
 """How many dictionary words a shorter ending's opinion is worth."""
 LEAST_GUESS = 0.01
@@ -116,7 +116,7 @@ class NameInventory:
             # Given names are few, so they also learn from the surnames of their gender.
             lessons = [(kind, 1.0), (kind - SURNAME_M, 0.03)] if kind >= SURNAME_M else [(kind, 1.0)]
             for number in numbers:
-                for length in range(len(self.paradigms[number].cut), min(LONGEST_ENDING, len(base)) + 1):
+                for length in range(len(self.paradigms[number].cut), min(LONGEST_LEARNED_ENDING, len(base)) + 1):
                     for pupil, weight in lessons:
                         counts[base[len(base) - length :]][pupil][number] += weight / len(numbers)
         unchanging = self.number("", {"": EVERY_CASE})
@@ -130,7 +130,7 @@ class NameInventory:
     def _guesses_by_class(self) -> dict[str, list[Odds]]:
         """The classes' weights say how words decline, until the dictionary's names with an ending show otherwise."""
         names = {name for shares in self.material.shares.values() for name in shares}
-        endings = {name[-length:] for name in names for length in range(1, LONGEST_ENDING + 1)}
+        endings = {name[-length:] for name in names for length in range(1, LONGEST_LEARNED_ENDING + 1)}
         fits = {ending: self.finder.of_ending(ending) for ending in endings}
         lessons = self._lessons(fits)
         by_fit = {fit: [self._by_weight(fit, kind) for kind in KINDS] for fit in {(), *fits.values()}}
@@ -153,7 +153,7 @@ class NameInventory:
         regular = set(self.class_numbers)
         for (base, kind), numbers in self.listed.items():
             fit = self.finder.of_word(base)
-            for length in range(1, min(LONGEST_ENDING, len(base) - 1) + 1):
+            for length in range(1, min(LONGEST_LEARNED_ENDING, len(base) - 1) + 1):
                 if numbers[0] in regular and fits.get(base[-length:]) == fit:
                     lessons[base[-length:]][kind][numbers[0]] += 1
         return lessons
@@ -167,7 +167,7 @@ class NameInventory:
     def guess(self, base: str, kind: int) -> Odds:
         if self.finder.is_exception(base):
             return self._by_weight(self.finder.of_word(base), kind)
-        ending = base[-LONGEST_ENDING:]
+        ending = base[-LONGEST_LEARNED_ENDING:]
         while ending not in self._guesses:
             ending = ending[1:]
         return self._guesses[ending][kind]

@@ -13,7 +13,7 @@ from odmiana.lab.packs.lexicon import CROSSOVER, LEAST_ODDS, NameInventory
 from odmiana.lab.packs.material import FOREIGN, NATIVE, ORIGINS
 from odmiana.packs.schema import KINDS, SURNAME_M, Ending, NameRow, Pattern, cost_of, mask_of
 
-LONGEST_ENDING = 5
+LONGEST_LEARNED_ENDING = 5
 LEAST_FORMS = 8
 """An ending with fewer forms behind it uses the shorter one's patterns."""
 SMOOTHING = 10
@@ -121,7 +121,7 @@ class Patterns:
         for paradigm, odds in self.lexicon.odds(base, kind).items():
             stem = base[: len(base) - len(self.lexicon.paradigms[paradigm].cut)]
             for ending, number, strip in self._of_paradigm(kind, paradigm) if odds >= LEAST_ODDS else ():
-                backwards = (stem + ending)[::-1][: max(LONGEST_ENDING, strip + 1)]
+                backwards = (stem + ending)[::-1][: max(LONGEST_LEARNED_ENDING, strip + 1)]
                 mass[backwards][number, origin] += odds * weight
                 for length in range(strip, len(backwards) + 1):
                     endings.add(backwards[:length])

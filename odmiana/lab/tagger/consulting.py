@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from odmiana.lab.packs.material import LabelledText, Material
-from odmiana.lab.tagger.verdicts import Verdict, repute_of, with_verdicts
+from odmiana.lab.tagger.verdicts import WordVerdict, repute_of, with_verdicts
 
 if TYPE_CHECKING:
     from odmiana.lab.tagger.teacher import Teacher
@@ -19,7 +19,7 @@ JUDGED_WORDS = 20_000
 
 
 class _Answers(msgspec.Struct):
-    texts: dict[str, list[Verdict]] = {}
+    texts: dict[str, list[WordVerdict]] = {}
     """By a digest of the text."""
     words: dict[str, list[float]] = {}
 

@@ -3,7 +3,7 @@
 from odmiana.lab.packs.material import Material
 from odmiana.packs.conventions import USUAL_VOWELS
 
-LEAST_STEM, LONGEST_ENDING = 5, 3
+LEAST_STEM, MOST_ADDED = 5, 3
 """In letters. A shorter stem opens too many other words."""
 
 
@@ -13,5 +13,5 @@ def tag_offices(material: Material) -> None:
     listed = conventions.titles | conventions.offices
     stems = {stem for word in conventions.offices if len(stem := word.rstrip(USUAL_VOWELS)) >= LEAST_STEM}
     for word, tags in material.tags.items():
-        if word in listed or any(word[: len(word) - ending] in stems for ending in range(LONGEST_ENDING + 1)):
+        if word in listed or any(word[: len(word) - ending] in stems for ending in range(MOST_ADDED + 1)):
             tags.add("office")

@@ -16,7 +16,7 @@ from odmiana.batching import batches
 from odmiana.lab.framework import seeded, torch
 from odmiana.lab.packs.material import LabelledText
 from odmiana.lab.tagger.pretrained import MODEL
-from odmiana.lab.tagger.verdicts import WORD, Verdict
+from odmiana.lab.tagger.verdicts import WORD, WordVerdict
 
 BATCH, PASSAGE_SUBWORDS, FROZEN_LAYERS, RATE = 16, 80, 4, 8e-5
 STEPS = 1200
@@ -29,7 +29,7 @@ _SENTENCE = re.compile(r"\S.*?(?:(?<=\S{5}[.!?])(?= )|$)", re.MULTILINE)
 _CLASS_OF = {"place": PLACE, "other": OTHER, "unsure": UNLABELLED}
 
 
-class Passage(NamedTuple):
+class SubwordPassage(NamedTuple):
     """As many of one text's sentences as the model reads at once."""
 
     text_number: int
@@ -76,22 +76,24 @@ class Teacher:
     def load(self, path: Path) -> None:
         self._model.load_state_dict(torch.load(path, weights_only=True), strict=False)
 
-    def read(self, texts: Sequence[LabelledText]) -> list[list[Verdict]]:
+    def read(self, texts: Sequence[LabelledText]) -> list[list[WordVerdict]]:
         """For each text, the verdicts on the words that may belong to a name, in sentences with an unlabelled one."""
-        found: list[list[Verdict]] = [[] for _ in texts]
+        found: list[list[WordVerdict]] = [[] for _ in texts]
         for passage, chances in self._chances(self._passages(texts, only_unlabelled=True)):
             found[passage.text_number] += [
-                Verdict(*span, chances[place]) for place, span in passage.words.items() if chances[place][NOTHING] < 0.9
+                WordVerdict(*span, chances[place])
+                for place, span in passage.words.items()
+                if chances[place][NOTHING] < 0.9
             ]
         return [sorted(verdicts, key=lambda verdict: verdict.start) for verdicts in found]
 
     def judge(self, words: Sequence[str]) -> dict[str, list[float]]:
         """Each word's chances when it stands alone, with a capital."""
         cut = self._tokenizer([word.capitalize() for word in words])["input_ids"]
-        passages = (Passage(number, subwords, {}) for number, subwords in enumerate(cut))
+        passages = (SubwordPassage(number, subwords, {}) for number, subwords in enumerate(cut))
         return {words[passage.text_number]: chances[1] for passage, chances in self._chances(passages)}
 
-    def _chances(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, list[list[float]]]]:
+    def _chances(self, passages: Iterable[SubwordPassage]) -> Iterator[tuple[SubwordPassage, list[list[float]]]]:
         """Each passage with its subwords' chances. Those of one length go together, and so need no padding."""
         self._model.to(torch.bfloat16)
         for length, alike in groupby(sorted(passages, key=_length), _length):
@@ -100,22 +102,22 @@ class Teacher:
                     chances = self._scores(batch, length).softmax(dim=2).double().round(decimals=3)
                 yield from zip(batch, chances.tolist(), strict=True)
 
-    def _scores(self, passages: list[Passage], length: int = PASSAGE_SUBWORDS) -> torch.Tensor:
+    def _scores(self, passages: list[SubwordPassage], length: int = PASSAGE_SUBWORDS) -> torch.Tensor:
         padding = [self._tokenizer.pad_token_id] * length
         subwords = torch.tensor([(passage.subwords + padding)[:length] for passage in passages])
         with torch.autocast("cpu", torch.bfloat16):
             return self._model(subwords, attention_mask=subwords != padding[0]).logits.float()
 
-    def _passages(self, texts: Sequence[LabelledText], only_unlabelled: bool = False) -> Iterator[Passage]:
+    def _passages(self, texts: Sequence[LabelledText], only_unlabelled: bool = False) -> Iterator[SubwordPassage]:
         in_lower_case = Counter(word for text in texts for word in WORD.findall(text.text) if word.islower())
         for number, text in enumerate(texts):
-            passage = Passage(number, [self._tokenizer.cls_token_id], {})
+            passage = SubwordPassage(number, [self._tokenizer.cls_token_id], {})
             labelled = {at for span in text.spans if only_unlabelled for at in range(span.start, span.end)}
             sentences = (own for own in _SENTENCE.finditer(text.text) if _may_have_name(own, in_lower_case, labelled))
             for subwords, words in chain.from_iterable(map(self._pieces, sentences)):
                 if len(passage.subwords) + len(subwords) >= PASSAGE_SUBWORDS:
                     yield passage
-                    passage = Passage(number, [self._tokenizer.cls_token_id], {})
+                    passage = SubwordPassage(number, [self._tokenizer.cls_token_id], {})
                 passage.words.update({place + len(passage.subwords): span for place, span in words.items()})
                 passage.subwords.extend([*subwords, self._tokenizer.sep_token_id])
             if passage.words:
@@ -136,7 +138,7 @@ class Teacher:
             yield subwords[first : first + size], own
 
 
-def _length(passage: Passage) -> int:
+def _length(passage: SubwordPassage) -> int:
     return len(passage.subwords)
 
 
@@ -149,7 +151,7 @@ def _may_have_name(sentence: re.Match[str], in_lower_case: Counter[str], left_ou
     )
 
 
-def _labels(passage: Passage, text: LabelledText) -> list[int]:
+def _labels(passage: SubwordPassage, text: LabelledText) -> list[int]:
     labels = [UNLABELLED] * PASSAGE_SUBWORDS
     for place, (start, _) in passage.words.items():
         span = next((own for own in reversed(text.spans) if own.start <= start < own.end), None)

@@ -20,7 +20,7 @@ GRADES = (0.1, 0.3, 0.6, 0.85)
 _INSIDE_NAME = re.compile(r"\.? ?|-")
 
 
-class Verdict(msgspec.Struct, frozen=True, array_like=True):
+class WordVerdict(msgspec.Struct, frozen=True, array_like=True):
     """A word's span, and its chance of each of the tagger's classes."""
 
     start: int
@@ -28,7 +28,7 @@ class Verdict(msgspec.Struct, frozen=True, array_like=True):
     chances: list[float]
 
 
-def with_verdicts(text: LabelledText, verdicts: Sequence[Verdict]) -> LabelledText:
+def with_verdicts(text: LabelledText, verdicts: Sequence[WordVerdict]) -> LabelledText:
     """The text with the teacher's labels on the words that had none. A label that people gave always stays."""
     marked = {at for span in text.spans for at in range(span.start, span.end)}
     sure = SURE_AGAINST_GOLD if text.spans else SURE_IN_PLAIN_TEXT

@@ -2,6 +2,7 @@
 
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Parse
+from odmiana.packs.customs import CUSTOMS
 from odmiana.packs.schema import CASES, GIVEN_F, GIVEN_M, PLURAL, SURNAME_M
 
 
@@ -27,8 +28,8 @@ def _stays(parse: Parse, at: int) -> bool:
     written = parse.written
     if written.gaps[at + 1] != "-" or parse.surnames[at]:
         return False
-    # In a double given name only a woman's first half in -a declines: Anny-Marii, but Jean-Claude'a.
-    return not (parse.gender == "f" and parse.bases[at].endswith(("a", "а", "я")))
+    # In a double given name only a woman's first half may decline: Anny-Marii, but Jean-Claude'a.
+    return not (parse.gender == "f" and parse.bases[at][-1] in CUSTOMS.declining_first_halves)
 
 
 def nominative(parse: Parse, declension: Declension) -> str:

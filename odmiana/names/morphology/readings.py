@@ -14,6 +14,7 @@ from odmiana.names.morphology.declension import CACHED_TYPED_WORDS, Declension, 
 from odmiana.names.name import Name
 from odmiana.names.written import Written
 from odmiana.packs import Pack
+from odmiana.packs.customs import CUSTOMS
 from odmiana.packs.schema import (
     CASES,
     EVERY_CASE,
@@ -41,7 +42,7 @@ WORD_MARGIN = 1e-6
 READING_MARGIN = {True: 1e-5, False: 2e-4}
 """The same limit for whole readings. A name of one word keeps more, since its document may explain an odd one."""
 NO_READING = 1e-100
-_PATRONYMIC = re.compile("(?:[оеє]вич|[ьлм]іч|[ьм]ич|[оеєії]вн|ичн)(?:[аиыіеуо]|[еоє][вмйю]і?)?$")
+_PATRONYMIC = re.compile(CUSTOMS.patronymic_ending)
 PATRONYMIC_AFTER_SURNAME = 0.01
 """How much rarer it is for a patronymic to follow a surname than a given name."""
 CALLED = 100

@@ -29,7 +29,7 @@ LOOKS_NATIVE = 0.2
 FOREIGN_TOO = ("ин", "ина", "ін", "іна", "ой", "а")
 """Foreign surnames end so as often as native ones."""
 
-Counts = dict[int, dict[str, float]]
+CountsByKind = dict[int, dict[str, float]]
 """How common each name is, for each kind of name. Surnames that both sexes bear count as men's."""
 
 _SISTERS = tuple(map("".join, product(CUSTOMS.endings_abroad.derived, CUSTOMS.endings_abroad.feminine)))
@@ -39,7 +39,7 @@ _SISTERS = tuple(map("".join, product(CUSTOMS.endings_abroad.derived, CUSTOMS.en
 def read_census(folder: Path, source: RecipeSource, material: Material) -> None:
     """Add the names of the United States' census, from lines of a name, two percentages and a rank."""
     files = {GIVEN_M: "dist.male.first.xz", GIVEN_F: "dist.female.first.xz", SURNAME_M: "dist.all.last.xz"}
-    counts: Counts = {}
+    counts: CountsByKind = {}
     for kind, file in files.items():
         rows = map(str.split, read_lines(folder / file))
         # The percentages of rare names are rounded to nothing, so their ranks stand in.
@@ -54,7 +54,7 @@ def read_census(folder: Path, source: RecipeSource, material: Material) -> None:
 
 def read_counted_pairs(path: Path, source: RecipeSource, material: Material) -> None:
     """Add names from lines of a Latin word, a Russian word and a count. Read the lists that tell roles apart first."""
-    counts: Counts = defaultdict(lambda: defaultdict(float))
+    counts: CountsByKind = defaultdict(lambda: defaultdict(float))
     for latin, russian, bearers in (line.split("\t") for line in read_lines(path)):
         if latin not in material.recipe.conventions.particles:
             weight = int(bearers) ** 0.9 * _renown([latin], material)
@@ -65,7 +65,7 @@ def read_counted_pairs(path: Path, source: RecipeSource, material: Material) -> 
 def read_name_spellings(path: Path, source: RecipeSource, material: Material) -> None:
     """Add names from lines of one name's spellings in many languages. A well-known name has many."""
     alphabet = _alphabet(material)
-    counts: Counts = defaultdict(lambda: defaultdict(float))
+    counts: CountsByKind = defaultdict(lambda: defaultdict(float))
     for line in read_lines(path):
         words = [word for word in line.partition(" => ")[0].split(", ") if word.isalpha()]
         latin, cyrillic = [word for word in words if fold(word).isascii()], list(filter(is_cyrillic, words))
@@ -118,13 +118,13 @@ def _roles(latin: list[str], material: Material) -> dict[int, float]:
     return {kind: share / total for kind, share in shares.items() if share > LEAST_ROLE * total}
 
 
-def _count(counts: Counts, spellings: Mapping[str, float], roles: Mapping[int, float], weight: float) -> None:
+def _count(counts: CountsByKind, spellings: Mapping[str, float], roles: Mapping[int, float], weight: float) -> None:
     for spelling, share in spellings.items():
         for kind, part in roles.items():
             counts[kind][spelling] += weight * share * part
 
 
-def _add(counts: Counts, source: RecipeSource, material: Material) -> None:
+def _add(counts: CountsByKind, source: RecipeSource, material: Material) -> None:
     endings = material.recipe.conventions.feminine_endings
     native = tuple(own for pair in endings.items() for own in pair if own not in FOREIGN_TOO and is_cyrillic(own))
     for kind, names in counts.items():
