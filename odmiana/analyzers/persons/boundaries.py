@@ -95,9 +95,9 @@ class BoundaryMender:
         if not text.startswith(".", span.end):
             return span
         name = text[span.start : span.end]
-        is_ordinal = self._pack.manifest.conventions.has_stop_after_ordinal and _REGNAL_NUMBER.search(name)
         # At the end of a sentence, the full stop after a ruler's number is the sentence's.
-        is_ordinal = is_ordinal and (after := _SAME_LINE.match(text, span.end + 1)) and not after[1].isupper()
+        goes_on = (after := _SAME_LINE.match(text, span.end + 1)) and not after[1].isupper()
+        is_ordinal = goes_on and self._pack.manifest.conventions.has_stop_after_ordinal and _REGNAL_NUMBER.search(name)
         return replace(span, end=span.end + 1) if is_ordinal or self._is_abbreviated(name) else span
 
     def _eponyms(self, text: str, proposed: list[Proposal]) -> Iterator[tuple[Proposal, Mention]]:

@@ -151,9 +151,10 @@ class Candidates:
         np.minimum.at(first, groups[~is_opening], sentences[~is_opening])
         np.maximum.at(last, groups[~is_opening], sentences[~is_opening])
         is_proved = (first[groups] < sentences) | (last[groups] > sentences)
-        is_plain: Flags = is_opening & ~is_proved & self.have(self.at, IS_COMMON_NOUN)
         is_always_alone = np.bincount(groups, ~is_alone)[groups] == 0
-        return is_plain | is_always_alone & self.have(self.at, IS_EVERYDAY)
+        is_plain: Flags = is_opening & ~is_proved & self.have(self.at, IS_COMMON_NOUN)
+        is_plain |= is_always_alone & self.have(self.at, IS_EVERYDAY)
+        return is_plain
 
     def occur_in_lower_case(self, wanted: Indices) -> Flags:
         tokens, at, texts = self.tokens, self.at[wanted], self.texts[wanted]

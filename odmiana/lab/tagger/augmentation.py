@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from odmiana.lab.packs.material import LabelledSpan, LabelledText
+from odmiana.lab.packs.material import LabelledSpan, LabelledText, SpanKind
 from odmiana.names.lexicon import word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.morphology.readings import Reader
@@ -66,7 +66,9 @@ def _openings(text: LabelledText, pack: Pack, chance: random.Random) -> Iterator
 def _line_up(text: LabelledText, renamer: "Renamer", chance: random.Random) -> LabelledText:
     """A team and its players, or now and then a table of the text's places and bodies, which looks just like one."""
     things = sorted({(text.text[s.start : s.end], s.label) for s in text.spans if s.label in ("place", "other")})
-    members = chance.sample(things, min(len(things), 1 if chance.random() > TABLE_SHARE else 8))
+    members: list[tuple[str, SpanKind]] = chance.sample(
+        things, min(len(things), 1 if chance.random() > TABLE_SHARE else 8)
+    )
     if is_team := len(members) < 4:
         members[1:] = [(renamer.new_surname(), "person") for _ in range(chance.randint(4, 11))]
     written, spans, gaps = "", [], chance.choice(LINE_UP_GAPS)
