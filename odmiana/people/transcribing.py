@@ -50,6 +50,7 @@ class Transcriber:
                 break
         taken = {name.words for name in resolution.accepted}
         scripts = {is_cyrillic(str(name)) for name in resolution.accepted}
+        nearest: list[Name] = []
         for script, group in distances.items():
             # Where the name is found as typed, its neighbours in that script are other people: Kubiak, Kubík.
             most = math.inf if script not in scripts else SURELY_ONE_NAME * (len(spellings[0]) > 1)
@@ -57,7 +58,9 @@ class Transcriber:
                 wanted = name if len(spellings[0]) > 1 else Name("", name.surname, gender=name.gender)
                 if group[name] <= min(most, min(group.values()) + NEARLY_AS_CLOSE) and wanted.words not in taken:
                     taken.add(wanted.words)
-                    resolution.aliases.append(self._resolver.of_name(wanted, resolution.parse))
+                    nearest.append(wanted)
+        self._known_names.under(key for name in nearest for key in name.lookup_keys)  # one request for them all
+        resolution.aliases += [self._resolver.of_name(name, resolution.parse) for name in nearest]
         return resolution
 
     def find_in_text(self, resolution: Resolution) -> Resolution:
