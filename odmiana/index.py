@@ -183,7 +183,7 @@ class Index:
             )
         if only not in (None, "person", "words"):
             raise InputError(f"hits are found as 'person' or as 'words', not as {only!r}")
-        planner = self._current.planner()
+        planner, show = self._current.planner(), _field_names(show)
         register = planner.register
         filters = read_filters(since, until, fields)
         search = planner.search(query, filters, exact=exact, eponyms=eponyms, form=form, only=only)
@@ -219,13 +219,13 @@ class Index:
         found = self.search(query, size=None, snippets=False, **options).hits
         reading = {name: options[name] for name in ("exact", "eponyms", "form") if name in options}
         search = self._current.planner().search(query, Filters(), **reading)
-        return search.filled([hit for hit in found if ids is None or hit.id in ids], show)
+        return search.filled([hit for hit in found if ids is None or hit.id in ids], _field_names(show))
 
     def export(
         self, query: str, format: ExportFormat = "csv", *, show: Sequence[str] = (), **options: Any
     ) -> Iterator[bytes]:
         """Stream every hit as the lines of a file. `options` are those of `search`."""
-        return export_lines(self.hits(query, show=show, **options), format, show)
+        return export_lines(self.hits(query, show=show, **options), format, _field_names(show))
 
     def feed(self, query: str, **options: Any) -> bytes:
         """The newest hits as an Atom feed. `options` are those of `search`, but for the size and the order."""
@@ -277,12 +277,12 @@ class Index:
             self.check_fields(fields or ())
         return found
 
-    def delete(self, ids: Iterable[str | int]) -> list[str]:
+    def delete(self, ids: str | int | Iterable[str | int]) -> list[str]:
         """Erase documents from the index and its kept builds, and return the ids that were there.
 
         A file is rewritten once for each call, so pass many ids together.
         """
-        deleted = self._engine.delete([ids] if isinstance(ids, str) else list(map(str, ids)))
+        deleted = self._engine.delete([str(ids)] if isinstance(ids, str | int) else list(map(str, ids)))
         self._engine.refresh()
         return deleted
 
@@ -305,3 +305,8 @@ class Index:
     def documents(self) -> Iterator[Document]:
         """Stream every document of the index, in bounded memory."""
         return self._engine.scan()
+
+
+def _field_names(show: Sequence[str]) -> Sequence[str]:
+    """One name may be given without a list."""
+    return [show] if isinstance(show, str) else show

@@ -53,9 +53,7 @@ def rewriter_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def build_rewriter(aliases: str | None, settings: dict[str, Any]) -> "odmiana.Rewriter":
-    from odmiana.indexer.readers import read_lines
-
-    return odmiana.Rewriter(aliases=read_lines(aliases) if aliases else (), **settings)
+    return odmiana.Rewriter(aliases=aliases or (), **settings)
 
 
 def read_body(body: IO[bytes]) -> Any:

@@ -61,7 +61,10 @@ class Generations(Protocol):
     def previous(self) -> Generation:
         """Turn the build that the last swap replaced into the draft, and return it."""
 
-    def swap(self, finish: Callable[[], None]) -> None:
-        """Hold writers back, call `finish`, and unless that raises make the draft live, all at once for readers."""
+    def swap(self, finish: Callable[[], None], entries: Sequence[str] = ()) -> None:
+        """Hold writers back, call `finish`, and unless that raises make the draft live, all at once for readers.
+
+        `entries` join the index's journal first, so that nobody sees the new documents without their corrections.
+        """
 
     def close(self) -> None: ...

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import NewType
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from odmiana.names.alphabet import skeleton
 from odmiana.names.shape import Shape
@@ -78,14 +77,10 @@ class Name(Struct, frozen=True, dict=True):
         marks = "|eponym" * self.is_eponym + "|doubtful" * self.is_doubtful + "|literal" * self.is_literal
         return f"{self.surname}|{self.given}|{self.suffix}|{self.gender}{marks}{'|taxon' * self.is_taxon}"
 
-    @cached_property
-    def usual_spellings(self) -> tuple[str, ...]:
-        """The spellings that an index may hold for these very words: with each gender, in doubt or not."""
-        return tuple(
-            replace(self, gender=gender, is_doubtful=is_doubtful).spelling
-            for gender in ("m", "f", "")
-            for is_doubtful in (False, True)
-        )
+    @property
+    def is_full(self) -> bool:
+        """Whether it has a surname, and a given name that is more than an initial."""
+        return bool(self.surname) and any(len(word) > 1 for word in self.given_words)
 
     @property
     def is_person(self) -> bool:

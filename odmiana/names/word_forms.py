@@ -17,7 +17,7 @@ from odmiana.text import fold, folded_words, tidy
 SHORTEST_INFLECTED = 3
 LONGEST_NOMINAL = 24
 """Nouns and adjectives have at most this many forms. Longer paradigms are verbs'."""
-LONGEST_ENDING = 4
+LONGEST_ADDED_ENDING = 4
 MOST_ENDINGS = 60
 FULL_DICTIONARY = 10_000
 """A dictionary with fewer stems lacks many words, and many forms of the words that it has."""
@@ -115,7 +115,7 @@ def _by_analogy(pack: Pack, word: str) -> list[str]:
     ways += _commonest_ways(pack).get(word[-1], [])
     forms = _joined([_StemWithEndings(word[: len(word) - strip], endings) for strip, endings in ways])
     # The dictionary expands abbreviations, which no other word does by analogy.
-    return [form for form in forms if len(form) <= len(word) + LONGEST_ENDING]
+    return [form for form in forms if len(form) <= len(word) + LONGEST_ADDED_ENDING]
 
 
 @cache
@@ -144,7 +144,7 @@ def _attested(lexicon: Lexicon, word: str) -> list[str]:
 def _case_endings(pack: Pack) -> frozenset[str]:
     """The endings that many of the names' paradigms have, which nouns and adjectives share."""
     counts = Counter(ending for paradigm in pack.grammar.paradigms for ending in paradigm.endings)
-    usual = (ending for ending, _ in counts.most_common(MOST_ENDINGS) if len(ending) < LONGEST_ENDING)
+    usual = (ending for ending, _ in counts.most_common(MOST_ENDINGS) if len(ending) < LONGEST_ADDED_ENDING)
     return frozenset(usual)
 
 

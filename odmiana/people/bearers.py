@@ -50,6 +50,9 @@ def from_hits(name: str, hits: Sequence[EngineHit], spellings: Collection[str]) 
 def gather(name: str, documents: Iterable[Document], lang: str | Path | None) -> list[Evidence]:
     if len(name) > LONGEST_NAME or not any(map(str.isalpha, name)):
         raise InputError(f"{name[:40]!r} is not a name: one has letters, and up to {LONGEST_NAME} characters")
+    documents = list(documents)
+    if not all(isinstance(document, Document) for document in documents):
+        raise InputError("namesakes are grouped among Documents: make them with odmiana.Document or odmiana.read(path)")
     pairs = [(_with_page(_evidence(document), document), document.fields.get("lang")) for document in documents]
     found = [evidence for evidence, _ in pairs]
     texts = [Document(evidence.id, evidence.text, fields={"lang": lang}) for evidence, lang in pairs]

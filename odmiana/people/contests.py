@@ -43,7 +43,7 @@ class Contests:
     def settle(self, person: Resolution) -> None:
         for alias in person.aliases:
             self.settle(alias)
-        if _is_full(person.name):
+        if person.name.is_full:
             self._settle_doubts(person)
             self._settle_short_names(person)
         person.merge_aliases()
@@ -60,9 +60,9 @@ class Contests:
         # A key is shared by many surnames that only sound alike.
         near = {word for name in documents if not wanted.words.isdisjoint(name.words) for word in name.surname_words}
         documents = {name: count for name, count in documents.items() if not near.isdisjoint(name.words)}
-        people = {name: count for name, count in documents.items() if _is_full(name) and name.is_person}
+        people = {name: count for name, count in documents.items() if name.is_full and name.is_person}
         for short in documents:
-            alike = None if not short.is_person or _is_full(short) else self._compare(wanted, short)
+            alike = None if not short.is_person or short.is_full else self._compare(wanted, short)
             if alike not in LEAST_CHANCE or (short in person.accepted and alike is BARE):
                 continue
             person.accepted.pop(short, None)
@@ -138,7 +138,7 @@ class Contests:
         if not in_doubt:
             return
         sure = {name: count for name, count in person.documents.items() if not name.is_doubtful and not name.is_eponym}
-        ours = {name: count for name, count in sure.items() if name in person.accepted and _is_full(name)}
+        ours = {name: count for name, count in sure.items() if name in person.accepted and name.is_full}
         by_words: dict[frozenset[str], dict[Name, int]] = defaultdict(dict)
         for name, count in sure.items():
             by_words[name.words][name] = count
@@ -167,7 +167,3 @@ class Contests:
 def _without_strays(spellings: dict[Name, int]) -> frozenset[Name]:
     """Without their stray spellings, a well-known person is looked up once for all their contests."""
     return frozenset(name for name, count in spellings.items() if count >= STRAY * max(spellings.values()))
-
-
-def _is_full(name: Name) -> bool:
-    return bool(name.surname) and any(len(word) > 1 for word in name.given_words)

@@ -159,4 +159,6 @@ def in_force(log: Iterable[Correction]) -> list[Correction]:
     """The corrections that were not undone, oldest first."""
     by_id = {correction.id: correction for correction in log}
     undone = {correction.undoes for correction in by_id.values()}
-    return [own for own in by_id.values() if own.action != "undo" and own.id not in undone]
+    kept = (own for own in by_id.values() if own.action != "undo" and own.id not in undone)
+    # A log may have been joined from several, by a restore or through an index's aliases.
+    return sorted(kept, key=lambda own: own.made.timestamp())

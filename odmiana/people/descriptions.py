@@ -16,7 +16,7 @@ from odmiana.engines.protocol import EngineHit
 from odmiana.model import Mention
 from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import name_of
-from odmiana.names.word_forms import LONGEST_ENDING, base_forms, word_forms
+from odmiana.names.word_forms import LONGEST_ADDED_ENDING, base_forms, word_forms
 from odmiana.text import fold
 
 REACH, MOST_WORDS = 90, 5
@@ -201,7 +201,7 @@ def _with_diacritics(base: str, form: str, lexicon: Lexicon) -> str:
     plain = _respelt(base, form)
     spellings = [plain] + [
         plain[:at] + letter + plain[at + 1 :]
-        for at in range(len(base))[-LONGEST_ENDING:]
+        for at in range(len(base))[-LONGEST_ADDED_ENDING:]
         for letter in _letters().get(base[at], "")
     ]
     known = [word for word in spellings if lexicon.facts(word).is_common]

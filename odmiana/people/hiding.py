@@ -11,6 +11,11 @@ from odmiana.names.lexicon import Lexicon
 from odmiana.names.name import name_of
 from odmiana.people.decisions import Decisions
 
+_NAMELESS = frozenset(
+    {"location", "settings", "attachment", "revision", "count", "count_values", "scan", "info", "close"}
+)
+"""An engine's reads that give no names. A call that is neither here nor filtered fails, and so cannot leak one."""
+
 
 def without_hidden_names(engine: Engine, decisions: Decisions, lexicon: Lexicon) -> Engine:
     """An engine that gives no hidden name away, so nothing above it can list, complete or suggest one."""
@@ -24,6 +29,8 @@ class _HidingEngine:
         self._engine, self._decisions, self._lexicon = engine, decisions, lexicon
 
     def __getattr__(self, name: str) -> Any:
+        if name not in _NAMELESS:
+            raise AttributeError(name)
         return getattr(self._engine, name)
 
     def names(self, keys: Sequence[str], filters: Filters, *, prefix: bool = False) -> dict[str, int]:

@@ -92,7 +92,7 @@ def _by_name(
             head = head_of(written)
             # Where the surname was glued to the name before it, the main name is that other person's.
             is_glued = head.words < written.words and fold(surname) in written.words - head.words
-            if _is_full(head) and not is_glued:
+            if head.is_full and not is_glued:
                 own[str(head)][reading.hit.id] = reading
                 spelt[str(head)].add(spelling)
     bearers = _without_misreadings(
@@ -113,10 +113,6 @@ def _without_misreadings(bearers: list[_Bearer], lexicon: Lexicon) -> list[_Bear
         for bearer, facts in zip(bearers, firsts, strict=True)
         if len(bearer.readings) > 1 or facts.is_given or not facts.is_known
     ]
-
-
-def _is_full(name: Name) -> bool:
-    return bool(name.surname) and any(len(word) > 1 for word in name.given_words)
 
 
 def _file_by_office(readings: Sequence[_Reading], bearers: Sequence[_Bearer]) -> None:
@@ -141,7 +137,7 @@ def _by_evidence(
             reading.document.content,
             tuple((mention.start, mention.end) for mention in reading.mentions),
             frozenset(found.noun for found in _descriptions(reading, spellings)),
-            any(_is_full(name_of(mention.names[0])) for mention in reading.mentions),
+            any(name_of(mention.names[0]).is_full for mention in reading.mentions),
         )
         for reading in comparable
     ]

@@ -5,10 +5,11 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
+from odmiana.errors import InputError
 from odmiana.plugin.results import Hit
 from odmiana.text import printable
 
@@ -19,6 +20,8 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def export_lines(hits: Iterable[Hit], format: ExportFormat, show: Sequence[str]) -> Iterator[bytes]:
     """The shown fields are further columns in CSV, and stand under `fields` in JSON Lines."""
+    if format not in get_args(ExportFormat):
+        raise InputError(f"hits are exported as 'csv' or 'jsonl', not as {format!r}")
     if format == "jsonl":
         rows = (dict(zip(COLUMNS, _cells(hit), strict=True)) | {"fields": hit.fields} for hit in hits)
         return (msgspec.json.encode(row) + b"\n" for row in rows)

@@ -12,11 +12,12 @@ from odmiana.model import field_tags
 
 DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
 _SPAN = re.compile(r"([0-9]{1,5})([dwmy])")
+_WHOLE_NUMBER = re.compile(r"\s*(-?[0-9]+)(?:\.0)?\s*")
 
 
 def read_filters(since: date | str | None, until: date | str | None, fields: Mapping[str, Any] | None) -> Filters:
     """Each of `fields` maps to a value, or to a list of which any will do."""
-    tags = tuple(field_tags({name: wanted}) for name, wanted in (fields or {}).items())
+    tags = tuple(field_tags({name: _spellings(wanted)}) for name, wanted in (fields or {}).items())
     return Filters(read_day(since), read_day(until), tags)
 
 
@@ -41,6 +42,19 @@ def read_span(text: str) -> int:
 def days_before(day: date, days: int) -> date:
     """An earlier day, or the calendar's first if it has none so early."""
     return date.fromordinal(max(1, day.toordinal() - days))
+
+
+def _spellings(wanted: Any) -> list[Any]:
+    """The values, with each whole number also as pandas and spreadsheets export it.
+
+    >>> _spellings([5, "Sport"])
+    ['5', '5.0', 'Sport']
+    """
+    found = []
+    for value in wanted if isinstance(wanted, list | tuple | set) else [wanted]:
+        number = _WHOLE_NUMBER.fullmatch(str(value))
+        found += [number[1], f"{number[1]}.0"] if number else [value]
+    return found
 
 
 def _span(text: str) -> re.Match[str] | None:

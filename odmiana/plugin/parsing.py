@@ -17,7 +17,7 @@ from odmiana.plugin.couples import COUPLE_WORDS, Couple
 from odmiana.plugin.word import MEANT_SHARE, Word, word_of, words_of
 from odmiana.text import fold, folded_words, tidy
 
-LONGEST_NAME = 5
+MOST_NAME_WORDS = 5
 PERSON_SHARE = 0.25
 """A lone word is often enough a person if this share of the documents that have it use it as a name."""
 NAME_BEFORE_TITLE = 0.5
@@ -95,11 +95,11 @@ class Parser(ABC):
                 yield couple
                 at += COUPLE_WORDS
                 continue
-            if self._is_title(words[at : at + LONGEST_NAME]):
+            if self._is_title(words[at : at + MOST_NAME_WORDS]):
                 yield words[at]
                 at += 1
                 continue
-            length, person = self._name_at(words[at : at + LONGEST_NAME])
+            length, person = self._name_at(words[at : at + MOST_NAME_WORDS])
             if length > 1 or not self._only_connects(words, at):
                 if person:
                     self.settle(person)

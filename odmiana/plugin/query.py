@@ -10,7 +10,7 @@ from odmiana.text import LONGEST_QUERY, SURROGATE, folded_words, tidy
 
 MOST_WORDS, DEEPEST = 32, 8
 
-PERSON_ID = r"person:[\w.:~-]+"
+PERSON_ID = r"person:[\w.:~/-]+"
 _TOKEN = re.compile(
     rf"""(?P<quoted>["„“«][^"„“”«»]*["”“»]~?)
     | (?<![^\s(])(?P<minus>-)(?=[^\W\d_]|["„“«(])

@@ -36,6 +36,10 @@ def index(target):
     with odmiana.Index(target, lang="pl") as opened:
         opened.add({"id": key, "text": text} for key, text in TEXTS.items())
         yield opened
+    remove_builds(target)
+
+
+def remove_builds(target):
     if is_server(target):  # A rebuild leaves an alias in the index's place.
         root, _, name = target.rpartition("/")
         for build in call_server("GET", f"{root}/{name}.odmiana-*/_alias"):
@@ -157,6 +161,46 @@ def test_corrections_survive_a_reindex_and_a_rollback(index, target):
     odmiana.reindex(target, rollback=True)
     with odmiana.Index(target) as restored:
         assert found(restored, "Jan Kowalski OR Jurek Owsiak") == set()
+
+
+def test_a_copy_of_an_index_is_never_live_without_its_corrections(target, tmp_path, monkeypatch):
+    source = tmp_path / "source.db"
+    with odmiana.Index(source, lang="pl") as original:
+        original.add({"id": key, "text": text} for key, text in TEXTS.items())
+        original.corrections.forget("Jan Kowalski")
+
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("odmiana.indexer.jobs.reindexing.job._Reindexing._swapped", killed)
+        with pytest.raises(KeyboardInterrupt):
+            odmiana.reindex(target, source)
+    with odmiana.Index(target) as copy:
+        assert found(copy, "Jan Kowalski OR Jerzy Owsiak") == {"o1", "o2", "o3"}
+    odmiana.reindex(target, source)
+    with odmiana.Index(target) as copy:
+        assert len(list(copy.corrections.export())) == 1
+    remove_builds(target)
+
+
+def test_an_older_correction_that_is_restored_yields_to_a_newer_one(index, tmp_path):
+    with odmiana.Index(tmp_path / "other.db", lang="pl") as other:
+        other.add([{"id": "p1", "text": TEXTS["p1"]}])
+        other.corrections.rename("Bolesław Prus", "Bolek Prus")
+        (line,) = other.corrections.export()
+    older = tmp_path / "older.jsonl"
+    older.write_text(json.dumps(json.loads(line) | {"made": "2020-01-01T00:00:00Z"}))
+    index.corrections.rename("Bolesław Prus", "Bolesław Prus-Głowacki")
+    index.corrections.restore(older)
+    assert [entry.name for entry in index.people("Prus")] == ["Bolesław Prus-Głowacki"]
+
+
+def test_an_imported_id_may_have_a_slash(index, tmp_path):
+    table = tmp_path / "people.csv"
+    table.write_text("id,name\n12/2020,Bolesław Prus\n", encoding="utf-8")
+    index.corrections.import_people(table)
+    assert found(index, "person:12/2020") == {"p1"}
 
 
 def test_writers_at_once_lose_nothing(index, target):

@@ -12,7 +12,7 @@ cannot write any more. Every build but the live one is hidden, so that a search 
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from odmiana.engines.server import allocation, documents, foreign, shards
@@ -70,14 +70,17 @@ class ServerGenerations:
         shards.block_writes(index, False)
         return draft
 
-    def swap(self, finish: Callable[[], None]) -> None:
+    def swap(self, finish: Callable[[], None], entries: Sequence[str] = ()) -> None:
         """Block writes, call `finish` to copy the last ones, and make the draft live in one change of aliases."""
         live = self._live_index()
         try:
             if live:
                 self._pause(live)
             finish()
-            if ServerJournal(self._connection).entries():
+            journal = ServerJournal(self._connection)
+            for entry in entries:
+                journal.append(entry, marks=False)
+            if entries or journal.entries():
                 mark_corrected(self._connection.to(self._draft_alias))
             actions = self._swapping(live)
             _hide(self._connection.to(self._draft_index), False)

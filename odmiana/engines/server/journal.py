@@ -47,10 +47,12 @@ class ServerJournal:
         self._known = known
         return tuple(entry for own in known.values() for entry in own)
 
-    def append(self, entry: str) -> None:
+    def append(self, entry: str, *, marks: bool = True) -> None:
+        """A rebuild marks its draft itself, since the index may not exist yet."""
         log = self._connection.to(self._connection.index_name + SUFFIX)
         create_hidden(log)
-        mark_corrected(self._connection)
+        if marks:
+            mark_corrected(self._connection)
         known = self._known.get(log.index_name, ())
         while entry not in (known := self._read_on(log.index_name, known)):
             try:

@@ -17,7 +17,7 @@ from odmiana.engines.sqlite import database, writing
 from odmiana.engines.sqlite.database import Database
 from odmiana.engines.sqlite.engine import SqliteEngine
 from odmiana.engines.sqlite.erasing import BUILD_BYTES, DRAFT, beside, kept_builds
-from odmiana.engines.sqlite.journal import copy_journal
+from odmiana.engines.sqlite.journal import SqliteJournal, replace_journal
 from odmiana.engines.sqlite.schema import decode_body, json_list
 from odmiana.errors import EngineError, MissingIndexError
 from odmiana.model import Document
@@ -118,7 +118,7 @@ class SqliteGenerations:
         self._draft = SqliteGeneration(self._beside(self.live.hidden(_BUILD) or ""))
         return self._draft
 
-    def swap(self, finish: Callable[[], None]) -> None:
+    def swap(self, finish: Callable[[], None], entries: Sequence[str] = ()) -> None:
         """Keep a copy of the live build and overwrite it with the draft. `finish` runs once writers are locked out."""
         draft, build = self._draft, secrets.token_hex(BUILD_BYTES)
         assert draft is not None
@@ -129,8 +129,8 @@ class SqliteGenerations:
         def locked() -> None:
             draft.engine.save_settings({_BUILD: build})
             finish()
-            if current is not None:
-                copy_journal(self.live.database, draft.database)
+            kept = () if current is None else SqliteJournal(self.live.database).entries()
+            replace_journal(draft.database, [*kept, *entries])
 
         try:
             # The old build's file is named after the new build, so the commit also says which file to roll back to.

@@ -1,6 +1,7 @@
 """An index's log, in a table of its file. The first entry creates the table, so older files need no upgrade."""
 
 import sqlite3
+from collections.abc import Sequence
 
 from odmiana.engines.sqlite.database import Database
 
@@ -36,10 +37,8 @@ class SqliteJournal:
         self._database.close()
 
 
-def copy_journal(source: Database, target: Database) -> None:
-    """Make the target's log the same as the source's."""
-    with source.transaction() as connection:
-        entries = _entries_after(connection, 0)
+def replace_journal(target: Database, entries: Sequence[str]) -> None:
+    """Put these entries in the place of a build's own, unless there are none."""
     if entries:
         with target.transaction(write=True) as connection:
             connection.execute(_TABLE)

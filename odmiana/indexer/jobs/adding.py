@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from odmiana import packs
 from odmiana.analyzers.analysis import Analysis
@@ -22,6 +24,7 @@ from odmiana.labels import Labels
 from odmiana.model import Document, Kind, Rejection
 
 Rows = Iterable[Document | Mapping[str, Any]]
+_TYPES = dict.fromkeys(("id", "text", "title", "snippet", "url"), str) | {"date": datetime, "fields": dict}
 
 
 class Added(Struct, frozen=True):
@@ -84,7 +87,7 @@ class Adding:
             for number, row in enumerate(rows, start=1):
                 notices: list[str] = []
                 try:
-                    yield row if isinstance(row, Document) else to_document(row, on_notice=notices.append)
+                    yield _checked(row) if isinstance(row, Document) else to_document(row, on_notice=notices.append)
                 except InputError as error:
                     self._rejections.add(Rejection(f"row {number}", str(error)))
                 for notice in notices:
@@ -118,3 +121,15 @@ class Adding:
         if before and not self._brings_labels:  # another writer may have been given some since this one began
             settings = IndexSettings.with_labels(settings, before.labels)
         return settings
+
+
+def _checked(document: Document) -> Document:
+    """Nothing has checked the types in a Document that a program made. An id may be a number, as in a row."""
+    given: object = document.id
+    if isinstance(given, int):
+        document = replace(document, id=str(given))
+    for field, wanted in _TYPES.items():
+        value = getattr(document, field)
+        if not isinstance(value, wanted) and (field, value) != ("date", None):
+            raise InputError(f"a Document's {field} must be a {wanted.__name__}, and this is a {type(value).__name__}")
+    return document

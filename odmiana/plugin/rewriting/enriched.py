@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from odmiana.engines.query import NameClause
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.engines.server.queries import name_query
 from odmiana.people.found import Resolution
+from odmiana.people.sightings import name_clause
 from odmiana.plugin.rewriting.expansion import WHOLE, Breadth, Named, in_text, with_other_words
 from odmiana.plugin.rewriting.forms import Forms
 from odmiana.plugin.rewriting.leaves import Json, Leaf, reads
@@ -55,9 +55,7 @@ def _in_name_fields(leaf: Leaf, person: Resolution, forms: Forms, enrichment: En
     The name fields may be older than the text, or come from a field that this leaf does not search. Scoring the
     surname in the text also makes the leaf's field boosts count, and gives the highlighter a word to mark.
     """
-    weights = {name.spelling: alike.score for name, alike in person.accepted.items()}
-    only_in = {name.spelling: list(ids) for name, ids in person.only_in.items()}
-    names = name_query(NameClause(weights, only_in), "_id")
+    names = name_query(name_clause(person), "_id")
     surname = leaf.on_fields(_enriched_fields(leaf, enrichment)).any_word(forms.indexed_surnames[:breadth], WHOLE)
     return {"bool": {"must": [names, surname], "filter": enrichment.documents}}
 

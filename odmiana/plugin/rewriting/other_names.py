@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from odmiana.analyzers.language import Language
 from odmiana.people.found import Resolution
-from odmiana.plugin.parsing import LONGEST_NAME
+from odmiana.plugin.parsing import MOST_NAME_WORDS
 from odmiana.plugin.rewriting.people import is_also_a_word
 from odmiana.plugin.word import Word, words_of
 
@@ -53,6 +53,6 @@ def _is_labelled_no(before: list[Word], name: list[Word], after: list[Word], lan
     start, end = len(before), len(before) + len(name)
     return any(
         language.answer(" ".join(texts[first:last])) is False
-        for first in range(max(0, start - LONGEST_NAME), start + 1)
-        for last in range(end, min(len(texts), end + LONGEST_NAME) + 1)
+        for first in range(max(0, start - MOST_NAME_WORDS), start + 1)
+        for last in range(end, min(len(texts), end + MOST_NAME_WORDS) + 1)
     )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from odmiana.analyzers.language import load
 from odmiana.engines.server.enriched import Enrichment
 from odmiana.errors import InputError
+from odmiana.indexer.readers import read_lines
 from odmiana.labels import LabelSource
 from odmiana.people.aliases import Aliases
 from odmiana.people.found import Resolution
@@ -99,7 +100,7 @@ class Rewriter:
         self._is_chosen = {LeafRole.SEARCH: True, LeafRole.FILTER: filters, LeafRole.EXCLUSION: exclusions}
         self._surname_alone, self._budget = surname_alone, int(max_clauses * (1 - FUZZY_RESERVE))
         if isinstance(aliases, str | Path):
-            self._aliases = Aliases(_lines(aliases), self.language, str(aliases))
+            self._aliases = Aliases(read_lines(aliases), self.language, str(aliases))
         else:
             self._aliases = Aliases(aliases, self.language)
         self._lookup = None if index is None else Lookup.of(index, client)
@@ -280,10 +281,3 @@ def _plain(value: Any, what: str) -> Json:
     if not isinstance(value, Mapping):
         raise InputError(f"a {what} must be a JSON object")
     return dict(value)
-
-
-def _lines(path: str | Path) -> list[str]:
-    try:
-        return Path(path).read_text(encoding="utf-8-sig").splitlines()
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path} is not a readable UTF-8 file") from error

@@ -1,6 +1,5 @@
 """Starting the proxy, and serving its health and metrics pages."""
 
-import gc
 import ssl
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -55,9 +54,6 @@ def proxy(
             tls=tls,
             signals=True,
         ):
-            # The caches hold many objects and no cycles, and each collection would walk them while searches wait.
-            gc.freeze()
-            gc.set_threshold(50_000)
             await forever()
 
     run_until_stopped(serve())

@@ -1,6 +1,6 @@
 """A rebuild and its rollback, written once for every engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -22,7 +22,6 @@ from odmiana.indexer.kept_packs import keep_packs, pack_copies
 from odmiana.indexer.reporting import OnProgress, OnReject, RejectionLog
 from odmiana.indexer.workers import Workers, worker_count
 from odmiana.labels import LabelSource
-from odmiana.people.decisions import DecisionLog
 from odmiana.text import plural
 
 # The setting that says how a build came to be live: _IN_PLACE, or for another source's documents its `_state`.
@@ -86,14 +85,8 @@ def reindex(
             return job.roll_back(dry_run, discard_writes)
         if source is None or str(source) == str(target):
             return job.rebuild(job.live, job.live.engine.settings(), lang, labels, dry_run, part)
-        done = job.rebuild(*open_source(source, client, names, job.rejections.add, opened), lang, labels, dry_run, part)
-        if done.swapped:
-            theirs, ours = (
-                DecisionLog(opened.enter_context(closing(open_journal(own, client=client))), done.location)
-                for own in (source, target)
-            )
-            ours.add(theirs.corrections())
-        return done
+        documents, saved = open_source(source, client, names, job.rejections.add, opened)
+        return job.rebuild(documents, saved, lang, labels, dry_run, part, lambda: _lacking(target, source, client))
 
 
 class _Reindexing:
@@ -125,6 +118,7 @@ class _Reindexing:
         labels: LabelSource,
         dry_run: bool,
         part: Slice | None,
+        new_corrections: Callable[[], Sequence[str]] = tuple,
     ) -> Reindexed:
         live_labels = self._live_labels()  # reading them also refuses an index that is not ours
         saved = IndexSettings.with_labels(saved, live_labels or IndexSettings.from_stored(saved).labels)
@@ -162,7 +156,7 @@ class _Reindexing:
             origin = _IN_PLACE if source is self.live else _state(draft) if before else ""
             draft.engine.save_settings(saved | analysis.settings(_codes(draft, saved), {}) | {_ORIGIN: origin})
 
-        self._generations.swap(finish)
+        self._generations.swap(finish, new_corrections())
         return self._swapped(copy.written)
 
     def roll_back(self, dry_run: bool, discard_writes: bool) -> Reindexed:
@@ -244,6 +238,15 @@ class _Reindexing:
     def _swapped(self, written: int) -> Reindexed:
         self.live.mark()
         return Reindexed(self._location, self.live.count(), written, True)
+
+
+def _lacking(target: str | Path, source: str | Path, client: object | None) -> list[str]:
+    """The entries in the source's log of corrections that the target's lacks."""
+    with closing(open_journal(source, client=client)) as theirs, closing(open_journal(target, client=client)) as ours:
+        known: set[str] = set()
+        with suppress(MissingIndexError):
+            known.update(ours.entries())
+        return [entry for entry in theirs.entries() if entry not in known]
 
 
 def _codes(draft: Generation, saved: dict[str, str]) -> list[str]:

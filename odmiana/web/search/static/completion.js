@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 import { articles } from "./words.js";
 
 const SHORTEST = 2;
-const LONGEST_NAME = 5;
+const MOST_NAME_WORDS = 5;
 const OPTIONS = 8;
 const PAUSE_MS = 80;
 
@@ -27,7 +27,7 @@ function isGivenName(word, [commonest]) {
 async function suggest(text, signal) {
   const typed = text.trim().split(/\s+/);
   if (text.split(/["„“”]/).length % 2 === 0) return []; // The cursor is inside a quoted phrase.
-  for (let at = Math.max(0, typed.length - LONGEST_NAME); at < typed.length; ) {
+  for (let at = Math.max(0, typed.length - MOST_NAME_WORDS); at < typed.length; ) {
     const before = typed.slice(0, at).join(" ");
     // A chosen person is required, which is the opposite of what an operator before the name asks for.
     if (/(^|\s)(OR|NOT)$/.test(before) || /^-/.test(typed[at])) return [];

@@ -1,8 +1,8 @@
 // A chosen person is searched for as person:ID, and shown by name.
 import { NO_PERSON_FILTERS, address, current, isExact } from "./address.js";
 
-const LEADING = /^(?:person:[\p{L}\p{N}_.:~-]+(?:\s+|$))*/u;
-const TRAILING = /(?:\s+person:[\p{L}\p{N}_.:~-]+)*$/u;
+const LEADING = /^(?:person:[\p{L}\p{N}_.:~/-]+(?:\s+|$))*/u;
+const TRAILING = /(?:\s+person:[\p{L}\p{N}_.:~/-]+)*$/u;
 const names = new Map();
 let firstPerson = "";
 
