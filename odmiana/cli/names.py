@@ -1,7 +1,9 @@
 """Commands that work on names and need no index."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+import gc
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any, Literal, TypeVar
 
 import click
 
@@ -12,6 +14,8 @@ from odmiana.cli.output import Rejections, decoded, print_json, print_table, pri
 from odmiana.errors import InputError
 from odmiana.model import Kind, Mention, Rejection
 from odmiana.text import is_cyrillic, tidy
+
+Result = TypeVar("Result")
 
 
 @click.command()
@@ -36,13 +40,15 @@ def extract(
       echo "Nagrodę wręczono Janowi Kowalskiemu." | odmiana extract -
       odmiana extract paper.pdf --kind taxon
     """
-    from odmiana.analyzers.analysis import Analysis
+    from odmiana.analyzers.analysis import Analysis, document_batches
 
     rejections, analysis = Rejections(), Analysis(lang=lang, kind=kind, labels=labels)
     documents = odmiana.read(
         *sources, on_reject=rejections, on_duplicate=lambda clash: warn(str(clash)), keep_text=True, **reading
     )
-    for document, code, mentions in analysis.mentions(documents, whole=False):
+    for document, code, mentions in chain.from_iterable(
+        _uncollected(analysis.mentions(batch, whole=False)) for batch in document_batches(documents)
+    ):
         if mentions is None:
             warn(f"{document.id}: no pack for its language, {code!r}")
             mentions = []
@@ -55,6 +61,17 @@ def extract(
             click.secho(printable(document.id), bold=True)
             print_table(((f"{m.start}–{m.end}", m.text, _meaning(m)) for m in mentions), indent="  ")
     rejections.fail_if_any()
+
+
+def _uncollected(work: Iterable[Result]) -> list[Result]:
+    """Do some analysis, and keep the garbage collector from ever walking its caches, which hold no cycles."""
+    gc.collect()  # the readers of files do make cycles
+    gc.disable()
+    try:
+        return list(work)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _meaning(mention: Mention) -> str:

@@ -61,7 +61,8 @@ class Candidates:
         is_wanted = np.zeros(len(self._numbers), np.bool_)
         is_wanted[tokens] = True
         missing = np.flatnonzero(is_wanted & (self._numbers < 0))
-        self._numbers[missing] = self._vocabulary.numbers(self.tokens.words(missing))
+        if len(missing):
+            self._numbers[missing] = self._vocabulary.of_tokens(self.tokens, missing)
         return self._numbers[tokens]
 
     def have(self, tokens: Indices, flag: int) -> Flags:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from odmiana.text import APOSTROPHES, HYPHENS, INVISIBLE
@@ -19,6 +20,8 @@ UNSEEN, SPACE, BREAK, STOP, PUNCTUATION, SIGN, HYPHEN, APOSTROPHE, MARK, DIGIT, 
 REACH = 4
 """Texts are kept this many tokens apart, so that no look at a neighbour reaches another text."""
 BOUNDARY = "\x00"
+FIRST_LETTERS = 16
+"""Nearly all words are no longer than this."""
 QUOTES = '"„“”«»'
 MOST_QUOTED = 3
 """How many words the quoted name of a body may have."""
@@ -45,8 +48,7 @@ def _class_of(character: str) -> int:
     return SPACE if character.isspace() else PUNCTUATION
 
 
-def _classes(text: str) -> NDArray[np.uint8]:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+def _classes(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     classes = _CLASSES.take(codes)
     if not classes.all():
         for code in np.unique(codes[classes == UNSEEN]).tolist():
@@ -62,7 +64,10 @@ class Tokens:
         padding = BOUNDARY * REACH
         self.text = padding.join(["", *texts, ""])
         self.text_starts: Indices = np.cumsum([REACH, *(len(text) + REACH for text in texts)])[:-1]
-        classes = _classes(self.text)
+        codes = np.frombuffer((self.text + BOUNDARY * FIRST_LETTERS).encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.letters = sliding_window_view(codes, FIRST_LETTERS)
+        """For each offset, the codes of the characters from there on."""
+        classes = _classes(codes[:-FIRST_LETTERS])
         _settle_marks(classes)
 
         in_word = classes >= MARK
@@ -98,6 +103,10 @@ class Tokens:
         self.is_capitalised[elided] = classes[starts[elided] + 2] == UPPER  # d'Estaing
         for sign in np.flatnonzero(firsts == SIGN).tolist():
             self.is_capitalised[sign + 1] &= starts[sign + 1] > ends[sign]
+
+    def __getstate__(self) -> dict[str, object]:
+        """`letters` is a view, which a copy for another process would write out in full."""
+        return self.__dict__ | {"letters": None}
 
     def words(self, tokens: Indices) -> list[str]:
         text = self.text

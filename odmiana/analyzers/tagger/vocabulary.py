@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from odmiana.analyzers.tagger.network import Matrix, WindowNetwork
+from odmiana.analyzers.tagger.recent import RecentWords
 from odmiana.analyzers.tagger.subwords import MOST_SUBWORDS, subwords_of
+from odmiana.analyzers.tagger.tokens import Indices, Tokens
 from odmiana.names.lexicon import facts_of_tags, word_facts
 from odmiana.names.morphology.declension import Declension
 from odmiana.names.shape import ROMAN_NUMERAL
@@ -70,6 +72,7 @@ class Vocabulary:
         }
         self._landmark_starts = {word[:3] for word in self._conventions.landmarks}
         self._known: dict[str, int] = {}
+        self._recent = RecentWords()
         self._stems: dict[str, int] = {}
         self.features: NDArray[np.int32] = np.zeros((0, MOST_FEATURES), np.int32)
         """Kept only for training, when there is no network yet to turn them into vectors."""
@@ -84,6 +87,9 @@ class Vocabulary:
     def __getstate__(self) -> dict[str, object]:
         """A copy for another process knows the words met so far, and can learn no more."""
         return {name: getattr(self, name) for name in ("_known", "features", "flags", "stems")}
+
+    def of_tokens(self, tokens: Tokens, wanted: Indices) -> Indices:
+        return self._recent.numbers(tokens, wanted, self.numbers)
 
     def numbers(self, words: list[str]) -> NDArray[np.intp]:
         known = self._known
