@@ -1,8 +1,9 @@
-"""Extraction with base forms against spaCy, on one core, and the time that each takes to start.
+"""Extraction with base forms against spaCy, and the time that each takes to start.
 
     python benchmarks/extraction.py ARTICLES --spacy-python PYTHON
 
 PYTHON is an interpreter that has spaCy and pl_core_news_md. Each contestant runs in a process of its own.
+Times are CPU times on one core, except where a line says "all cores": that one is by the clock.
 """
 
 import json
@@ -12,6 +13,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import click
@@ -61,11 +63,13 @@ def main(articles: str, spacy_python: str) -> None:
             "spaCy, loaded, on a sample": sample_words / float(run(spacy_python, "-c", SPACY, sample)[1]),
             "library, cold, on the sample": sample_words / float(run(sys.executable, "-c", LIBRARY, sample)[1]),
             "library, cold, on all": words / float(run(sys.executable, "-c", LIBRARY, everything)[1]),
-            "command, cold, on all": words
-            / run(sys.executable, "-m", "odmiana", "extract", everything, "--json", "--lang=pl")[0],
-            "the same, detecting languages": words
-            / run(sys.executable, "-m", "odmiana", "extract", everything, "--json")[0],
         }
+        command = sys.executable, "-m", "odmiana", "extract", everything, "--json"
+        for title, options in ("command", ["--lang=pl"]), ("command, detecting", []):
+            speeds[title] = words / run(*command, *options, "--workers=1")[0]
+            began = time.perf_counter()
+            run(*command, *options)
+            speeds[f"{title}, all cores"] = words / (time.perf_counter() - began)
     print(f"{len(texts):,} articles, {words:,} words; the sample has {sample_words:,}")
     for title, speed in speeds.items():
         print(f"{title:30} {speed:9,.0f} words a second {speed / speeds['spaCy, loaded, on a sample']:6.1f}×")

@@ -13,6 +13,7 @@ import click
 from odmiana.cli import (
     correcting,
     evaluation,
+    extracting,
     following,
     indexing,
     maintenance,
@@ -94,7 +95,7 @@ for command in (
     rewriting.rewrite,
     rewriting.proxy,
     rewriting.synonyms,
-    names.extract,
+    extracting.extract,
     names.lemmatize,
     names.inflect,
     matching.match,

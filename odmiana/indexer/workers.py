@@ -36,6 +36,8 @@ AHEAD = 6
 
 _Task = tuple[str, list[Document]]
 """A language's code, which is empty if it is not known, and a batch of documents in it."""
+Recording = Callable[[Iterable[Document], Analysis, str], Iterable[Record]]
+"""Makes the records of a batch, given its language's code."""
 _NOTHING = Document("")
 _decode = msgspec.msgpack.Decoder(list[Record]).decode
 
@@ -67,10 +69,10 @@ class _Batch:
     def send_to(self, worker: WorkerProcess[_Task]) -> None:
         self._answer = worker.submit((self._code, list(map(_essentials, self._documents))))
 
-    def records(self, analysis: Analysis) -> Iterable[Record]:
+    def records(self, analysis: Analysis, recording: Recording) -> Iterable[Record]:
         """The worker's answer. A batch that was sent to none is analysed here."""
         if self._answer is None:
-            return records(self._documents, analysis, self._code)
+            return recording(self._documents, analysis, self._code)
         return (
             replace(record, document=document, tags=field_tags(document.fields))
             for document, record in zip(self._documents, _decode(self._answer.result()), strict=True)
@@ -87,8 +89,8 @@ class _Lot(NamedTuple, Generic[Note]):
 class Workers:
     """Analyses documents for one job. The processes start once there is enough work, and last until `close`."""
 
-    def __init__(self, analysis: Analysis, count: int) -> None:
-        self._analysis, self._count = analysis, count
+    def __init__(self, analysis: Analysis, count: int, recording: Recording = records) -> None:
+        self._analysis, self._count, self._recording = analysis, count, recording
         self._processes: list[WorkerProcess[_Task]] = []
 
     def analyse(
@@ -119,7 +121,7 @@ class Workers:
 
     def _start(self) -> None:
         for _ in range(self._count):
-            self._processes.append(WorkerProcess(partial(_prepare, self._analysis, self._count)))
+            self._processes.append(WorkerProcess(partial(_prepare, self._analysis, self._count, self._recording)))
 
     def _is_far_enough_ahead(self, waiting: Iterable[_Lot[Note]]) -> bool:
         """Whether to stop reading and finish the oldest lot. A lot with little to analyse still takes a place."""
@@ -130,7 +132,7 @@ class Workers:
         return sum(max(lot.work, 1) for lot in later) >= wanted
 
     def _finish(self, lot: _Lot[Note]) -> tuple[Note, list[Record]]:
-        return lot.note, [record for batch in lot.batches for record in batch.records(self._analysis)]
+        return lot.note, [record for batch in lot.batches for record in batch.records(self._analysis, self._recording)]
 
 
 def _essentials(document: Document) -> Document:
@@ -139,18 +141,18 @@ def _essentials(document: Document) -> Document:
     return Document("", document.text, document.title, document.snippet, fields=declared)
 
 
-def _prepare(analysis: Analysis, workers: int) -> Callable[[_Task], bytes]:
+def _prepare(analysis: Analysis, workers: int, recording: Recording) -> Callable[[_Task], bytes]:
     """Set up a worker's own process."""
     if workers > 1:
         analysis = analysis.with_cache(CACHED_NAMES_IN_WORKER)
     gc.disable()  # Analysis makes no cycles, and each collection would walk the caches.
-    return partial(_analysed, analysis)
+    return partial(_analysed, analysis, recording)
 
 
-def _analysed(analysis: Analysis, task: _Task) -> bytes:
+def _analysed(analysis: Analysis, recording: Recording, task: _Task) -> bytes:
     """Encode a batch's records without their documents, which the parent still has."""
     code, batch = task
-    found = [replace(record, document=_NOTHING) for record in records(batch, analysis, code)]
+    found = [replace(record, document=_NOTHING) for record in recording(batch, analysis, code)]
     try:
         return msgspec.msgpack.encode(found)
     except UnicodeEncodeError:

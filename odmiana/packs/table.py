@@ -1,7 +1,7 @@
 """A read-only map from many strings to few distinct values."""
 
 from array import array
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import marisa_trie
@@ -38,6 +38,10 @@ class TrieTable(Generic[Value]):
     def get(self, key: str) -> Value | None:
         position = self._trie.get(key)
         return None if position is None else self._at(position)
+
+    def among(self, keys: Sequence[str]) -> list[tuple[int, Value]]:
+        """The values of those keys that the table has, each with its key's place in the list."""
+        return [(at, self._at(own)) for at, own in enumerate(map(self._trie.get, keys)) if own is not None]
 
     def items(self) -> Iterator[tuple[str, Value]]:
         return ((key, self._at(position)) for key, position in self._trie.iteritems())

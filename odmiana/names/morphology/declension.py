@@ -102,13 +102,15 @@ class Declension:
         """The word as a form of the names that the pack lists."""
         found = []
         endings = self._rules.prefixes(word[::-1])
-        for strip, add, usual_masks, natively, abroad in self._edits(endings[-1] if endings else ""):
-            base = word[: len(word) - strip] + add
-            for kind, number, native_cost, foreign_cost in self._names.get(base) or ():
+        edits, size = self._edits(endings[-1] if endings else ""), len(word)
+        bases = [word[: size - edit[0]] + edit[1] for edit in edits]
+        for at, entries in self._names.among(bases):
+            base, (strip, _, usual_masks, natively, abroad) = bases[at], edits[at]
+            for kind, number, native_cost, foreign_cost in entries:
                 native, foreign = PROBABILITIES[native_cost] * natively, PROBABILITIES[foreign_cost] * abroad
                 paradigm = self._paradigms[number]
                 stem = len(base) - len(paradigm.cut)
-                cases = paradigm.endings.get(word[stem:]) if stem <= len(word) - strip else None
+                cases = paradigm.endings.get(word[stem:]) if stem <= size - strip else None
                 if cases and (mask := mask_of(kind, cases)):
                     found.append(WordAnalysis(mask, native, foreign, base, kind, True))
                 elif mask := usual_masks[kind]:
