@@ -12,6 +12,7 @@ from odmiana.analyzers import analysis
 from odmiana.analyzers.analysis import Analysis
 from odmiana.analyzers.folding import article_words
 from odmiana.indexer import processes, workers
+from odmiana.indexer.jobs.extracting import extracted
 from odmiana.indexer.processes import WorkerProcess
 from odmiana.indexer.workers import Workers, lots
 from odmiana.text import folded_words
@@ -37,6 +38,24 @@ def test_workers_make_the_same_records_in_the_same_order(monkeypatch):
     assert alone == together
     assert (together[-1].lang, together[-1].mentions) == ("cs", ())
     assert sum(len(record.mentions) for record in together) > len(ARTICLES)
+
+
+def test_extraction_on_two_cores_gives_what_one_does_and_then_the_readers_error(monkeypatch):
+    monkeypatch.setattr(analysis, "BATCH_CHARACTERS", 1000)
+
+    def documents():
+        yield from (odmiana.Document(str(at), row["text"]) for at, row in enumerate(ARTICLES))
+        raise odmiana.InputError("line 41 is broken")
+
+    def before_the_error(count):
+        found = []
+        with pytest.raises(odmiana.InputError, match="line 41"):
+            found.extend(extracted(documents(), Analysis(lang="pl"), count))
+        return [(record.document.id, record.mentions) for record in found]
+
+    alone = before_the_error(1)
+    assert len(alone) == len(ARTICLES)
+    assert before_the_error(2) == alone
 
 
 def test_lots_with_little_to_analyse_are_not_read_far_ahead():

@@ -29,7 +29,7 @@ class RecentWords:
         factors = _FACTORS.take(lengths * (lengths <= FIRST_LETTERS), axis=0)
         fingerprints = np.einsum("ij,ij->i", tokens.letters[starts], factors)
         places = (fingerprints >> np.uint64(64 - PLACE_BITS)).astype(np.intp)
-        numbers = self._numbers[places].astype(np.intp)
+        numbers: Indices = self._numbers[places].astype(np.intp)
         missing = np.flatnonzero((self._fingerprints[places] != fingerprints) | (fingerprints == 0))
         numbers[missing] = look_up(tokens.words(wanted[missing]))
         self._fingerprints[places[missing]], self._numbers[places[missing]] = fingerprints[missing], numbers[missing]
