@@ -27,7 +27,7 @@ _SILENT = ("r", "t", "d", "s")
 _SOUND = re.compile("|".join(_ELSEWHERE) + "|.")
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def sound(word: str) -> str:
     """A word in Latin letters and š, ž, č, with the choices that only a transcriber makes taken out.
 

@@ -67,7 +67,7 @@ class Tagger(Finder):
 
     def __init__(self, pack: Pack, declension: Declension) -> None:
         self._pack, self._declension = pack, declension
-        self._networks = {name: WindowNetwork.from_weights(stored) for name, stored in pack.models.networks.items()}
+        self._networks = {name: WindowNetwork.compact(stored) for name, stored in pack.models.networks.items()}
         self._number_of = {feature: number for number, feature in enumerate(pack.models.features)}.get
         self._subwords = {subword: row for row, subword in enumerate(pack.models.subwords, len(pack.models.features))}
         self._vocabulary = self._new_vocabulary()

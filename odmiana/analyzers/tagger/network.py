@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,21 +10,32 @@ from numpy.typing import NDArray
 from odmiana.packs.schema import StoredMatrix
 
 Matrix = NDArray[np.float32]
+Vectors = NDArray[Any]
+"""Floats in training, and whole numbers in a network that is `compact`."""
 
 
 @dataclass(frozen=True, eq=False)
 class WindowNetwork:
     """A word's vector is the sum of its features' rows. The window's vectors feed one hidden layer."""
 
-    embeddings: Matrix
+    embeddings: Vectors
     hidden: Matrix
     hidden_bias: Matrix
     output: Matrix
     output_bias: Matrix
+    unit: float = 1.0
+    """What 1 in the embeddings stands for."""
 
     @classmethod
     def from_weights(cls, stored: Sequence[StoredMatrix]) -> "WindowNetwork":
-        return cls(*(np.frombuffer(w.data, np.int8).reshape(w.rows, -1) * np.float32(w.scale) for w in stored))
+        embeddings, hidden, hidden_bias, output, output_bias = map(_floats, stored)
+        return cls(embeddings, hidden, hidden_bias, output, output_bias)
+
+    @classmethod
+    def compact(cls, stored: Sequence[StoredMatrix]) -> "WindowNetwork":
+        """For running only. The embeddings stay the pack's bytes, and words' vectors take half the memory."""
+        hidden, hidden_bias, output, output_bias = map(_floats, stored[1:])
+        return cls(_whole_numbers(stored[0]), hidden, hidden_bias, output, output_bias, stored[0].scale)
 
     def weights(self) -> list[StoredMatrix]:
         matrices = self.embeddings, self.hidden, self.hidden_bias, self.output, self.output_bias
@@ -33,10 +45,10 @@ class WindowNetwork:
             for matrix, scale in zip(matrices, scales, strict=True)
         ]
 
-    def embed(self, features: NDArray[np.int32]) -> Matrix:
+    def embed(self, features: NDArray[np.int32]) -> Vectors:
         """One vector for each row of feature numbers. Number 0 is no feature."""
-        vectors = self.embeddings.take(features[:, 0], axis=0)
-        for column in features.T[1:][features[:, 1:].any(axis=0)]:
+        vectors = np.zeros((len(features), self.embeddings.shape[1]), np.result_type(self.embeddings, np.int16))
+        for column in features.T[features.any(axis=0)]:
             vectors += self.embeddings.take(column, axis=0)
         return vectors
 
@@ -54,7 +66,16 @@ class WindowNetwork:
         shares: Matrix = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
-    def predict(self, vectors: Matrix, windows: NDArray[np.intp], extras: Matrix) -> Matrix:
+    def predict(self, vectors: Vectors, windows: NDArray[np.intp], extras: Matrix) -> Matrix:
         """Class probabilities for each row of word numbers."""
         width = windows.shape[1] * vectors.shape[1]
-        return self.probabilities(self.activations(vectors.take(windows, axis=0).reshape(-1, width), extras))
+        inputs = vectors.take(windows, axis=0).reshape(-1, width) * np.float32(self.unit)
+        return self.probabilities(self.activations(inputs, extras))
+
+
+def _whole_numbers(stored: StoredMatrix) -> NDArray[np.int8]:
+    return np.frombuffer(stored.data, np.int8).reshape(stored.rows, -1)
+
+
+def _floats(stored: StoredMatrix) -> Matrix:
+    return _whole_numbers(stored) * np.float32(stored.scale)
