@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
-from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import replace
@@ -48,15 +47,14 @@ def lots(items: Iterable[Item], document_of: Callable[[Item], Document]) -> Iter
     return batches(items, lambda item: max(len(document_of(item).content), least), LOT_CHARACTERS)
 
 
-def worker_count(asked: int | None, location: str) -> int:
-    """How many processes to start for a job that writes to `location`. With 0, the caller's own process analyses."""
+def worker_count(asked: int | None) -> int:
+    """How many processes to start for a job. With 0, the caller's own process analyses."""
     if asked is not None and asked < 1:
         raise InputError(f"the number of workers must be 1 or more; got {asked}")
     # A daemon process is already one of a pool's workers.
     if (asked or usable_cores()) == 1 or multiprocessing.current_process().daemon:
         return 0
-    is_server_here = urlsplit(location).hostname in ("localhost", "127.0.0.1", "::1")
-    return asked or min(usable_cores() - is_server_here, MOST_BY_DEFAULT)
+    return asked or min(usable_cores(), MOST_BY_DEFAULT)
 
 
 class _Batch:

@@ -72,7 +72,7 @@ class Adding:
     def run(self, rows: Rows, workers: int | None) -> Added:
         self._engine.update_settings(self._settings)
         work = ((None, {"": lot}) for lot in lots(self._documents(rows), lambda document: document))
-        with closing(Workers(self._analysis, worker_count(workers, self._engine.location))) as analysts:
+        with closing(Workers(self._analysis, worker_count(workers))) as analysts:
             for _, records in analysts.analyse(work):
                 self._write(records)
         self._engine.refresh()

@@ -21,7 +21,7 @@ def extracted(documents: Iterable[Document], analysis: Analysis, workers: int | 
         except InputError as error:
             failures.append(error)
 
-    with closing(Workers(analysis, worker_count(workers, ""), _with_mentions)) as analysts:
+    with closing(Workers(analysis, worker_count(workers), _with_mentions)) as analysts:
         for _, records in analysts.analyse((None, {"": batch}) for batch in document_batches(readable())):
             yield from records
     if failures:

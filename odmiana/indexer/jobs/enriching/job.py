@@ -131,7 +131,7 @@ class _Enriching:
     ) -> None:
         self._connection, self._part, self._dry_run, self._rate = connection, part, dry_run, rate
         self._on_reject, self._on_progress = on_reject, on_progress
-        self._raise_versions, self._worker_count = raise_versions, worker_count(workers, connection.location)
+        self._raise_versions, self._worker_count = raise_versions, worker_count(workers)
         self.has_statistics = shards.has_statistics(connection)
         self._identities: set[str] = set()
         self._is_waiting = False

@@ -105,7 +105,7 @@ class _Reindexing:
         self.live = generations.live
         self._location = self.live.engine.location
         self.rejections = RejectionLog(on_reject)
-        self._worker_count, self._started = worker_count(workers, self._location), ExitStack()
+        self._worker_count, self._started = worker_count(workers), ExitStack()
 
     def close(self) -> None:
         self._started.close()
