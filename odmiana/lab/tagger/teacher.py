@@ -24,6 +24,8 @@ COMMON = 3
 """A word that the texts have so often in lower case is a common one."""
 UNLABELLED = -100
 """The label that PyTorch leaves out of the loss."""
+IN_HALF_PRECISION = torch.backends.cpu.get_cpu_capability() == "AVX512"
+"""bfloat16 saves time on these processors. One with only AVX2 takes fifty times as long with it."""
 # A full stop after a short word may end an initial or a title, and no sentence.
 _SENTENCE = re.compile(r"\S.*?(?:(?<=\S{5}[.!?])(?= )|$)", re.MULTILINE)
 _CLASS_OF = {"place": PLACE, "other": OTHER, "unsure": UNLABELLED}
@@ -95,7 +97,7 @@ class Teacher:
 
     def _chances(self, passages: Iterable[SubwordPassage]) -> Iterator[tuple[SubwordPassage, list[list[float]]]]:
         """Each passage with its subwords' chances. Those of one length go together, and so need no padding."""
-        self._model.to(torch.bfloat16)
+        self._model.to(torch.bfloat16 if IN_HALF_PRECISION else torch.float32)
         for length, alike in groupby(sorted(passages, key=_length), _length):
             for batch in batches(alike, _length, BATCH * PASSAGE_SUBWORDS):
                 with torch.no_grad(), seeded(0):
@@ -105,7 +107,7 @@ class Teacher:
     def _scores(self, passages: list[SubwordPassage], length: int = PASSAGE_SUBWORDS) -> torch.Tensor:
         padding = [self._tokenizer.pad_token_id] * length
         subwords = torch.tensor([(passage.subwords + padding)[:length] for passage in passages])
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=IN_HALF_PRECISION):
             return self._model(subwords, attention_mask=subwords != padding[0]).logits.float()
 
     def _passages(self, texts: Sequence[LabelledText], only_unlabelled: bool = False) -> Iterator[SubwordPassage]:
