@@ -26,6 +26,9 @@ from odmiana.text import fold
         ("ru", "Гаврило", "m", "gen", "Гаврилы"),
         ("sl", "Peter", "m", "gen", "Petra"),
         ("pl", "James Norton", "m", "gen", "Jamesa Nortona"),
+        ("pl", "Herve Renard", "m", "gen", "Herve Renarda"),
+        ("pl", "Henryk Poincare", "m", "dat", "Henrykowi Poincare"),
+        ("pl", "Steve Norton", "m", "gen", "Steve'a Nortona"),
     ],
 )
 def test_the_grammars_classes(lang, name, gender, case, expected):

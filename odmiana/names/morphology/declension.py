@@ -1,6 +1,7 @@
 """One word of a name: from a form to its possible base forms, and back."""
 
 from functools import cached_property, lru_cache
+from unicodedata import normalize
 from math import exp
 
 from msgspec import Struct
@@ -207,7 +208,21 @@ class Declension:
             guesses = self._pack.guesses
             guess = guesses.get(guesses.prefixes(base[:0:-1])[-1]) or ()
             numbers = [number for number, _ in guess[kind]]
-        return [self._paradigms[number] for number in numbers]
+        paradigms = [self._paradigms[number] for number in numbers]
+        # An apostrophe marks a silent last letter (Mike'a), and one that has only lost its accent is sounded.
+        is_silent = paradigms and any("'" in ending for ending in paradigms[0].endings)
+        if is_silent and (accented := self._usually_accented(base, kind)):
+            return self.paradigms(accented, kind)[:1] + paradigms
+        return paradigms
+
+    def _usually_accented(self, base: str, kind: int) -> str:
+        """The name with an accent on its last letter, if that is its commoner spelling: Hervé for Herve."""
+        accented = normalize("NFC", base + "\N{COMBINING ACUTE ACCENT}")
+        with_it, without = (
+            sum(PROBABILITIES[foreign] for own, _, _, foreign in self._names.get(word) or () if own == kind)
+            for word in (accented, base)
+        )
+        return accented if with_it > without else ""
 
     def singular(self, base: str, kind: int, choice: int = 0) -> tuple[str, ...]:
         """The word in each of CASES, and then in the language's further cases."""
