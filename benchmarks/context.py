@@ -28,6 +28,18 @@ def contested(bearers: dict[str, Counter[str]]) -> dict[str, list[str]]:
     return {surname: [name for name, _ in pair] for surname, pair in sorted(known.items())[:SURNAMES]}
 
 
+def figures(index: odmiana.Index, surnames: dict[str, list[str]], hidden: dict[str, dict[str, str]]) -> list[float]:
+    """Precision, recall, and the recall of the rarer bearer."""
+    n: Counter[str] = Counter()
+    for surname, truth in hidden.items():
+        for rank, name in enumerate(surnames[surname]):
+            hits = {hit.id for hit in index.search(name, size=None, snippets=False).hits} & truth.keys()
+            right = {key for key, person in truth.items() if person == name}
+            n.update(found=len(hits), wanted=len(right), right=len(hits & right))
+            n.update(rare_wanted=rank * len(right), rare_right=rank * len(hits & right))
+    return [n["right"] / n["found"], n["right"] / n["wanted"], n["rare_right"] / n["rare_wanted"]]
+
+
 def main(source: str) -> None:
     documents = [replace(document, text=document.content, title="", snippet="") for document in odmiana.read(source)]
     found = list(odmiana.load().extract_many(document.text for document in documents))
@@ -59,18 +71,13 @@ def main(source: str) -> None:
         "+ both": (pmi, jaccard, 0),
         "+ both and offices": (pmi, jaccard, contests.MOST_READ),
     }
-    with tempfile.TemporaryDirectory() as folder, odmiana.Index(Path(folder) / "index.db") as index:
-        index.add(documents)
+    with tempfile.TemporaryDirectory() as folder:
+        with odmiana.Index(Path(folder) / "index.db") as index:
+            index.add(documents)
         for title, (context.PMI_WEIGHT, context.JACCARD_WEIGHT, contests.MOST_READ) in settings.items():
-            n: Counter[str] = Counter()
-            for surname, truth in hidden.items():
-                for rank, name in enumerate(surnames[surname]):
-                    hits = {hit.id for hit in index.search(name, size=None, snippets=False).hits} & truth.keys()
-                    right = {key for key, person in truth.items() if person == name}
-                    n.update(found=len(hits), wanted=len(right), right=len(hits & right))
-                    n.update(rare_wanted=rank * len(right), rare_right=rank * len(hits & right))
-            figures = n["right"] / n["found"], n["right"] / n["wanted"], n["rare_right"] / n["rare_wanted"]
-            print(f"{title:18}" + "".join(f"{100 * figure:9.1f}" for figure in figures))
+            # An open index remembers who is who, so each setting gets its own.
+            with odmiana.Index(Path(folder) / "index.db") as index:
+                print(f"{title:18}" + "".join(f"{100 * own:9.1f}" for own in figures(index, surnames, hidden)))
 
 
 if __name__ == "__main__":
