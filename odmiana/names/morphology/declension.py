@@ -1,8 +1,8 @@
 """One word of a name: from a form to its possible base forms, and back."""
 
 from functools import cached_property, lru_cache
-from unicodedata import normalize
 from math import exp
+from unicodedata import normalize
 
 from msgspec import Struct
 from msgspec.structs import replace
