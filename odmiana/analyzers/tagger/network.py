@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from odmiana.packs.schema import StoredMatrix
 
 Matrix = NDArray[np.float32]
-Vectors = NDArray[Any]
+WordVectors = NDArray[Any]
 """Floats in training, and whole numbers in a network that is `compact`."""
 
 
@@ -18,7 +18,7 @@ Vectors = NDArray[Any]
 class WindowNetwork:
     """A word's vector is the sum of its features' rows. The window's vectors feed one hidden layer."""
 
-    embeddings: Vectors
+    embeddings: WordVectors
     hidden: Matrix
     hidden_bias: Matrix
     output: Matrix
@@ -45,7 +45,7 @@ class WindowNetwork:
             for matrix, scale in zip(matrices, scales, strict=True)
         ]
 
-    def embed(self, features: NDArray[np.int32]) -> Vectors:
+    def embed(self, features: NDArray[np.int32]) -> WordVectors:
         """One vector for each row of feature numbers. Number 0 is no feature."""
         vectors = np.zeros((len(features), self.embeddings.shape[1]), np.result_type(self.embeddings, np.int16))
         for column in features.T[features.any(axis=0)]:
@@ -66,7 +66,7 @@ class WindowNetwork:
         shares: Matrix = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
-    def predict(self, vectors: Vectors, windows: NDArray[np.intp], extras: Matrix) -> Matrix:
+    def predict(self, vectors: WordVectors, windows: NDArray[np.intp], extras: Matrix) -> Matrix:
         """Class probabilities for each row of word numbers."""
         width = windows.shape[1] * vectors.shape[1]
         inputs = vectors.take(windows, axis=0).reshape(-1, width) * np.float32(self.unit)

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from odmiana.analyzers.tagger.network import Vectors, WindowNetwork
+from odmiana.analyzers.tagger.network import WindowNetwork, WordVectors
 from odmiana.analyzers.tagger.recent import RecentWords
 from odmiana.analyzers.tagger.subwords import MOST_SUBWORDS, subwords_of
 from odmiana.analyzers.tagger.tokens import Indices, Tokens
@@ -76,7 +76,9 @@ class Vocabulary:
         self._stems: dict[str, int] = {}
         self.features: NDArray[np.int32] = np.zeros((0, MOST_FEATURES), np.int32)
         """Kept only for training, when there is no network yet to turn them into vectors."""
-        self.vectors: dict[str, Vectors] = {name: network.embed(self.features) for name, network in networks.items()}
+        self.vectors: dict[str, WordVectors] = {
+            name: network.embed(self.features) for name, network in networks.items()
+        }
         self.flags: NDArray[np.uint16] = np.zeros(0, np.uint16)
         self.stems: NDArray[np.int32] = np.zeros(0, np.int32)
         """A number for each word, which the forms of one name share."""
