@@ -83,9 +83,8 @@ def test_two_kinds_never_share_an_index(home):
 
 def test_two_reviews_keep_each_others_answers(tmp_path):
     path, together = tmp_path / "labels.jsonl", Barrier(2)
-    documents = [
-        odmiana.Document("1", "Akcje Kmity tanieją. Zarząd Sokoła milczy. Piłkarze Górnika przegrali z Wisłą.")
-    ]
+    text = "Kupiono udziały Wedla. Nikt nie pytał o Żurawia. Długi Zelmera rosną. Zarząd Sokoła milczy."
+    documents = [odmiana.Document("1", text)]
     reviews = [odmiana.Review(documents, path, lang="pl") for _ in range(2)]
     first = reviews[0].question()
     reviews[1].question()
