@@ -51,10 +51,9 @@ def worker_count(asked: int | None) -> int:
     """How many processes to start for a job. With 0, the caller's own process analyses."""
     if asked is not None and asked < 1:
         raise InputError(f"the number of workers must be 1 or more; got {asked}")
+    count = asked or min(usable_cores(), MOST_BY_DEFAULT)
     # A daemon process is already one of a pool's workers.
-    if (asked or usable_cores()) == 1 or multiprocessing.current_process().daemon:
-        return 0
-    return asked or min(usable_cores(), MOST_BY_DEFAULT)
+    return 0 if count == 1 or multiprocessing.current_process().daemon else count
 
 
 class _Batch:
